@@ -1,0 +1,95 @@
+package check
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/assay/eval"
+	"example.com/assay/internal/text"
+)
+
+// A TextOption changes how a check compares text.
+type TextOption uint8
+
+// IgnoreCase compares as a rubric does: across letter case, Unicode normal
+// forms and runs of white space.
+const IgnoreCase TextOption = 1
+
+// folder returns the function that puts text in the form in which it is compared.
+func folder(options []TextOption) func(string) string {
+	if slices.Contains(options, IgnoreCase) {
+		return text.Fold
+	}
+	return func(s string) string { return s }
+}
+
+// Contains passes if the answer contains value.
+func Contains(value string, options ...TextOption) eval.Evaluator {
+	return phrases("contains", []string{value}, folder(options), strings.Contains, all)
+}
+
+// NotContains passes if the answer does not contain value.
+func NotContains(value string, options ...TextOption) eval.Evaluator {
+	return phrases("not_contains", []string{value}, folder(options), strings.Contains, none)
+}
+
+// phrases looks for each value in the answer, and lets rule say what that means.
+func phrases(kind string, values []string, fold func(string) string, has func(answer, value string) bool,
+	rule func(found, absent []string, answer string) eval.Score,
+) eval.Evaluator {
+	var invalid error
+	if len(values) == 0 || slices.ContainsFunc(values, func(v string) bool { return fold(v) == "" }) {
+		invalid = errors.New("the text to look for is empty, and every answer contains that; give some")
+	}
+	return define(kind, invalid, func(_ eval.Case, out eval.Output) (eval.Score, error) {
+		answer := fold(out.Answer)
+		var found, absent []string
+		for _, v := range values {
+			if has(answer, fold(v)) {
+				found = append(found, v)
+			} else {
+				absent = append(absent, v)
+			}
+		}
+		return rule(found, absent, out.Answer), nil
+	})
+}
+
+func all(found, absent []string, answer string) eval.Score {
+	s := share(found, absent)
+	if s.Verdict == eval.Pass {
+		s.Reasoning = "the answer contains " + quoteAll(found)
+	} else {
+		s.Reasoning = fmt.Sprintf("the answer lacks %s; it is %s", quoteAll(absent), text.Quote(answer))
+	}
+	return s
+}
+
+func none(found, absent []string, answer string) eval.Score {
+	s := share(absent, found)
+	if s.Verdict == eval.Pass {
+		s.Reasoning = "the answer lacks " + quoteAll(absent)
+	} else {
+		s.Reasoning = fmt.Sprintf("the answer contains the forbidden %s; it is %s", quoteAll(found), text.Quote(answer))
+	}
+	return s
+}
+
+// share passes only with no misses, and has the share of hits as its value.
+func share(hits, misses []string) eval.Score {
+	if len(misses) == 0 {
+		return eval.Score{Verdict: eval.Pass, Value: 1, Hits: hits}
+	}
+	value := float64(len(hits)) / float64(len(hits)+len(misses))
+	return eval.Score{Verdict: eval.Fail, Value: value, Hits: hits, Misses: misses}
+}
+
+func quoteAll(values []string) string {
+	quoted := make([]string, len(values))
+	for i, v := range values {
+		quoted[i] = text.Quote(v)
+	}
+	return text.Some(quoted)
+}

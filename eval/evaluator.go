@@ -1,0 +1,94 @@
+package eval
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+)
+
+// An Evaluator grades an output. It needs only a Name and a Run.
+type Evaluator struct {
+	// Name identifies the evaluator in reports. If empty, Type does.
+	Name string
+	// Type is the kind of evaluator, as a dataset spells it.
+	Type string
+
+	// Run grades out. An error means that nothing was measured, and makes the
+	// score [Invalid]. Run is called from several goroutines at once.
+	Run func(ctx context.Context, c Case, out Output) (Score, error)
+	// Validate, if set, says why the evaluator cannot grade c, such as a bad
+	// option. It is called for every case before any of them runs.
+	Validate func(c Case) error
+
+	// Needs lists the models that Run calls. An evaluator that needs one is
+	// judged: it runs after the deterministic checks, and its failure is a miss.
+	Needs Needs
+	// Severity, if set, overrides the class of this evaluator's failure.
+	Severity Severity
+}
+
+// Needs is a set of the models that a suite provides.
+type Needs uint8
+
+// The models that an evaluator can need.
+const (
+	NeedsJudge Needs = 1 << iota
+)
+
+// Named returns a copy of e with the given name.
+func (e Evaluator) Named(name string) Evaluator {
+	e.Name = name
+	return e
+}
+
+// WithSeverity returns a copy of e with the given severity.
+func (e Evaluator) WithSeverity(s Severity) Evaluator {
+	e.Severity = s
+	return e
+}
+
+// String returns the name under which e is reported.
+func (e Evaluator) String() string { return cmp.Or(e.Name, e.Type, "evaluator") }
+
+// Check says why e cannot grade c: it has no Run, its severity is unknown, or
+// Validate objects.
+func (e Evaluator) Check(c Case) error {
+	var err error
+	switch {
+	case e.Run == nil:
+		err = errors.New("it has no Run function")
+	case !slices.Contains([]Severity{"", Critical, Miss, Report}, e.Severity):
+		err = fmt.Errorf("the severity %q is not eval.Critical, eval.Miss or eval.Report", e.Severity)
+	case e.Validate != nil:
+		err = e.Validate(c)
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", e, err)
+	}
+	return nil
+}
+
+// Evaluate calls Run and labels its score. An error, a panic, a missing verdict
+// and a value outside 0 to 1 all give an [Invalid] score that says why.
+func (e Evaluator) Evaluate(ctx context.Context, c Case, out Output) (s Score) {
+	defer func() {
+		if p := recover(); p != nil {
+			s = Score{Reasoning: fmt.Sprintf("panic: %v", p)}
+		}
+		s.Name, s.Type = e.String(), e.Type
+		s.Severity = cmp.Or(e.Severity, s.Severity)
+		s.Judged = s.Judged || e.Needs != 0
+	}()
+	s, err := e.Run(ctx, c, out)
+	switch {
+	case err != nil:
+		return Score{Reasoning: err.Error(), Children: s.Children}
+	case !inRange(s.Value):
+		return Score{Reasoning: fmt.Sprintf("the score %v is not between 0 and 1", s.Value)}
+	case s.Verdict != Pass && s.Verdict != Borderline && s.Verdict != Fail:
+		return Score{Reasoning: "no verdict: return eval.Passed, eval.Failed or eval.Scored"}
+	}
+	return s
+}

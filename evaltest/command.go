@@ -1,0 +1,56 @@
+package evaltest
+
+import (
+	"flag"
+	"regexp"
+	"runtime/debug"
+	"strconv"
+	"strings"
+
+	"example.com/assay/internal/text"
+)
+
+// defineFlags shares a flag that the package or another library has defined,
+// as defining it again would panic.
+func defineFlags() {
+	if flag.Lookup("update") == nil {
+		flag.Bool("update", false, "record the model calls that are new or changed (ASSAY_MODE=update)")
+	}
+}
+
+func flagValue(name string) string {
+	if f := flag.Lookup(name); f != nil {
+		return f.Value.String()
+	}
+	return ""
+}
+
+func updating() bool {
+	update, _ := strconv.ParseBool(flagValue("update"))
+	return update
+}
+
+// importPath returns that of the package under test, or "" if it has none.
+func importPath() string {
+	info, ok := debug.ReadBuildInfo()
+	if !ok || strings.HasPrefix(info.Path, "command-line-arguments") {
+		return ""
+	}
+	return strings.TrimSuffix(info.Path, ".test")
+}
+
+// command returns the runner's Command for a test. It names the package in
+// full, so that it works from anywhere in the module.
+func command(pkg, test string) func(name string, update bool) string {
+	return func(name string, update bool) string {
+		var pattern []string
+		for part := range strings.SplitSeq(strings.TrimSuffix(test+"/"+name, "/"), "/") {
+			pattern = append(pattern, "^"+regexp.QuoteMeta(part)+"$")
+		}
+		s := strings.TrimSpace("go test "+pkg) + " -run " + text.Shell(strings.Join(pattern, "/"))
+		if update {
+			s += " -update"
+		}
+		return s
+	}
+}

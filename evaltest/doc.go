@@ -1,0 +1,32 @@
+// Package evaltest gates what an LLM app produces, under go test.
+//
+// A package needs a TestMain, and a test for each suite:
+//
+//	func TestMain(m *testing.M) { os.Exit(evaltest.Main(m)) }
+//
+//	func TestSupport(t *testing.T) {
+//		evaltest.Run(t, evaltest.Suite{
+//			Dataset: "datasets/support.yaml",
+//			Target: func(ctx context.Context, c eval.Case) (eval.Output, error) {
+//				answer, err := bot.New(evaltest.HTTPClient(ctx)).Ask(ctx, c.Input)
+//				return eval.Output{Answer: answer}, err
+//			},
+//		})
+//	}
+//
+// Record the model calls once with go test -update, and commit golden/. From
+// then on go test replays them, with no key and no network.
+//
+// Each case is a subtest. One that a judge scores below the bar is skipped, with
+// the reason, and counts against the pass rate; any other failure fails it.
+// After the package's tests, [Main] runs one more, TestEvalGate, which applies
+// the policy to each suite. It then prints a summary and writes
+// .assay/evaluation.json.
+//
+// # Environment
+//
+//	ASSAY_MODE   replay (the default), update, refresh or live
+//	ASSAY_JUDGE  provider:model, in place of each suite's judge
+//	ASSAY_OUT    a folder for reports, which gets a subfolder for each package
+//	PASS_RATE    the pass rate, in place of the policy's
+package evaltest

@@ -1,0 +1,45 @@
+package evaltest
+
+import (
+	"flag"
+	"fmt"
+	"regexp"
+	"testing"
+
+	"example.com/assay/internal/report"
+	"example.com/assay/internal/text"
+)
+
+// runGate runs the test TestEvalGate, with a subtest for each suite and rule.
+// An exit code alone would leave JUnit with no failure to name.
+//
+// This is the only use of testing.RunTests, which is exported for go test's own
+// sake; the subprocess tests would notice a change in it.
+func runGate(r *report.Report) bool {
+	// These chose among the package's own tests. The gate runs whatever they say.
+	for name, value := range map[string]string{"test.run": "", "test.skip": "", "test.count": "1", "test.failfast": "false"} {
+		if err := flag.Set(name, value); err != nil {
+			fmt.Println("assay: cannot run the gate:", err)
+			return false
+		}
+	}
+	return testing.RunTests(regexp.MatchString, []testing.InternalTest{{Name: "TestEvalGate", F: func(t *testing.T) {
+		for _, s := range r.Suites {
+			t.Run(text.Portable(s.Name), func(t *testing.T) { gateSuite(t, s) })
+		}
+	}}})
+}
+
+func gateSuite(t *testing.T, s *report.Suite) {
+	for _, note := range s.Notes {
+		t.Attr("note", text.Line(note))
+	}
+	for _, g := range s.Gates {
+		t.Run(g.Name, func(t *testing.T) {
+			fmt.Fprintf(t.Output(), "| %s\n", text.Block(g.Reason, ""))
+			if !g.OK {
+				t.Fail()
+			}
+		})
+	}
+}

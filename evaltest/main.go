@@ -1,0 +1,100 @@
+package evaltest
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"example.com/assay/internal/report"
+	"example.com/assay/internal/runner"
+)
+
+// current is what Main shares with Run.
+var current *session
+
+// Main runs the package's tests, then the gate, and returns the exit code for
+// os.Exit. It only ever adds failure: the code is 0 if the tests passed and every
+// suite met its policy. If no test called [Run], there is no gate.
+//
+// Main defines the -update flag unless the package has one, so call it before
+// anything calls flag.Parse.
+func Main(m interface{ Run() int }) int {
+	defineFlags()
+	dir, err := os.Getwd()
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "assay:", err)
+		return 1
+	}
+	current = &session{dir: dir, pkg: importPath()}
+	code := m.Run()
+	if !current.finish() && code == 0 {
+		return 1
+	}
+	return code
+}
+
+// finish gates the suites that ran, reports on them, and returns whether they passed.
+func (s *session) finish() bool {
+	suites := s.results()
+	if len(suites) == 0 {
+		return true
+	}
+	file, err := s.open()
+	if err == nil {
+		err = errors.Join(file.Write(report.New(suites)), file.Close())
+	}
+	if err != nil {
+		// A gate whose report is missing must not pass.
+		for _, suite := range suites {
+			if !slices.Contains(suite.Problems, err.Error()) {
+				suite.Problem("%v", err)
+			}
+		}
+	}
+	r := report.New(suites)
+	passed := runGate(r)
+	if err := r.WriteText(os.Stdout); err != nil {
+		return false
+	}
+	if err == nil {
+		fmt.Printf("\nassay: report in %s\n", s.display(file.Path))
+	}
+	return passed && r.Verdict == report.Pass
+}
+
+// results returns the suites that the gate applies to, with stale recordings pruned.
+func (s *session) results() []*report.Suite {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	var suites, unselected []*report.Suite
+	for _, c := range s.claims {
+		if c.result == nil {
+			c.result = runner.Unloaded(c.name, errors.New("the suite did not end"))
+		}
+		if c.result.Total == 0 && len(c.result.Problems) == 0 {
+			unselected = append(unselected, c.result)
+			continue
+		}
+		if c.suite != nil {
+			c.suite.Prune(c.result)
+		}
+		if c.runs > 1 {
+			c.result.Notes = append(c.result.Notes, fmt.Sprintf("this is the worst of %d runs", c.runs))
+		}
+		suites = append(suites, c.result)
+	}
+	if len(suites) > 0 {
+		return suites
+	}
+	for _, suite := range unselected {
+		suite.Problem("-run and -skip select no case, so nothing was measured")
+	}
+	// This is how gotestsum --rerun-fails would turn a failed gate green.
+	if len(unselected) == 0 && strings.Contains(flagValue("test.run"), "EvalGate") {
+		return []*report.Suite{runner.Unloaded("no_suite",
+			errors.New("-run selects the gate and no case, so nothing was measured; select the suites' own tests"))}
+	}
+	return unselected
+}

@@ -1,0 +1,113 @@
+package evaltest
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"testing"
+	"time"
+
+	"example.com/assay/internal/report"
+	"example.com/assay/internal/runner"
+	"example.com/assay/internal/text"
+	"example.com/assay/policy"
+)
+
+// A Result is how each selected case of a suite ended, in the dataset's order.
+type Result struct {
+	// Suite is the suite's name.
+	Suite string
+	policy.Results
+}
+
+// Run runs each case of s as a subtest of t, and hands the results to [Main] for
+// the gate. It returns when all of them have ended.
+//
+// A mistake in the suite, such as an unknown key in its dataset, is fatal to t
+// and is found before any model is called.
+func Run(t *testing.T, s Suite) Result {
+	t.Helper()
+	if current == nil {
+		t.Fatal("evaltest.Run needs evaltest.Main, which applies the gate; add this to the package:\n" +
+			"func TestMain(m *testing.M) { os.Exit(evaltest.Main(m)) }")
+	}
+	name := cmp.Or(s.Name, t.Name())
+	spool, err := current.begin(t, name)
+	var suite *runner.Suite
+	if err == nil {
+		suite, err = runner.Load(runner.Config{
+			Name:       name,
+			Root:       current.dir,
+			Dataset:    s.Dataset,
+			Cases:      s.Cases,
+			Target:     s.Target,
+			Evaluators: s.Evaluators,
+			Types:      s.Types,
+			Judge:      s.Judge,
+			Policy:     s.Policy,
+			Redact:     s.Redact,
+			Normalize:  s.Normalize,
+			Update:     updating(),
+			Command:    command(current.pkg, t.Name()),
+		})
+	}
+	if err != nil {
+		current.end(nil, runner.Unloaded(name, err))
+		fmt.Fprintf(t.Output(), "the suite cannot run:\n| %s\n", text.Block(err.Error(), ""))
+		t.FailNow()
+	}
+	ctx, cancel := beforeDeadline(t)
+	defer cancel()
+	result := suite.Run(ctx, spool, subtests(t))
+	current.end(suite, result)
+	return Result{name, result.Results()}
+}
+
+// subtests hosts each case in a subtest. They are started from the runner's own
+// goroutines, because t.Parallel would cap them at the number of cores.
+func subtests(t *testing.T) runner.Host {
+	return func(name string, measure func() *report.Case) bool {
+		blocks := false
+		passed := t.Run(name, func(t *testing.T) {
+			c := measure()
+			blocks = c.Outcome().Blocks()
+			show(t, c)
+		})
+		return passed || blocks
+	}
+}
+
+func show(t *testing.T, c *report.Case) {
+	outcome := c.Outcome()
+	if testing.Verbose() {
+		t.Attr("outcome", outcome.String())
+		for _, name := range slices.Sorted(maps.Keys(c.Scores)) {
+			t.Attr("score."+name, text.Number(c.Scores[name]))
+		}
+	}
+	if outcome == policy.Pass {
+		return
+	}
+	fmt.Fprintf(t.Output(), "%s: %s\n%s", text.Lead(text.Line(c.Source)), outcome, c.Explain(""))
+	if outcome.Blocks() {
+		t.Fail()
+	} else {
+		t.SkipNow() // not t.Fail: the gate decides whether there are too many
+	}
+}
+
+// beforeDeadline returns a context that ends in time for a report, as -timeout
+// kills the process without returning to TestMain.
+func beforeDeadline(t *testing.T) (context.Context, context.CancelFunc) {
+	deadline, ok := t.Deadline()
+	if !ok {
+		return context.WithCancel(t.Context())
+	}
+	left := time.Until(deadline)
+	grace := min(max(left/20, time.Second), left/4)
+	return context.WithDeadlineCause(t.Context(), deadline.Add(-grace),
+		errors.New("go test's -timeout was about to pass; raise it, or run -update again to go on from here"))
+}

@@ -1,0 +1,79 @@
+package evaltest
+
+import (
+	"fmt"
+	"slices"
+	"sync"
+	"testing"
+
+	"example.com/assay/internal/report"
+	"example.com/assay/internal/runner"
+	"example.com/assay/internal/text"
+)
+
+// A session is one run of a test binary.
+type session struct {
+	dir string // the package's folder, kept in case a test changes to another
+	pkg string
+
+	once sync.Once
+	file *report.File
+	err  error
+
+	mu     sync.Mutex
+	claims []*claim
+}
+
+// A claim is a suite's name, the test that owns it, and its worst result.
+type claim struct {
+	name   string
+	test   *testing.T
+	runs   int
+	suite  *runner.Suite // nil if there is nothing to prune
+	result *report.Suite
+}
+
+// begin claims a suite's name for t, and returns where its cases go.
+func (s *session) begin(t *testing.T, name string) (*report.Spool, error) {
+	if err := s.claim(t, name); err != nil {
+		return nil, err
+	}
+	file, err := s.open()
+	if err != nil {
+		return nil, err
+	}
+	return file.Spool, nil
+}
+
+func (s *session) claim(t *testing.T, name string) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	c := s.find(name)
+	if c == nil {
+		s.claims = append(s.claims, &claim{name: name, test: t, runs: 1})
+		return nil
+	}
+	if c.test == t || c.test.Name() != t.Name() {
+		return fmt.Errorf("%s already runs a suite named %q, and they would share recordings; give each its own Suite.Name", c.test.Name(), c.name)
+	}
+	c.test, c.runs = t, c.runs+1 // a repetition, under -count or -cpu
+	return nil
+}
+
+func (s *session) find(name string) *claim {
+	folder := text.Fold(text.Portable(name))
+	if i := slices.IndexFunc(s.claims, func(c *claim) bool { return text.Fold(text.Portable(c.name)) == folder }); i >= 0 {
+		return s.claims[i]
+	}
+	return nil
+}
+
+// end keeps a result, if it is the worst under its name.
+func (s *session) end(suite *runner.Suite, result *report.Suite) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	c := s.find(result.Name)
+	if c.result == nil || len(c.result.Problems) == 0 && (len(result.Problems) > 0 || result.Worse(c.result)) {
+		c.suite, c.result = suite, result
+	}
+}

@@ -1,0 +1,64 @@
+package evaltest
+
+import (
+	"context"
+	"net/http"
+
+	"example.com/assay/eval"
+	"example.com/assay/internal/runner"
+	"example.com/assay/llm"
+	"example.com/assay/policy"
+)
+
+// A Suite is a set of cases and the app that they test. Dataset or Cases is all
+// that it needs. What is given here wins over what files say.
+type Suite struct {
+	// Name names the suite in reports, and its folder in golden/. It defaults to
+	// the test's name, so set it if the test may be renamed.
+	Name string
+
+	// Dataset is a case file, a folder of them or a glob, from the package's folder.
+	Dataset string
+	// Cases adds to the dataset. A case replaces one in it that has the same id.
+	Cases []eval.Case
+
+	// Target runs the app on a case. It is called for several cases at once,
+	// unless the policy's concurrency is 1. If it is nil, each case's own Output
+	// is graded.
+	Target func(ctx context.Context, c eval.Case) (eval.Output, error)
+
+	// Evaluators grade every case. One replaces an evaluator of a dataset's
+	// header that was given the same name.
+	Evaluators []eval.Evaluator
+	// Types lets a dataset name your own evaluators.
+	Types map[string]Type
+
+	// Judge is the model that judged evaluators ask. There is no default.
+	Judge llm.Config
+	// Policy overrides policy.yaml, field by field.
+	Policy policy.Policy
+
+	// Redact rewrites each text before it reaches a recording or a report.
+	// Providers get the original request; the app gets the redacted reply.
+	Redact func(string) string
+	// Normalize rewrites each text of a request before it is matched with the
+	// recordings. Use it to blank what changes from run to run, such as the time.
+	Normalize func(string) string
+}
+
+// A Type builds an evaluator from its entry in a dataset. It may be called from
+// several goroutines at once.
+//
+// decode fills a pointer to a struct with the entry's options, by the JSON
+// names of its fields and as strictly as the rest of the dataset is read. Keys
+// that every evaluator has, such as name and severity, are dealt with.
+type Type = func(decode func(options any) error) (eval.Evaluator, error)
+
+// HTTPClient returns a client for the app's own model calls, which are then
+// recorded and replayed with the case. ctx is the one that the target was given.
+//
+// An app that builds its client once can pass any context here, as long as each
+// request carries the target's. A request that belongs to no case fails.
+func HTTPClient(ctx context.Context) *http.Client {
+	return &http.Client{Transport: runner.Transport(ctx)}
+}

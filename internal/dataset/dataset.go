@@ -1,0 +1,80 @@
+// Package dataset reads what users write: case files and policy.yaml.
+package dataset
+
+import (
+	"errors"
+	"io/fs"
+	"path/filepath"
+	"reflect"
+
+	"example.com/assay/eval"
+	"example.com/assay/internal/doc"
+	"example.com/assay/internal/text"
+	"example.com/assay/llm"
+)
+
+// A Set is the cases of one suite, with what their headers say of it.
+type Set struct {
+	Cases []Case
+	Judge Setting[llm.Config]
+}
+
+// A Case is an eval.Case and its origin.
+type Case struct {
+	eval.Case
+	Pos doc.Pos
+	// Shared holds the evaluators of its file's header.
+	Shared []eval.Evaluator
+}
+
+// A Setting is something that a header says of the whole suite.
+type Setting[T any] struct {
+	Value *T // nil if no header says it
+	Pos   doc.Pos
+}
+
+// merge adds what one more header says. Headers may repeat a setting, but not differ on it.
+func (s *Setting[T]) merge(key string, value *T, pos doc.Pos) error {
+	switch {
+	case value == nil:
+	case s.Value == nil:
+		s.Value, s.Pos = value, pos
+	case !reflect.DeepEqual(s.Value, value):
+		return pos.Errorf("%s differs from the one at %s; a suite has one, so make them agree or run the files as two suites", key, s.Pos)
+	}
+	return nil
+}
+
+// Load reads the file, folder or glob that pattern names, relative to root. It
+// reports all the mistakes that it finds. types adds to the built-in evaluator
+// types, or replaces them.
+func Load(root, pattern string, types map[string]Type) (*Set, error) {
+	paths, err := find(root, pattern)
+	if err != nil {
+		return nil, err
+	}
+	set, table := new(Set), typeTable(types)
+	var errs []error
+	for _, path := range paths {
+		f := &file{name: display(root, path), types: table, set: set}
+		errs = append(errs, f.load(path)...)
+	}
+	return set, doc.Join(errs)
+}
+
+// display returns the name by which messages call path.
+func display(root, path string) string {
+	if rel, err := filepath.Rel(root, path); err == nil && (filepath.IsLocal(rel) || len(rel) < len(path)) {
+		path = rel
+	}
+	return filepath.ToSlash(path)
+}
+
+// read returns the text of the file at path, which messages call name.
+func read(path, name string) ([]byte, error) {
+	data, err := text.ReadFile(path)
+	if cause, ok := errors.AsType[*fs.PathError](err); ok {
+		return nil, doc.Pos{File: name}.Errorf("%w", cause.Err)
+	}
+	return data, err
+}

@@ -1,0 +1,101 @@
+package dataset
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+
+	"example.com/assay/eval"
+	"example.com/assay/internal/doc"
+	"example.com/assay/internal/text"
+)
+
+// A Type builds an evaluator from its entry in a dataset. decode fills a
+// pointer to a struct with the entry's options.
+type Type = func(decode func(options any) error) (eval.Evaluator, error)
+
+// types holds the evaluator types of a suite by name.
+type types map[string]Type
+
+func typeTable(own map[string]Type) types {
+	table := builtinTypes()
+	for name, t := range own {
+		replaced, _ := table.find(name)
+		delete(table, replaced)
+		table[name] = t
+	}
+	return table
+}
+
+// find looks up a type by the rule for keys, and returns its proper name too.
+func (ts types) find(name string) (string, Type) {
+	if t, ok := ts[name]; ok {
+		return name, t
+	}
+	for proper, t := range ts {
+		if text.Key(proper) == text.Key(name) {
+			return proper, t
+		}
+	}
+	return "", nil
+}
+
+// common holds the keys that an evaluator of any type can have.
+type common struct {
+	Name     string        `json:"name"`
+	Type     string        `json:"type"`
+	Severity eval.Severity `json:"severity"`
+}
+
+// errReported is what decode gives a Type after the decoder has noted the details.
+var errReported = errors.New("its options are not valid")
+
+func (f *file) evaluator(d *doc.Decoder, n *doc.Node) eval.Evaluator {
+	kind := n.Get("type")
+	if kind == nil || !kind.Scalar() {
+		d.Errorf(n, "an evaluator needs a type, as in {type: contains, value: hello}")
+		return eval.Evaluator{}
+	}
+	name, build := f.types.find(kind.Value)
+	if build == nil {
+		d.Errorf(kind, "unknown evaluator type %s; %s", text.Quote(kind.Value), text.Suggest(kind.Value, slices.Collect(maps.Keys(f.types))))
+		return eval.Evaluator{}
+	}
+	var c common
+	decoded := false
+	e, err := build(func(options any) error {
+		decoded = true
+		if v := reflect.ValueOf(options); v.Kind() != reflect.Pointer || v.Elem().Kind() != reflect.Struct {
+			return fmt.Errorf("decode needs a pointer to a struct, not %T", options)
+		}
+		if !d.Decode(n, &c, options) {
+			return errReported
+		}
+		return nil
+	})
+	if !decoded {
+		d.Decode(n, &c)
+	}
+	if err != nil && !errors.Is(err, errReported) {
+		d.Errorf(n, "%s: %w", name, err)
+	}
+	e.Type, e.Name, e.Severity = name, cmp.Or(c.Name, e.Name), cmp.Or(c.Severity, e.Severity)
+	return located(e, d.Pos(n))
+}
+
+// located makes e's complaints point at its own line, and not at its case.
+func located(e eval.Evaluator, pos doc.Pos) eval.Evaluator {
+	if validate, name := e.Validate, e.String(); validate != nil {
+		e.Validate = func(c eval.Case) error {
+			err := validate(c)
+			if _, placed := errors.AsType[*doc.Error](err); err == nil || placed {
+				return err
+			}
+			return pos.Errorf("%s: %w", name, err)
+		}
+	}
+	return e
+}

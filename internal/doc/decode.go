@@ -1,0 +1,256 @@
+package doc
+
+import (
+	"cmp"
+	"encoding"
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"slices"
+
+	"example.com/assay/internal/text"
+)
+
+// A Decoder decodes the nodes of one file and collects every mistake in them.
+// It is not safe for concurrent use.
+type Decoder struct {
+	file    string
+	errs    []error
+	hooks   map[reflect.Type]func(*Node, reflect.Value)
+	structs map[reflect.Type]*fields
+}
+
+// NewDecoder returns a decoder whose errors name file.
+func NewDecoder(file string) *Decoder {
+	d := &Decoder{
+		file:    file,
+		hooks:   map[reflect.Type]func(*Node, reflect.Value){},
+		structs: map[reflect.Type]*fields{},
+	}
+	Hook(d, func(n *Node) Node { return *n })
+	return d
+}
+
+// Hook makes d call decode for every value of type T.
+func Hook[T any](d *Decoder, decode func(*Node) T) {
+	d.hooks[reflect.TypeFor[T]()] = func(n *Node, v reflect.Value) {
+		*v.Addr().Interface().(*T) = decode(n)
+	}
+}
+
+// Pos returns the position of n.
+func (d *Decoder) Pos(n *Node) Pos { return Pos{d.file, int(n.Line)} }
+
+// Errorf records a mistake at n.
+func (d *Decoder) Errorf(n *Node, format string, args ...any) {
+	d.Add(d.Pos(n).Errorf(format, args...))
+}
+
+// Add records a mistake that has its position already, unless err is nil.
+func (d *Decoder) Add(err error) {
+	if err != nil {
+		d.errs = append(d.errs, err)
+	}
+}
+
+// Errors returns the mistakes so far.
+func (d *Decoder) Errors() []error { return d.errs }
+
+// Decode decodes n into the value that dst points to, and reports whether it
+// found no mistake. If there are more pointers, all are to structs, and they
+// share the keys of n between them. A null value leaves its field alone.
+func (d *Decoder) Decode(n *Node, dst any, more ...any) bool {
+	before := len(d.errs)
+	v := reflect.ValueOf(dst).Elem()
+	if len(more) == 0 {
+		d.value(n, v, false)
+	} else {
+		structs := []reflect.Value{v}
+		for _, m := range more {
+			structs = append(structs, reflect.ValueOf(m).Elem())
+		}
+		d.mapping(n, structs...)
+	}
+	return len(d.errs) == before
+}
+
+func (d *Decoder) value(n *Node, v reflect.Value, jsonText bool) {
+	if hook, ok := d.hooks[v.Type()]; ok {
+		hook(n, v)
+		return
+	}
+	if v.Type().PkgPath() != "" && d.unmarshal(n, v.Addr().Interface()) {
+		return
+	}
+	switch v.Kind() {
+	case reflect.Pointer:
+		v.Set(reflect.New(v.Type().Elem()))
+		d.value(n, v.Elem(), jsonText)
+	case reflect.Struct:
+		d.mapping(n, v)
+	case reflect.Slice, reflect.Array:
+		d.list(n, v, jsonText)
+	case reflect.Map:
+		d.dictionary(n, v, jsonText)
+	case reflect.Interface:
+		d.check(n, json.Unmarshal(n.JSON(), v.Addr().Interface()))
+	default:
+		if jsonText && !n.Scalar() && v.Kind() == reflect.String {
+			v.SetString(string(n.JSON()))
+		} else {
+			d.check(n, setScalar(n, v))
+		}
+	}
+}
+
+// unmarshal lets dst decode itself, and reports whether it can.
+func (d *Decoder) unmarshal(n *Node, dst any) bool {
+	switch dst := dst.(type) {
+	case json.Unmarshaler:
+		d.check(n, dst.UnmarshalJSON(n.JSON()))
+	case encoding.TextUnmarshaler:
+		if d.want(n, n.Scalar(), Text) {
+			d.check(n, dst.UnmarshalText([]byte(n.Value)))
+		}
+	default:
+		return false
+	}
+	return true
+}
+
+func (d *Decoder) fields(t reflect.Type) *fields {
+	fs, ok := d.structs[t]
+	if !ok {
+		fs = fieldsOf(t)
+		d.structs[t] = fs
+	}
+	return fs
+}
+
+func (d *Decoder) mapping(n *Node, structs ...reflect.Value) {
+	if n.Scalar() {
+		for _, f := range d.fields(structs[0].Type()).list {
+			if f.shorthand {
+				d.value(n, structs[0].FieldByIndex(f.index), false)
+				return
+			}
+		}
+	}
+	if !d.want(n, n.Kind == Map, Map) {
+		return
+	}
+	before := len(d.errs)
+	set := make([]*field, 0, 16)
+	for i := range n.Items {
+		item := &n.Items[i]
+		f, v := d.find(item, structs)
+		switch {
+		case f == nil, item.Kind == Null && !item.Commented:
+		case slices.Contains(set, f):
+			d.Errorf(item, "%q repeats the key %q; remove one", item.Key, f.name)
+		default:
+			set = append(set, f)
+			d.value(item, v, f.jsonText)
+		}
+	}
+	if len(d.errs) > before {
+		return // a missing key is most likely the misspelt one
+	}
+	for _, s := range structs {
+		for _, f := range d.fields(s.Type()).list {
+			if f.required && !slices.Contains(set, f) {
+				d.Errorf(n, "the key %q is missing or has no value; add one", f.name)
+			}
+		}
+	}
+}
+
+// find returns the field that item sets, or records that there is none.
+func (d *Decoder) find(item *Node, structs []reflect.Value) (*field, reflect.Value) {
+	for _, s := range structs {
+		if f := d.fields(s.Type()).find(item.Key); f != nil {
+			return f, s.FieldByIndex(f.index)
+		}
+	}
+	var keys []string
+	for _, s := range structs {
+		keys = append(keys, d.fields(s.Type()).keys...)
+	}
+	d.Errorf(item, "unknown key %s; %s", text.Quote(item.Key), cmp.Or(d.misplaced(item.Key, structs), text.Suggest(item.Key, keys)))
+	return nil, reflect.Value{}
+}
+
+// misplaced returns the remedy for a key that belongs one level further in, if it does.
+func (d *Decoder) misplaced(key string, structs []reflect.Value) string {
+	for _, s := range structs {
+		for _, f := range d.fields(s.Type()).list {
+			t := s.Type().FieldByIndex(f.index).Type
+			if t.Kind() == reflect.Pointer {
+				t = t.Elem()
+			}
+			if t.Kind() == reflect.Struct && d.hooks[t] == nil && d.fields(t).find(key) != nil {
+				return fmt.Sprintf("it belongs under %q", f.name)
+			}
+		}
+	}
+	return ""
+}
+
+func (d *Decoder) list(n *Node, v reflect.Value, jsonText bool) {
+	items := n.Items
+	if n.Kind != List {
+		items = []Node{*n} // one value needs no brackets
+	}
+	if v.Kind() == reflect.Slice {
+		v.Set(reflect.MakeSlice(v.Type(), len(items), len(items)))
+	} else if len(items) != v.Len() {
+		d.check(n, fmt.Errorf("want a list of %d values, not %d", v.Len(), len(items)))
+		return
+	}
+	for i := range items {
+		if items[i].Kind == Null {
+			d.Errorf(&items[i], "%sitem %d is empty; remove it, or put it in quotation marks", prefix(n), i+1)
+			continue
+		}
+		d.value(&items[i], v.Index(i), jsonText)
+	}
+}
+
+func (d *Decoder) dictionary(n *Node, v reflect.Value, jsonText bool) {
+	if !d.want(n, n.Kind == Map, Map) {
+		return
+	}
+	if v.IsNil() {
+		v.Set(reflect.MakeMapWithSize(v.Type(), len(n.Items)))
+	}
+	for i := range n.Items {
+		item := &n.Items[i]
+		if item.Kind == Null && !item.Commented {
+			continue
+		}
+		key, elem := reflect.New(v.Type().Key()).Elem(), reflect.New(v.Type().Elem()).Elem()
+		d.value(&Node{Kind: Text, Line: item.Line, Key: n.Key, Value: item.Key}, key, false)
+		d.value(item, elem, jsonText)
+		v.SetMapIndex(key, elem)
+	}
+}
+
+func (d *Decoder) want(n *Node, ok bool, kind Kind) bool {
+	if !ok {
+		d.check(n, fmt.Errorf("want %s, not %s", kind, n.Kind))
+	}
+	return ok
+}
+
+func (d *Decoder) check(n *Node, err error) {
+	if err != nil {
+		d.Errorf(n, "%s%w", prefix(n), err)
+	}
+}
+
+func prefix(n *Node) string {
+	if n.Key == "" {
+		return ""
+	}
+	return text.Line(n.Key) + ": "
+}

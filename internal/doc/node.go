@@ -1,0 +1,101 @@
+// Package doc reads YAML and JSON into one kind of tree, and decodes that tree
+// into Go values strictly: every key must be known, text stays as it was typed,
+// and each mistake is reported with its file, line and remedy.
+package doc
+
+import (
+	"cmp"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"example.com/assay/internal/text"
+)
+
+// maxDepth bounds nesting, far above any real document.
+const maxDepth = 200
+
+// A Kind is the type of a [Node].
+type Kind uint8
+
+// The kinds.
+const (
+	Null Kind = iota
+	Text
+	Number
+	Bool
+	List
+	Map
+)
+
+// String describes the kind for an error message.
+func (k Kind) String() string {
+	return [...]string{"nothing", "text", "a number", "true or false", "a list", "a mapping"}[k]
+}
+
+// A Node is a value in a document.
+type Node struct {
+	Kind Kind
+	// Commented marks YAML text that a # seems to have cut short.
+	Commented bool
+	// Line is where the value starts or, in a mapping, where its key does.
+	Line int32
+	// Key is the value's key, if it is in a mapping.
+	Key string
+	// Value is a scalar, as it was written.
+	Value string
+	// Items holds the members of a list or a mapping, in order.
+	Items []Node
+}
+
+// Scalar reports whether n is text, a number or a Boolean.
+func (n *Node) Scalar() bool { return n.Kind == Text || n.Kind == Number || n.Kind == Bool }
+
+// Get returns the member of a mapping that has the given key, or nil.
+func (n *Node) Get(key string) *Node {
+	if n.Kind != Map {
+		return nil
+	}
+	for i := range n.Items {
+		if k := n.Items[i].Key; k == key || text.Key(k) == text.Key(key) {
+			return &n.Items[i]
+		}
+	}
+	return nil
+}
+
+// At returns the member with the given key or, for want of it, n: the best
+// place to point at for a mistake in that member.
+func (n *Node) At(key string) *Node { return cmp.Or(n.Get(key), n) }
+
+// JSON returns n as compact JSON. Keys keep their order and numbers their digits.
+func (n *Node) JSON() []byte { return n.appendJSON(nil) }
+
+func (n *Node) appendJSON(b []byte) []byte {
+	switch n.Kind {
+	case Null:
+		return append(b, "null"...)
+	case Text:
+		b, _ = jsontext.AppendQuote(b, n.Value) // the only error is invalid UTF-8, which it replaces
+		return b
+	case Number:
+		return append(b, jsonNumber(n.Value)...)
+	case Bool:
+		return append(b, text.Key(n.Value)...)
+	}
+	brackets := "[]"
+	if n.Kind == Map {
+		brackets = "{}"
+	}
+	b = append(b, brackets[0])
+	for i := range n.Items {
+		if i > 0 {
+			b = append(b, ',')
+		}
+		if n.Kind == Map {
+			b, _ = jsontext.AppendQuote(b, n.Items[i].Key)
+			b = append(b, ':')
+		}
+		b = n.Items[i].appendJSON(b)
+	}
+	return append(b, brackets[1])
+}

@@ -1,0 +1,97 @@
+package report
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"sync"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"example.com/assay/internal/atomicfile"
+)
+
+// A Spool keeps finished cases on disk until the report is written, so that
+// memory does not grow with the size of outputs. It is safe for concurrent use.
+type Spool struct {
+	buffers sync.Pool
+
+	mu   sync.Mutex
+	file *os.File
+	w    *bufio.Writer // keeps its first error, which comes out when the report is written
+	size int64
+
+	window []byte // the part of the file that was last read
+	at     int64
+}
+
+type extent struct {
+	offset int64
+	size   int
+}
+
+// newSpool spools in dir, as the system's temporary folder can be memory.
+func newSpool(dir string) (*Spool, error) {
+	f, err := os.CreateTemp(dir, atomicfile.TempPattern)
+	if err != nil {
+		return nil, err
+	}
+	_ = os.Remove(f.Name()) // where an open file can be removed, a kill leaves nothing behind
+	s := &Spool{file: f, w: bufio.NewWriterSize(f, 256<<10)}
+	s.buffers.New = func() any { return new(bytes.Buffer) }
+	return s, nil
+}
+
+// Add stores c, passed through scrub as JSON, and drops its detail from memory.
+func (s *Spool) Add(c *Case, scrub func([]byte) []byte) error {
+	buf := s.buffers.Get().(*bytes.Buffer)
+	defer s.buffers.Put(buf)
+	buf.Reset()
+	if err := json.MarshalWrite(buf, c, caseOptions); err != nil {
+		return fmt.Errorf("cannot store the result: %w", err)
+	}
+	data := scrub(buf.Bytes())
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	_, _ = s.w.Write(data)
+	c.Detail, c.spooled = nil, extent{s.size, len(data)}
+	s.size += int64(len(data))
+	return nil
+}
+
+var caseOptions = json.JoinOptions(json.Deterministic(true), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+
+// get returns the JSON of c, which is good until the next call. Cases are read
+// in nearly the order in which they were added, so one read serves many.
+func (s *Spool) get(c *Case) ([]byte, error) {
+	e := c.spooled
+	if e.size == 0 {
+		return json.Marshal(c, caseOptions)
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if e.offset < s.at || e.offset+int64(e.size) > s.at+int64(len(s.window)) {
+		if err := s.w.Flush(); err != nil {
+			return nil, err
+		}
+		s.at = max(0, e.offset-32<<10)
+		n := int(min(e.offset+int64(e.size)+224<<10, s.size) - s.at)
+		s.window = slices.Grow(s.window[:0], n)[:n]
+		if _, err := s.file.ReadAt(s.window, s.at); err != nil {
+			return nil, err
+		}
+	}
+	return s.window[e.offset-s.at:][:e.size], nil
+}
+
+func (s *Spool) close() error {
+	err := s.file.Close()
+	if gone := os.Remove(s.file.Name()); !errors.Is(gone, os.ErrNotExist) {
+		err = errors.Join(err, gone)
+	}
+	return err
+}

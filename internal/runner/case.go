@@ -1,0 +1,111 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"example.com/assay/eval"
+	"example.com/assay/internal/dataset"
+	"example.com/assay/internal/live"
+	"example.com/assay/internal/report"
+	"example.com/assay/internal/text"
+	"example.com/assay/policy"
+)
+
+// maxReason bounds what a failure keeps in memory and prints.
+const maxReason = 2000
+
+// runCase measures a case, stores its recording, and spools its result.
+func (r *run) runCase(ctx context.Context, c *dataset.Case, name string) *report.Case {
+	tape, limiter := r.store.Tape(c.ID), r.store.Limiter
+	m := measurement{err: live.ErrStopped}
+	if ctx.Err() == nil && limiter.Stopped() == nil {
+		m = guard(ctx, tape, r.policy.RequestTimeout, func(ctx context.Context) measurement {
+			return r.measure(ctx, c, tape)
+		})
+	}
+	log, err := tape.Close(m.err == nil && allMeasured(m.scores) && !r.keepStale)
+	if err != nil {
+		limiter.Stop(err) // going on would pay for replies that cannot be kept
+		m.err = live.ErrStopped
+	}
+
+	result := &report.Case{
+		ID:       c.ID,
+		Source:   c.Pos.String(),
+		Category: c.Category,
+		Segment:  c.Segment,
+		Tags:     c.Tags,
+		Critical: c.Critical,
+		Scores:   ratings(m.scores),
+		Calls:    report.Calls{Live: log.Live, Replayed: log.Replayed},
+		Detail:   &report.Detail{Input: c.Input, Output: m.output, PerRule: m.scores},
+	}
+	outcome := policy.Invalid
+	if m.err == nil {
+		outcome = r.policy.Classify(c.Case, m.scores)
+	}
+	result.SetOutcome(outcome)
+	switch {
+	case outcome == policy.Pass:
+	case outcome == policy.Invalid && (log.Stopped || errors.Is(m.err, live.ErrStopped) || ctx.Err() != nil):
+		result.Stopped, result.Reason = true, "it did not finish, because the run was stopped"
+	case outcome == policy.Invalid && log.Missed:
+		result.Record = r.cfg.Command(name, true)
+		fallthrough
+	default:
+		result.Reason, result.Rerun = text.Clip(tape.Scrub(m.reason()), maxReason), r.cfg.Command(name, false)
+	}
+	if err := r.spool.Add(result, tape.ScrubJSON); err != nil {
+		result.SetOutcome(policy.Invalid)
+		result.Reason, result.Detail = err.Error(), nil
+	}
+	return result
+}
+
+// allMeasured reports whether every evaluator ran to a verdict, and so asked
+// for every recording that it needs.
+func allMeasured(scores []eval.Score) bool {
+	return !slices.ContainsFunc(scores, func(s eval.Score) bool {
+		return s.Verdict == eval.Invalid || s.Verdict == eval.Skipped || !allMeasured(s.Children)
+	})
+}
+
+// reason has a line or more for each thing that kept the case from passing.
+func (m measurement) reason() string {
+	if m.err != nil {
+		return m.err.Error()
+	}
+	var lines []string
+	for _, s := range m.scores {
+		switch {
+		case s.Severity == eval.Report || s.Verdict == eval.Pass || s.Verdict == eval.Skipped:
+		case s.Type == dimensionsType && s.Verdict == eval.Fail:
+			lines = append(lines, s.Reasoning) // it names each dimension
+		case s.Verdict == eval.Borderline:
+			lines = append(lines, s.Name+" is borderline: "+s.Reasoning)
+		default:
+			lines = append(lines, s.Name+": "+s.Reasoning)
+		}
+	}
+	if lines == nil {
+		return "no evaluator gave a gating verdict"
+	}
+	return strings.Join(lines, "\n")
+}
+
+// ratings returns what the dimension judge found, if it ran.
+func ratings(scores []eval.Score) map[string]float64 {
+	for _, s := range scores {
+		if ratings, ok := s.Detail.(map[string]eval.Rating); ok && s.Type == dimensionsType {
+			values := make(map[string]float64, len(ratings))
+			for name, r := range ratings {
+				values[name] = r.Value
+			}
+			return values
+		}
+	}
+	return nil
+}

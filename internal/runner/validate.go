@@ -1,0 +1,77 @@
+package runner
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"example.com/assay/eval"
+	"example.com/assay/internal/dataset"
+	"example.com/assay/internal/doc"
+	"example.com/assay/internal/text"
+)
+
+// validate checks every case, and returns the first that needs a judge.
+func (s *Suite) validate() (needer *dataset.Case, errs []error) {
+	names := make(map[string]*dataset.Case, len(s.cases))
+	for i := range s.cases {
+		c := &s.cases[i]
+		if text.Blank(c.ID) {
+			errs = append(errs, c.Pos.Errorf("the case has no id; give it one"))
+			continue
+		}
+		name := text.Fold(text.Portable(c.ID))
+		if first := names[name]; first == nil {
+			names[name] = c
+		} else if first.ID == c.ID {
+			errs = append(errs, c.Pos.Errorf("the id %q is also used at %s; rename one", c.ID, first.Pos))
+		} else {
+			errs = append(errs, c.Pos.Errorf("the ids %q and %q (%s) would share a subtest or a file; rename one", c.ID, first.ID, first.Pos))
+		}
+		needs, problems := s.validateCase(c)
+		for _, err := range problems {
+			if placed, ok := errors.AsType[*doc.Error](err); ok {
+				errs = append(errs, placed)
+			} else {
+				errs = append(errs, c.Pos.Errorf("case %q: %w", c.ID, err))
+			}
+		}
+		if needer == nil && needs&eval.NeedsJudge != 0 {
+			needer = c
+		}
+	}
+	return needer, errs
+}
+
+func (s *Suite) validateCase(c *dataset.Case) (needs eval.Needs, errs []error) {
+	add := func(err error) {
+		if err != nil {
+			errs = append(errs, err)
+		}
+	}
+	// A file's values have been through this; those given in Go have not.
+	add(c.Category.UnmarshalText([]byte(c.Category)))
+	add(c.Rubric.ExpectedConfidence.UnmarshalText([]byte(c.Rubric.ExpectedConfidence)))
+	if s.cfg.Target == nil && c.Output == nil {
+		add(errors.New("there is nothing to grade; give the case an output, or the suite a Target"))
+	}
+	evaluators := s.evaluators(c)
+	for _, e := range evaluators {
+		needs |= e.Needs
+		add(e.Check(c.Case))
+	}
+	if !slices.ContainsFunc(evaluators, func(e eval.Evaluator) bool { return s.gates(c, e) }) {
+		add(fmt.Errorf("nothing gates it, so it could never fail; add a category, a rubric or an evaluator whose severity is not %s", eval.Report))
+	}
+	return needs, errs
+}
+
+// gates reports whether e can fail c for the quality of its answer.
+func (s *Suite) gates(c *dataset.Case, e eval.Evaluator) bool {
+	if e.Type == dimensionsType {
+		return slices.ContainsFunc(s.policy.RequiredDimensions[c.Category], func(name string) bool {
+			return slices.Contains(s.policy.GatingDimensions, name)
+		})
+	}
+	return e.Severity != eval.Report
+}

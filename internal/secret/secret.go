@@ -1,0 +1,119 @@
+// Package secret keeps credentials out of recordings, reports and errors.
+package secret
+
+import (
+	"cmp"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+
+	"example.com/assay/internal/text"
+)
+
+// Mask stands where a secret was.
+const Mask = "[redacted]"
+
+// A Set holds secrets. The zero Set is empty, and a Set is safe for concurrent use.
+type Set struct {
+	mu     sync.RWMutex
+	values []string // longest first, so that no secret leaves the end of a longer one
+}
+
+// FromEnv returns the API keys in an environment, given as by os.Environ.
+func FromEnv(environ []string) *Set {
+	s := new(Set)
+	for _, pair := range environ {
+		name, value, _ := strings.Cut(pair, "=")
+		if strings.HasSuffix(name, "_API_KEY") || strings.HasSuffix(name, "_AUTH_TOKEN") {
+			s.Add(value)
+		}
+	}
+	return s
+}
+
+// Clone returns a set with the same secrets.
+func (s *Set) Clone() *Set {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	return &Set{values: slices.Clone(s.values)}
+}
+
+// Empty reports whether Scrub has nothing to look for.
+func (s *Set) Empty() bool {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	return len(s.values) == 0
+}
+
+// Add adds a secret, in each spelling that a server might echo. It passes over
+// stand-ins such as "x" or "ollama": masking a plain word would damage text.
+func (s *Set) Add(value string) {
+	value = strings.TrimSpace(value)
+	notLower := func(r rune) bool { return !unicode.IsLower(r) }
+	if len(value) < 8 || len(value) < 16 && !strings.ContainsFunc(value, notLower) {
+		return
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, v := range []string{value, url.QueryEscape(value), strings.ReplaceAll(value, "/", `\/`)} {
+		if !slices.Contains(s.values, v) {
+			s.values = append(s.values, v)
+		}
+	}
+	slices.SortFunc(s.values, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
+}
+
+// AddRequest adds the credentials in a request's headers and URL.
+func (s *Set) AddRequest(req *http.Request) {
+	s.AddHeader(req.Header)
+	password, _ := req.URL.User.Password()
+	s.Add(password)
+	for name, values := range req.URL.Query() {
+		if IsName(name) {
+			for _, v := range values {
+				s.Add(v)
+			}
+		}
+	}
+}
+
+// AddHeader adds the credentials and cookies in the header of a request or a response.
+func (s *Set) AddHeader(h http.Header) {
+	for name, values := range h {
+		for _, v := range values {
+			switch {
+			case strings.EqualFold(name, "Set-Cookie"):
+				v, _, _ = strings.Cut(v, ";") // the rest is attributes
+				fallthrough
+			case strings.EqualFold(name, "Cookie"):
+				for cookie := range strings.SplitSeq(v, ";") {
+					_, value, _ := strings.Cut(cookie, "=")
+					s.Add(strings.Trim(value, `"`))
+				}
+			case IsName(name):
+				s.Add(v[strings.LastIndexByte(v, ' ')+1:]) // without a scheme such as Bearer
+			}
+		}
+	}
+}
+
+// IsName reports whether a header or query parameter of this name holds a credential.
+func IsName(name string) bool {
+	name = text.Key(name)
+	return slices.ContainsFunc(
+		[]string{"authorization", "auth", "key", "token", "secret", "password", "signature", "sig", "credential"},
+		func(suffix string) bool { return strings.HasSuffix(name, suffix) })
+}
+
+// Scrub returns str with every secret masked.
+func (s *Set) Scrub(str string) string {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	for _, v := range s.values {
+		str = strings.ReplaceAll(str, v, Mask)
+	}
+	return str
+}

@@ -1,0 +1,87 @@
+// Package judge holds the evaluators that ask a model.
+//
+// They find the model in their context. A suite puts its judge there, with
+// recording, replay and retries behind it; in a unit test, use [WithModel]. To
+// write a judged evaluator of your own, call [Ask].
+//
+// A reply is used only if it holds exactly one JSON object of the shape asked
+// for. It is never repaired, and a score is never clamped.
+package judge
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"sync"
+
+	"example.com/assay/internal/text"
+	"example.com/assay/llm"
+)
+
+type modelKey struct{}
+
+// WithModel returns a context in which judged evaluators ask m.
+func WithModel(ctx context.Context, m llm.Model) context.Context {
+	return context.WithValue(ctx, modelKey{}, m)
+}
+
+// A Question is what [Ask] puts to the judge.
+type Question struct {
+	// Instructions say what to decide and how to reply. They are the only text
+	// that the judge is told to obey, so put nothing from an output here.
+	Instructions string
+	// Material is what the judge is to look at.
+	Material []Block
+	// Schema is the JSON Schema of the reply. To suit every provider, make it an
+	// object with every property required, no others allowed, and no bounds.
+	Schema json.RawMessage
+}
+
+// Ask puts q to the judge in ctx and decodes its reply into a T, which is a
+// struct. check says why a decoded reply is unusable, such as for a score that
+// is missing or out of range. A suite then asks again, and records only a reply
+// that check accepts.
+//
+// An evaluator that calls Ask sets its Needs to [eval.NeedsJudge].
+func Ask[T any](ctx context.Context, q Question, check func(T) error) (T, error) {
+	var zero T
+	m, ok := ctx.Value(modelKey{}).(llm.Model)
+	if !ok {
+		return zero, errors.New("there is no judge; set Needs on the evaluator, and name a judge in the suite")
+	}
+	var (
+		mu       sync.Mutex
+		accepted *llm.Reply // so that the reply which is used is parsed once
+		value    T
+	)
+	accept := func(reply llm.Reply) error {
+		mu.Lock()
+		defer mu.Unlock()
+		if accepted != nil && accepted.Text == reply.Text {
+			return nil
+		}
+		v, err := parse[T](reply.Text)
+		if err == nil {
+			err = check(v)
+		}
+		if err != nil {
+			return fmt.Errorf("unusable reply: %w; the reply was %s", err, text.Quote(reply.Text))
+		}
+		accepted, value = &reply, v
+		return nil
+	}
+	reply, err := m.Complete(ctx, llm.Request{
+		System:   text.LF(q.Instructions),
+		Messages: []llm.Message{{Role: "user", Content: render(q.Material)}},
+		Schema:   q.Schema,
+		Accept:   accept,
+	})
+	if err == nil {
+		err = accept(reply)
+	}
+	if err != nil {
+		return zero, err
+	}
+	return value, nil
+}

@@ -1,0 +1,140 @@
+package judge
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// parse is the one place where a judge's reply is read. It finds the single
+// JSON object that has any of T's keys, and decodes it.
+func parse[T any](reply string) (T, error) {
+	var v T
+	object, err := extract(reply, keysOf(reflect.TypeFor[T]()))
+	if err != nil {
+		return v, err
+	}
+	err = json.Unmarshal(object, &v, jsontext.AllowInvalidUTF8(true))
+	if wrong, ok := errors.AsType[*json.SemanticError](err); ok {
+		err = fmt.Errorf("the value at %s is not of the kind asked for", wrong.JSONPointer)
+	}
+	return v, err
+}
+
+func keysOf(t reflect.Type) (keys []string) {
+	for field := range t.Fields() {
+		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		if name == "" {
+			name = field.Name
+		}
+		keys = append(keys, name)
+	}
+	return keys
+}
+
+// extract returns the one object in reply that has any of the keys. Objects of
+// other shapes are prose, such as a quotation from the answer.
+func extract(reply string, keys []string) (jsontext.Value, error) {
+	reply, err := dropThinking(reply)
+	if err != nil {
+		return nil, err
+	}
+	var found jsontext.Value
+	for rest := []byte(reply); ; {
+		start := bytes.IndexByte(rest, '{')
+		if start < 0 {
+			break
+		}
+		rest = rest[start:]
+		if !opensObject.Match(rest[:min(len(rest), 256)]) {
+			if sloppyKey(rest, keys) {
+				return nil, errors.New("it holds an object that is not valid JSON")
+			}
+			rest = rest[1:]
+			continue
+		}
+		// A valid object inside a broken one may be a quotation from the
+		// answer, so a broken one spoils the whole reply.
+		object, asked, err := readObject(rest, keys)
+		if err != nil {
+			return nil, err
+		}
+		rest = rest[len(object):]
+		switch {
+		case !asked:
+		case found == nil:
+			found = object
+		case !sameJSON(found, object):
+			return nil, errors.New("it holds conflicting objects")
+		}
+	}
+	if found == nil {
+		return nil, fmt.Errorf("it holds no JSON object with the keys %s", strings.Join(keys, ", "))
+	}
+	return found, nil
+}
+
+var (
+	opensObject   = regexp.MustCompile(`^\{\s*("|\}|$)`)
+	opensThinking = regexp.MustCompile(`^\s*<(think|thinking|thought|reasoning)>`)
+	bareKey       = regexp.MustCompile(`[{,]\s*['“]?(\w+)['”]?\s*:`)
+)
+
+func dropThinking(reply string) (string, error) {
+	m := opensThinking.FindStringSubmatch(reply[:min(len(reply), 256)])
+	if m == nil {
+		return reply, nil
+	}
+	_, rest, closed := strings.Cut(reply, "</"+m[1]+">")
+	if !closed {
+		return "", errors.New("its thinking block never closes")
+	}
+	return rest, nil
+}
+
+// sloppyKey reports whether the braces at the start of data hold one of the
+// keys without proper quotation marks, as in {score: 1}.
+func sloppyKey(data []byte, keys []string) bool {
+	if end := bytes.IndexAny(data[1:], "{}"); end >= 0 {
+		data = data[:end+1]
+	}
+	return slices.ContainsFunc(bareKey.FindAllSubmatch(data, -1), func(m [][]byte) bool {
+		return slices.Contains(keys, string(m[1]))
+	})
+}
+
+// readObject reads the object at the start of data, and reports whether it has any of the keys.
+func readObject(data []byte, keys []string) (object jsontext.Value, asked bool, err error) {
+	dec := jsontext.NewDecoder(bytes.NewBuffer(data), jsontext.AllowInvalidUTF8(true))
+	_, err = dec.ReadToken()
+	for err == nil && dec.StackDepth() > 0 {
+		var key jsontext.Token
+		if key, err = dec.ReadToken(); err == nil && key.Kind() == '"' {
+			asked = asked || slices.Contains(keys, key.String())
+			err = dec.SkipValue()
+		}
+	}
+	syntax, _ := errors.AsType[*jsontext.SyntacticError](err)
+	switch {
+	case err == nil:
+		return data[:dec.InputOffset()], asked, nil
+	case errors.Is(err, jsontext.ErrDuplicateName):
+		return nil, false, fmt.Errorf("it gives %q twice", syntax.JSONPointer.LastToken())
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		return nil, false, errors.New("it is cut off inside a JSON object")
+	}
+	return nil, false, errors.New("it holds an object that is not valid JSON")
+}
+
+func sameJSON(a, b jsontext.Value) bool {
+	a, b = a.Clone(), b.Clone()
+	return a.Canonicalize() == nil && b.Canonicalize() == nil && bytes.Equal(a, b)
+}

@@ -1,0 +1,107 @@
+// Package judgefake holds stand-ins for a language model, for tests that have
+// no key and no network.
+//
+// [Script] plays replies and faults in order. [Offline] is a deterministic judge
+// that reads the answer and the passages. [Serve] puts either behind a
+// provider's HTTP protocol on loopback. None of them says anything about how a
+// real model would judge.
+package judgefake
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"slices"
+	"sync"
+	"time"
+
+	"example.com/assay/llm"
+)
+
+// A Scripted model hands each request to the next of its steps.
+type Scripted struct {
+	steps []llm.Model
+
+	mu       sync.Mutex
+	requests []llm.Request
+}
+
+// Script returns a model that answers its first request with the first step,
+// its second with the second, and so on. The last step answers all that remain.
+func Script(steps ...llm.Model) *Scripted { return &Scripted{steps: steps} }
+
+// Complete plays the next step.
+func (s *Scripted) Complete(ctx context.Context, req llm.Request) (llm.Reply, error) {
+	s.mu.Lock()
+	s.requests = append(s.requests, req)
+	i := min(len(s.requests), len(s.steps)) - 1
+	s.mu.Unlock()
+	if i < 0 {
+		return llm.Reply{}, errors.New("judgefake: the script has no steps")
+	}
+	return s.steps[i].Complete(ctx, req)
+}
+
+// Requests returns the requests so far.
+func (s *Scripted) Requests() []llm.Request {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Clone(s.requests)
+}
+
+// Reply answers with text, usable or not.
+func Reply(text string) llm.Model {
+	return llm.Func(func(_ context.Context, req llm.Request) (llm.Reply, error) { return reply(req, text), nil })
+}
+
+// Score answers an llm_judge with a score, and the dimension judge with that
+// rating for every dimension that it asks about.
+func Score(score float64) llm.Model {
+	return llm.Func(func(_ context.Context, req llm.Request) (llm.Reply, error) {
+		scripted := finding{score, "a scripted score"}
+		if p := readPrompt(req); p.asks("scores") {
+			return replyJSON(req, ratingsReply(p, func(string) finding { return scripted }))
+		}
+		return replyJSON(req, scoreReply(scripted))
+	})
+}
+
+// Fault fails in the given way.
+func Fault(kind llm.Kind) llm.Model {
+	return failWith(llm.Error{Kind: kind, Message: "a scripted fault"})
+}
+
+// RateLimit fails with a rate limit that asks for a wait.
+func RateLimit(wait time.Duration) llm.Model {
+	return failWith(llm.Error{Kind: llm.RateLimited, Message: "a scripted rate limit", RetryAfter: wait})
+}
+
+func failWith(e llm.Error) llm.Model {
+	return llm.Func(func(context.Context, llm.Request) (llm.Reply, error) { return llm.Reply{}, new(e) })
+}
+
+// Delay waits before it lets m answer, or until the request is cancelled.
+func Delay(d time.Duration, m llm.Model) llm.Model {
+	return llm.Func(func(ctx context.Context, req llm.Request) (llm.Reply, error) {
+		select {
+		case <-time.After(d):
+			return m.Complete(ctx, req)
+		case <-ctx.Done():
+			return llm.Reply{}, context.Cause(ctx)
+		}
+	})
+}
+
+// reply counts a token for every four bytes.
+func reply(req llm.Request, text string) llm.Reply {
+	size := len(req.System)
+	for _, m := range req.Messages {
+		size += len(m.Content)
+	}
+	return llm.Reply{Text: text, Usage: llm.Usage{Input: (size + 3) / 4, Output: (len(text) + 3) / 4}}
+}
+
+func replyJSON(req llm.Request, v any) (llm.Reply, error) {
+	data, err := json.Marshal(v)
+	return reply(req, string(data)), err
+}

@@ -1,0 +1,78 @@
+package llm
+
+import (
+	"fmt"
+	"time"
+)
+
+// An Error is a call that gave no complete reply. Its Kind decides what a suite
+// does next. Any other error from a [Model] is treated as [Unavailable].
+type Error struct {
+	Kind Kind
+	// Status is the HTTP status, if there was a response.
+	Status int
+	// Message is the provider's explanation.
+	Message string
+	// RetryAfter is how long the provider asked callers to wait, if it did.
+	RetryAfter time.Duration
+}
+
+func (e *Error) Error() string {
+	s := e.Kind.String()
+	if e.Status != 0 {
+		s += fmt.Sprintf(" (HTTP %d)", e.Status)
+	}
+	if e.Message != "" {
+		s += ": " + e.Message
+	}
+	return s
+}
+
+// A Kind is a way in which a call fails.
+type Kind int
+
+// A suite asks again after the first five kinds, gives up on the case after the
+// next two, and stops altogether after the last three.
+const (
+	Unavailable Kind = iota // an outage, a broken connection or a garbled response
+	RateLimited             // too many requests for now
+	CutOff                  // the reply reached the token cap
+	Refused                 // the model or a filter refused
+	Unfinished              // the reply ended in some other way, such as in a tool call
+
+	TooLong  // the prompt does not fit the context
+	Rejected // the request is not acceptable
+
+	BadKey       // the key is missing, wrong or not allowed to do this
+	QuotaSpent   // the account has no credit or quota left
+	UnknownModel // there is no such model or endpoint
+)
+
+// String describes the failure.
+func (k Kind) String() string {
+	switch k {
+	case RateLimited:
+		return "rate limited"
+	case CutOff:
+		return "the reply was cut off at the token cap"
+	case Refused:
+		return "the model refused"
+	case Unfinished:
+		return "the reply did not finish"
+	case TooLong:
+		return "the prompt is too long for the model's context"
+	case Rejected:
+		return "the request was rejected"
+	case BadKey:
+		return "not authorised"
+	case QuotaSpent:
+		return "the quota is spent"
+	case UnknownModel:
+		return "no such model or endpoint"
+	}
+	return "the model is unavailable"
+}
+
+func stopped(kind Kind, reason string) error {
+	return &Error{Kind: kind, Message: fmt.Sprintf("its stop reason is %q", reason)}
+}

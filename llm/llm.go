@@ -1,0 +1,67 @@
+// Package llm is the small interface between Assay and a language model, and
+// the clients that speak to providers.
+//
+// A client makes one request for each call. A suite adds the timeout, the
+// retries and the bound on concurrency that its policy sets, so a [Model] of
+// your own gets them too.
+package llm
+
+import (
+	"context"
+	"encoding/json"
+)
+
+// A Model answers requests. It must be safe for concurrent use.
+type Model interface {
+	// Complete returns the model's whole reply. A reply that was cut off or
+	// refused is an [*Error], returned with whatever text and usage there was.
+	Complete(ctx context.Context, req Request) (Reply, error)
+}
+
+// Func makes a function a [Model].
+type Func func(ctx context.Context, req Request) (Reply, error)
+
+// Complete calls f.
+func (f Func) Complete(ctx context.Context, req Request) (Reply, error) { return f(ctx, req) }
+
+// A Request is what a model is asked.
+type Request struct {
+	// System holds the instructions.
+	System string
+	// Messages is the conversation, which ends with the user's turn.
+	Messages []Message
+	// Schema, if set, is the JSON Schema that the reply's text must satisfy.
+	Schema json.RawMessage
+
+	// Sample tells apart requests that are otherwise the same, so that each has
+	// its own recording. A provider ignores it.
+	Sample int
+	// Accept, if set, says why the caller cannot use a reply. A suite then asks
+	// again, and does not record that reply. A provider ignores it.
+	Accept func(Reply) error
+}
+
+// A Message is one turn of a conversation.
+type Message struct {
+	Role    string `json:"role"` // "user" or "assistant"
+	Content string `json:"content"`
+}
+
+// A Reply is what a model said.
+type Reply struct {
+	// Text leaves out any reasoning that the provider returns apart.
+	Text  string
+	Usage Usage
+}
+
+// Usage counts the tokens of a call.
+type Usage struct {
+	// Input counts the whole prompt, cached or not.
+	Input int `json:"input_tokens"`
+	// Cached is the part of Input that was read from the provider's cache.
+	Cached int `json:"cached_tokens,omitzero"`
+	// CacheWrite is the part of Input that was written to it.
+	CacheWrite int `json:"cache_write_tokens,omitzero"`
+	// Output counts the reply, reasoning included.
+	Output int `json:"output_tokens"`
+}

@@ -1,0 +1,100 @@
+package llm
+
+import (
+	"bytes"
+	"cmp"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"example.com/assay/internal/text"
+)
+
+// ResponseError names the failure in a provider's HTTP response, or returns nil
+// if there is none. It also finds an error that arrives with status 200. Use it
+// to give a suite the right [Kind] from a [Model] of your own.
+func ResponseError(status int, header http.Header, body []byte) *Error {
+	ok := status/100 == 2
+	if ok && !bytes.Contains(body, []byte(`"error"`)) {
+		return nil
+	}
+	var envelope struct {
+		Error jsontext.Value `json:"error"`
+	}
+	_ = unmarshal(body, &envelope) // a body that is not JSON is shown as it is
+	if ok && (envelope.Error.Kind() != '{' && envelope.Error.Kind() != '"' || len(envelope.Error) == len(`""`)) {
+		return nil
+	}
+	var detail struct {
+		Message string `json:"message"`
+		Code    any    `json:"code"`
+	}
+	if unmarshal(envelope.Error, &detail) != nil {
+		_ = unmarshal(envelope.Error, &detail.Message)
+	}
+	message := cmp.Or(detail.Message, string(body), http.StatusText(status))
+	e := &Error{
+		Status:     status,
+		Message:    text.Clip(strings.Join(strings.Fields(text.Clip(message, 2000)), " "), 400),
+		RetryAfter: retryAfter(header),
+	}
+	if code, isNumber := detail.Code.(float64); ok && isNumber {
+		status = int(code) // a gateway passes on the status that it got
+	}
+	e.Kind = kindOf(status, strings.ToLower(string(body)))
+	if retry := header.Get("X-Should-Retry"); retry == "false" && e.Kind <= RateLimited {
+		e.Kind = Rejected
+	} else if retry == "true" && e.Kind == Rejected {
+		e.Kind = Unavailable
+	}
+	return e
+}
+
+// kindOf goes by the body as well as the status: a spent quota, which waiting
+// does not mend, often has the status of a rate limit.
+func kindOf(status int, body string) Kind {
+	says := func(marks ...string) bool {
+		return slices.ContainsFunc(marks, func(m string) bool { return strings.Contains(body, m) })
+	}
+	switch {
+	case status == http.StatusPaymentRequired,
+		says("insufficient_quota", "credit_balance_exhausted", "usage_limit_exceeded", "spend_limit_"):
+		return QuotaSpent
+	case status == http.StatusTooManyRequests:
+		return RateLimited
+	case says("context_length_exceeded", "exceed_context_size", "maximum context length", "prompt is too long"),
+		status == http.StatusRequestEntityTooLarge:
+		return TooLong
+	case status/100 == 4 && says("content_filter", "moderation"):
+		return Refused
+	case status == http.StatusUnauthorized, status == http.StatusForbidden, says("invalid_api_key"):
+		return BadKey
+	case status == http.StatusNotFound:
+		return UnknownModel
+	case status == http.StatusRequestTimeout, status == http.StatusConflict, status/100 == 5, status/100 == 2:
+		return Unavailable
+	}
+	return Rejected
+}
+
+func retryAfter(h http.Header) time.Duration {
+	if d := duration(h.Get("Retry-After-Ms"), time.Millisecond); d > 0 {
+		return d
+	}
+	if at, err := http.ParseTime(h.Get("Retry-After")); err == nil {
+		return max(0, time.Until(at))
+	}
+	return duration(h.Get("Retry-After"), time.Second)
+}
+
+// duration reads a count of units, or returns 0.
+func duration(count string, unit time.Duration) time.Duration {
+	if n, err := strconv.ParseFloat(count, 64); err == nil && n > 0 {
+		return time.Duration(min(n, 1e9) * float64(unit))
+	}
+	return 0
+}

@@ -1,0 +1,97 @@
+// Package policy holds a suite's quality bar and decides whether results meet it.
+//
+// It is pure: scores go in and a decision comes out, with no files, network or
+// tests involved. [Policy.Classify] names the outcome of one case, and
+// [Policy.Decide] gates a suite on the outcomes of all of them.
+//
+// The pass rate exists to absorb judge noise and nothing else. Only a [Miss]
+// counts against it; every other failure fails the run by itself.
+package policy
+
+import (
+	"maps"
+	"reflect"
+	"time"
+
+	"example.com/assay/eval"
+)
+
+// A Policy is a quality bar. The JSON names of its fields are the keys of
+// policy.yaml.
+//
+// In a Policy given to a suite or to [Policy.Override], a zero field is not set.
+// The other methods need a whole policy: [Default], or an override of it.
+type Policy struct {
+	// PassRate is the least share of cases that must pass: above 0, at most 1.
+	PassRate float64 `json:"pass_rate"`
+	// MinCases is the fewest cases that an unfiltered suite may have.
+	MinCases int `json:"min_cases"`
+	// MechanicalFailuresAreCritical makes a failed deterministic check fail the
+	// run. If false, such a failure is a miss.
+	MechanicalFailuresAreCritical *bool `json:"mechanical_failures_are_critical"`
+	// DeclinePatterns are regular expressions. An answer that matches one, in
+	// any letter case, declines.
+	DeclinePatterns []string `json:"decline_patterns"`
+
+	// MinDimensionScore is the lowest rating that passes a gating dimension.
+	MinDimensionScore *float64 `json:"min_dimension_score"`
+	// ScoreRange is the lowest and the highest rating.
+	ScoreRange [2]float64 `json:"score_range"`
+	// Dimensions are all that the judge can be asked to rate.
+	Dimensions []eval.Dimension `json:"dimensions"`
+	// GatingDimensions can fail a case. The others are only reported.
+	GatingDimensions []string `json:"gating_dimensions"`
+	// EvidenceDimensions cannot be assessed without passage text.
+	EvidenceDimensions []string `json:"evidence_dimensions"`
+	// RequiredDimensions says what the judge must rate for each category. A
+	// category that is left out keeps its default; an empty list means no judge.
+	RequiredDimensions map[eval.Category][]string `json:"required_dimensions"`
+
+	// Concurrency bounds live calls. At 1, cases run one at a time in every mode.
+	Concurrency int `json:"concurrency"`
+	// RequestTimeout bounds each live call, and how long a target or an
+	// evaluator may run without making one.
+	RequestTimeout time.Duration `json:"request_timeout"`
+	// MaxRetries is how often a failed or unusable judge call is made again.
+	MaxRetries *int `json:"max_retries"`
+}
+
+// Default returns the policy that applies where nothing else is said.
+func Default() Policy {
+	return Policy{
+		PassRate:                      0.9,
+		MinCases:                      1,
+		MechanicalFailuresAreCritical: new(true),
+		MinDimensionScore:             new(3.0),
+		ScoreRange:                    [2]float64{1, 5},
+		Dimensions: []eval.Dimension{
+			{Name: "grounding"}, {Name: "relevance"}, {Name: "calibration"}, {Name: "citations"}, {Name: "tone"},
+		},
+		GatingDimensions:   []string{"grounding", "relevance", "calibration", "citations"},
+		EvidenceDimensions: []string{"grounding", "citations"},
+		RequiredDimensions: map[eval.Category][]string{
+			eval.Positive:    {"grounding", "relevance", "calibration", "citations", "tone"},
+			eval.Adversarial: {"grounding", "relevance", "calibration", "citations", "tone"},
+			eval.Negative:    {"grounding", "calibration"},
+		},
+		Concurrency:    2,
+		RequestTimeout: 90 * time.Second,
+		MaxRetries:     new(1),
+	}
+}
+
+// Override returns p with every field that is set in over replaced.
+func (p Policy) Override(over Policy) Policy {
+	required := map[eval.Category][]string{}
+	maps.Copy(required, p.RequiredDimensions)
+	maps.Copy(required, over.RequiredDimensions)
+	over.RequiredDimensions = required
+
+	dst, src := reflect.ValueOf(&p).Elem(), reflect.ValueOf(over)
+	for i := range src.NumField() {
+		if !src.Field(i).IsZero() {
+			dst.Field(i).Set(src.Field(i))
+		}
+	}
+	return p
+}

@@ -1,0 +1,89 @@
+package policy
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"example.com/assay/eval"
+	"example.com/assay/internal/text"
+)
+
+// An Error is a mistake in one setting of a policy.
+type Error struct {
+	Key     string // as policy.yaml spells it
+	Problem string
+}
+
+func (e *Error) Error() string { return e.Key + ": " + e.Problem }
+
+// Validate reports every mistake in p, each as an [*Error], joined by [errors.Join].
+func (p Policy) Validate() error {
+	var v validator
+	v.want(p.PassRate > 0 && p.PassRate <= 1, "pass_rate", "%v is not above 0 and at most 1; write 90%% as 0.9", p.PassRate)
+	v.want(p.MinCases >= 1, "min_cases", "want at least 1")
+	v.want(p.MechanicalFailuresAreCritical != nil, "mechanical_failures_are_critical", "want true or false")
+	v.want(p.Concurrency >= 1, "concurrency", "want at least 1")
+	v.want(p.RequestTimeout > 0, "request_timeout", "want a duration above 0, such as 90s")
+	v.want(p.MaxRetries != nil && *p.MaxRetries >= 0, "max_retries", "want 0 or more")
+	for _, pattern := range p.DeclinePatterns {
+		re, err := regexp.Compile(pattern)
+		if v.want(err == nil, "decline_patterns", "%v", err) {
+			v.want(!re.MatchString(""), "decline_patterns", "%q matches a blank answer; make it need some text", pattern)
+		}
+	}
+	lo, hi := p.ScoreRange[0], p.ScoreRange[1]
+	if v.want(lo < hi && !math.IsInf(hi-lo, 0), "score_range", "want the lowest rating and then a higher one, such as [1, 5]") {
+		bar := p.MinDimensionScore
+		v.want(bar != nil && *bar > lo && *bar <= hi, "min_dimension_score",
+			"want a rating above %v, which every answer earns, and at most %v (see score_range)", lo, hi)
+	}
+	v.dimensions(p)
+	return errors.Join(v.errs...)
+}
+
+type validator struct{ errs []error }
+
+func (v *validator) want(ok bool, key, format string, args ...any) bool {
+	if !ok {
+		v.errs = append(v.errs, &Error{key, fmt.Sprintf(format, args...)})
+	}
+	return ok
+}
+
+func (v *validator) dimensions(p Policy) {
+	var names, required []string
+	for _, d := range p.Dimensions {
+		names = append(names, d.Name)
+	}
+	known := func(key string, list []string) {
+		for i, name := range list {
+			v.want(slices.Contains(names, name), key, "%q is not in dimensions; %s", name, text.Suggest(name, names))
+			v.want(!slices.Contains(list[:i], name), key, "%q is listed twice; remove one", name)
+		}
+	}
+	known("dimensions", names)
+	known("gating_dimensions", p.GatingDimensions)
+	known("evidence_dimensions", p.EvidenceDimensions)
+	for _, category := range slices.Sorted(maps.Keys(p.RequiredDimensions)) {
+		v.want(slices.Contains([]eval.Category{eval.Positive, eval.Negative, eval.Adversarial}, category),
+			"required_dimensions", "%q is not a category; use positive, negative or adversarial", category)
+		known("required_dimensions", p.RequiredDimensions[category])
+		required = append(required, p.RequiredDimensions[category]...)
+	}
+	builtin := Default().Dimensions
+	for _, d := range p.Dimensions {
+		if slices.Contains(builtin, eval.Dimension{Name: d.Name}) {
+			continue
+		}
+		v.want(d.Name != "" && !strings.ContainsFunc(d.Name, unicode.IsSpace), "dimensions", "%q is no name; use one word, or join words with _", d.Name)
+		if v.want(!text.Blank(d.Question), "dimensions", "%q is not built in; write it as {name: %s, question: ...}", d.Name, d.Name) {
+			v.want(slices.Contains(required, d.Name), "dimensions", "%q would never be rated; add it to a category in required_dimensions", d.Name)
+		}
+	}
+}
