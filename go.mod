@@ -9,6 +9,7 @@ require (
 	github.com/sebdah/goldie/v2 v2.8.0
 	golang.org/x/text v0.44.0
 	gopkg.in/yaml.v3 v3.0.1
+	pgregory.net/rapid v1.3.0
 )
 
 require (

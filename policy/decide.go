@@ -54,6 +54,9 @@ func (p Policy) Decide(r Results) Decision {
 	if len(r.Problems) > 0 {
 		complete = Gate{"complete", false, strings.Join(r.Problems, "\n")}
 	}
+	if !complete.OK && len(r.Cases) == 0 {
+		return Decision{Gates: []Gate{complete}} // the other rules would only repeat it
+	}
 	return Decision{Gates: []Gate{
 		complete,
 		none(Invalid, ids[Invalid], "went unmeasured"),

@@ -39,6 +39,11 @@ func LoadPolicy(root string, over policy.Policy) (policy.Policy, error) {
 			}
 			keys.Items = append(keys.Items, n.Items...)
 		}
+		for _, n := range keys.Items {
+			if n.Kind == doc.Null { // such as a variable that a template left empty
+				d.Errorf(&n, "%s has no value; give it one, or remove the line", n.Key)
+			}
+		}
 		if d.Decode(&keys, &p); len(d.Errors()) > 0 {
 			return policy.Default(), doc.Join(d.Errors())
 		}

@@ -3,13 +3,11 @@ package doc
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"gopkg.in/yaml.v3"
 )
@@ -19,15 +17,13 @@ const maxAliased = 50_000_000
 
 // ParseYAML returns the documents in a YAML file, leaving out empty ones.
 func ParseYAML(file string, data []byte) ([]Node, error) {
+	roots, err := yamlRoots(data)
+	if err != nil {
+		return nil, yamlError(file, data, err)
+	}
 	var docs []Node
 	c := yamlConverter{file: file, anchors: map[*yaml.Node]*anchor{}}
-	for dec := yaml.NewDecoder(bytes.NewReader(data)); ; {
-		var root yaml.Node
-		if err := dec.Decode(&root); errors.Is(err, io.EOF) {
-			return docs, nil
-		} else if err != nil {
-			return nil, yamlError(file, data, err)
-		}
+	for _, root := range roots {
 		n, err := c.convert(root.Content[0], 0)
 		if err != nil {
 			return nil, err
@@ -36,21 +32,19 @@ func ParseYAML(file string, data []byte) ([]Node, error) {
 			docs = append(docs, n)
 		}
 	}
+	return docs, nil
 }
 
-func yamlError(file string, data []byte, err error) error {
-	pos := Pos{File: file}
-	for line := range bytes.Lines(data) {
-		if pos.Line++; !utf8.Valid(line) {
-			return pos.Errorf("not UTF-8 text; save the file as UTF-8")
+func yamlRoots(data []byte) (roots []*yaml.Node, err error) {
+	for dec := yaml.NewDecoder(bytes.NewReader(data)); ; {
+		root := new(yaml.Node)
+		if err := dec.Decode(root); errors.Is(err, io.EOF) {
+			return roots, nil
+		} else if err != nil {
+			return nil, err
 		}
+		roots = append(roots, root)
 	}
-	pos.Line = 0
-	cause := strings.TrimPrefix(err.Error(), "yaml: ")
-	if _, err := fmt.Sscanf(cause, "line %d:", &pos.Line); err == nil {
-		_, cause, _ = strings.Cut(cause, ": ")
-	}
-	return pos.Errorf("not valid YAML: %s; check the indentation, and quote text that holds a colon or starts with punctuation", cause)
 }
 
 type yamlConverter struct {

@@ -1,0 +1,34 @@
+package doc
+
+import (
+	"bytes"
+	"regexp"
+	"sort"
+	"strings"
+	"unicode/utf8"
+)
+
+var yamlPrefix = regexp.MustCompile(`^yaml: (line \d+: )?`)
+
+// yamlError gives a syntax error its true line and a remedy. The library names
+// no line, the one before, or the start of the enclosing block; the true one
+// ends the shortest part of the file that fails in the same way.
+func yamlError(file string, data []byte, err error) error {
+	ends := []int{0}
+	for line := range bytes.Lines(data) {
+		if !utf8.Valid(line) {
+			return Pos{file, len(ends)}.Errorf("not UTF-8 text; save the file as UTF-8")
+		}
+		ends = append(ends, ends[len(ends)-1]+len(line))
+	}
+	line := sort.Search(len(ends)-1, func(n int) bool {
+		_, partial := yamlRoots(data[:ends[n]])
+		return partial != nil && partial.Error() == err.Error()
+	})
+	cause := yamlPrefix.ReplaceAllString(err.Error(), "")
+	remedy := "check the indentation, and put text that holds a colon or starts with punctuation in quotation marks"
+	if strings.Contains(cause, "expected ','") {
+		remedy = "inside { } or [ ], put text that holds any of ? , : { } [ ] in quotation marks"
+	}
+	return Pos{file, line}.Errorf("not valid YAML: %s; %s", cause, remedy)
+}

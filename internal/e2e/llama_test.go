@@ -1,0 +1,88 @@
+package e2e
+
+import (
+	"fmt"
+	"net"
+	"net/http"
+	"os"
+	"os/exec"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"example.com/assay/internal/testkit"
+)
+
+const llamaKey = "test-key-llama"
+
+// startLlama starts a real llama.cpp server on loopback. ASSAY_LLAMA_SERVER
+// names the program and ASSAY_LLAMA_MODEL a model, whose verdicts need mean nothing.
+func startLlama(t *testing.T) (url string, stop func()) {
+	t.Helper()
+	program, model := os.Getenv("ASSAY_LLAMA_SERVER"), os.Getenv("ASSAY_LLAMA_MODEL")
+	if program == "" || model == "" {
+		t.Skip("ASSAY_LLAMA_SERVER and ASSAY_LLAMA_MODEL are not set")
+	}
+	free, err := net.Listen("tcp", "127.0.0.1:0")
+	testkit.Must(t, err)
+	address := free.Addr().(*net.TCPAddr)
+	testkit.Must(t, free.Close())
+	args := fmt.Sprintf("--host 127.0.0.1 --port %d --offline --alias tiny --api-key %s -c 8192 -b 8192 -ub 8192 -np 1 -t 1 --embeddings --pooling mean", address.Port, llamaKey)
+	cmd := exec.Command(program, append(strings.Fields(args), "-m", model)...)
+	testkit.Must(t, cmd.Start())
+	stop = sync.OnceFunc(func() {
+		_ = cmd.Process.Kill()
+		_ = cmd.Wait()
+	})
+	t.Cleanup(stop)
+	for range 600 {
+		if resp, err := http.Get("http://" + address.String() + "/health"); err == nil {
+			_ = resp.Body.Close()
+			if resp.StatusCode == http.StatusOK {
+				return "http://" + address.String() + "/v1", stop
+			}
+		}
+		time.Sleep(100 * time.Millisecond)
+	}
+	t.Fatal("llama-server did not become ready")
+	return "", nil
+}
+
+func TestRealServer(t *testing.T) {
+	t.Parallel()
+	url, stop := startLlama(t)
+	dataset := func(judge string, each ...string) files {
+		return files{"cases/cases.yaml": strings.Replace(cases(each...)["cases/cases.yaml"], `"openai:mock"`, `"openai:tiny", `+judge, 1)}
+	}
+	online := func(given files) *project {
+		return newProject(t, given).with("OPENAI_BASE_URL="+url, "OPENAI_API_KEY="+llamaKey, "APP_URL="+url, "APP_KEY="+llamaKey)
+	}
+
+	online(dataset("max_tokens: 5", "id: a, "+judged)).test("-update").
+		fails("cut off at the token cap", "max_tokens is 5").outcomes("a=invalid")
+	online(dataset("", "id: a, output: "+strings.Repeat("long ", 3000)+", "+judged)).test("-update").
+		fails("too long for the model's context", "1 live").outcomes("a=invalid")
+	online(dataset("", "id: a, "+judged)).with("OPENAI_API_KEY=wrong-key-0000").test("-update").
+		fails("not authorised (HTTP 401)", "check OPENAI_API_KEY")
+
+	// The model's weights are random, so the range takes any number that it writes.
+	const app = "rubric: {mustNotMention: [a phrase that it will not say]}"
+	p := online(dataset("temperature: 0, max_tokens: 2000",
+		"id: plain, input: hi, metadata: {do: ask}, "+app,
+		"id: streamed, input: hi, metadata: {do: stream}, "+app,
+		"id: rated, input: hi, category: negative, output: {answer: No., declined: true}"))
+	p.write(files{"policy.yaml": "pass_rate: 0.5\nscore_range: [-1e300, 1e300]\nmin_dimension_score: 0"})
+	recorded := p.test("-update").passes("3 live").report().Suites[0].Cases
+	if len(recorded[2].Scores) != 2 {
+		t.Fatalf("the server gave no usable ratings: %+v", recorded[2])
+	}
+	testkit.Lacks(t, fmt.Sprint(p.golden()), llamaKey)
+
+	stop()
+	for i, c := range p.with("OPENAI_API_KEY=", "APP_KEY=").test().passes("3 replayed, 0 live").report().Suites[0].Cases {
+		if was := recorded[i]; c.Verdict != was.Verdict || c.Output.Answer != was.Output.Answer || fmt.Sprint(c.Scores) != fmt.Sprint(was.Scores) {
+			t.Errorf("replay gives %+v, want %+v", c, was)
+		}
+	}
+}

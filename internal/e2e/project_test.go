@@ -1,0 +1,283 @@
+package e2e
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	_ "example.com/assay/evaltest" // so that a change to it is not served from the test cache
+	"example.com/assay/internal/testkit"
+	"example.com/assay/judgefake"
+	"example.com/assay/llm"
+)
+
+type files = testkit.Files
+
+var scratch string // for what every test shares
+
+func TestMain(m *testing.M) {
+	var err error
+	if scratch, err = os.MkdirTemp("", "assay-e2e"); err != nil {
+		panic(err)
+	}
+	defer os.RemoveAll(scratch)
+	m.Run()
+}
+
+func repoRoot(t testing.TB) string {
+	root, err := filepath.Abs("../..")
+	testkit.Must(t, err)
+	return root
+}
+
+// A project is a user's module that requires this checkout.
+type project struct {
+	t   *testing.T
+	dir string
+	env []string
+}
+
+// newProject returns a module with testdata/app's test file and the given others.
+func newProject(t *testing.T, given files) *project {
+	t.Helper()
+	p := &project{t: t, dir: t.TempDir()}
+	moduleFiles(t).Write(t, p.dir)
+	p.write(given)
+	return p
+}
+
+func moduleFiles(t testing.TB) files {
+	root := repoRoot(t)
+	goMod := strings.Replace(testkit.ReadFile(t, filepath.Join(root, "go.mod")), "module example.com/assay", "module app.test/app", 1)
+	return files{
+		"go.mod":      goMod + fmt.Sprintf("\nrequire example.com/assay v0.0.0\n\nreplace example.com/assay => %q\n", root),
+		"go.sum":      testkit.ReadFile(t, filepath.Join(root, "go.sum")),
+		"app_test.go": testkit.ReadFile(t, "testdata/app/app_test.go"),
+	}
+}
+
+func (p *project) write(given files) { p.t.Helper(); given.Write(p.t, p.dir) }
+
+func (p *project) golden() files { return testkit.ReadDir(p.t, filepath.Join(p.dir, "golden")) }
+
+// with returns p with more environment variables.
+func (p *project) with(env ...string) *project {
+	return &project{p.t, p.dir, append(slices.Clone(p.env), env...)}
+}
+
+// judgedBy returns p with a judge that is served by the steps, and their script.
+func (p *project) judgedBy(steps ...llm.Model) (*project, *judgefake.Scripted) {
+	url, script := serve(p.t, steps...)
+	return p.with("OPENAI_BASE_URL=" + url), script
+}
+
+func serve(t *testing.T, steps ...llm.Model) (string, *judgefake.Scripted) {
+	script := judgefake.Script(steps...)
+	server := judgefake.Serve(script)
+	t.Cleanup(server.Close)
+	return server.URL, script
+}
+
+// goTest runs go test itself.
+func (p *project) goTest(args ...string) *result {
+	p.t.Helper()
+	return p.exec("go", append([]string{"test"}, args...)...)
+}
+
+// test runs the binary that go test builds of testdata/app, which saves a link
+// each time. Flags of package testing are spelt as for go test.
+func (p *project) test(args ...string) *result {
+	p.t.Helper()
+	args = slices.Clone(args)
+	for i, arg := range args {
+		if name, _, _ := strings.Cut(arg, "="); slices.Contains(strings.Fields("-run -skip -count -failfast -timeout -v -shuffle -cpu"), name) {
+			args[i] = "-test." + arg[1:]
+		}
+	}
+	return p.exec(built(p.t, "app.test", "test", "-c"), args...)
+}
+
+var builds sync.Map
+
+// built returns the path of a program that a go command builds once in the app's module.
+func built(t *testing.T, name string, args ...string) string {
+	t.Helper()
+	path := filepath.Join(scratch, name)
+	build, _ := builds.LoadOrStore(name, sync.OnceValue(func() error {
+		cmd := exec.Command("go", slices.Insert(args, 1, "-o", path)...)
+		cmd.Dir = moduleFiles(t).Dir(t)
+		if out, err := cmd.CombinedOutput(); err != nil {
+			return fmt.Errorf("%w\n%s", err, out)
+		}
+		return nil
+	}))
+	testkit.Must(t, build.(func() error)())
+	return path
+}
+
+func (p *project) command(name string, args ...string) *exec.Cmd {
+	ctx, cancel := context.WithTimeout(p.t.Context(), 8*time.Minute)
+	p.t.Cleanup(cancel)
+	cmd := exec.CommandContext(ctx, name, args...)
+	cmd.Dir = p.dir
+	// Nothing of the developer's own may reach the run: no key, no address and no mode.
+	cmd.Env = slices.DeleteFunc(os.Environ(), func(pair string) bool {
+		return slices.ContainsFunc(strings.Fields("ASSAY_ PASS_RATE OPENAI_ ANTHROPIC_ GEMINI_ GOOGLE_ GITHUB_ PWD="), func(prefix string) bool {
+			return strings.HasPrefix(pair, prefix)
+		})
+	})
+	cmd.Env = append(append(cmd.Env, "GOWORK=off"), p.env...)
+	return cmd
+}
+
+func (p *project) exec(name string, args ...string) *result {
+	p.t.Helper()
+	var out bytes.Buffer
+	cmd := p.command(name, args...)
+	cmd.Stdout, cmd.Stderr = &out, &out
+	err := cmd.Run()
+	if _, exited := errors.AsType[*exec.ExitError](err); !exited {
+		testkit.Must(p.t, err)
+	}
+	return &result{p, cmd.ProcessState.ExitCode(), out.String()}
+}
+
+type result struct {
+	*project
+	code int
+	out  string
+}
+
+// passes and fails hold a run to one verdict: its exit code, console and report agree.
+func (r *result) passes(want ...string) *result { r.t.Helper(); return r.verdict("pass", want) }
+func (r *result) fails(want ...string) *result  { r.t.Helper(); return r.verdict("fail", want) }
+
+func (r *result) verdict(verdict string, want []string) *result {
+	r.t.Helper()
+	r.exits(map[string]int{"pass": 0, "fail": 1}[verdict], append(want, "assay: "+strings.ToUpper(verdict))...)
+	if got := r.report().Verdict; got != verdict {
+		r.t.Fatalf("evaluation.json says %q, want %q\n%s", got, verdict, r.out)
+	}
+	return r
+}
+
+func (r *result) exits(code int, want ...string) *result {
+	r.t.Helper()
+	if r.code != code {
+		r.t.Fatalf("exit code %d, want %d\n%s", r.code, code, r.out)
+	}
+	testkit.Contains(r.t, r.out, want...)
+	return r
+}
+
+func (r *result) lacks(unwanted ...string) *result {
+	r.t.Helper()
+	testkit.Lacks(r.t, r.out, unwanted...)
+	return r
+}
+
+// outcomes checks each case's failure, or "pass", given as "id=outcome".
+func (r *result) outcomes(want ...string) *result {
+	r.t.Helper()
+	var got []string
+	for _, s := range r.report().Suites {
+		for _, c := range s.Cases {
+			got = append(got, c.ID+"="+map[bool]string{true: c.Verdict, false: c.Failure}[c.Failure == ""])
+		}
+	}
+	if !slices.Equal(got, want) {
+		r.t.Errorf("outcomes are %v, want %v\n%s", got, want, r.out)
+	}
+	return r
+}
+
+// evaluation is evaluation.json as the manual describes it, with none of our own types.
+type evaluation struct {
+	Version int
+	Verdict string
+	Suites  []struct {
+		Name, Verdict string
+		Filtered      bool
+		Total, Passed int
+		PassRate      float64 `json:"pass_rate"`
+		Notes         []string
+		Gates         []struct {
+			Name string
+			OK   bool
+		}
+		Cases []struct {
+			ID, Verdict, Failure, Reason, Rerun, Record string
+			Scores                                      map[string]float64
+			Output                                      struct {
+				Answer    string
+				LatencyMS float64 `json:"latency_ms"`
+			}
+			PerRule []rule
+		}
+	}
+}
+
+type rule struct {
+	Name, Verdict, Reasoning string
+	Score                    float64
+	EvaluatorResults         []rule
+}
+
+func (p *project) reportText() string {
+	p.t.Helper()
+	return testkit.ReadFile(p.t, filepath.Join(p.dir, ".assay", "evaluation.json"))
+}
+
+func (p *project) report() (e evaluation) {
+	p.t.Helper()
+	testkit.Must(p.t, json.Unmarshal([]byte(p.reportText()), &e))
+	return e
+}
+
+func wantRequests(t *testing.T, script *judgefake.Scripted, want int) {
+	t.Helper()
+	if got := len(script.Requests()); got != want {
+		t.Errorf("the model got %d requests, want %d", got, want)
+	}
+}
+
+// Pieces of datasets.
+const (
+	header  = "judge: {model: \"openai:mock\"}\ncases:\n"
+	judged  = `evaluators: [{type: llm_judge, prompt: 'Is it right?'}]`
+	checked = `evaluators: [{type: contains, value: right}]`
+)
+
+// cases returns a dataset with a case for each set of keys.
+func cases(each ...string) files {
+	return files{"cases/cases.yaml": header + "  - {" + strings.Join(each, "}\n  - {") + "}\n"}
+}
+
+// many returns n cases, c1 and up, with the given keys, and then the others.
+func many(n int, keys string, others ...string) files {
+	var each []string
+	for i := range n {
+		each = append(each, fmt.Sprintf("id: c%d, input: q%[1]d, %s", i+1, keys))
+	}
+	return cases(append(each, others...)...)
+}
+
+// byAnswer is a judge that fails the answer "bad" and passes any other.
+var byAnswer = llm.Func(func(ctx context.Context, req llm.Request) (llm.Reply, error) {
+	if strings.Contains(req.Messages[0].Content, "\nbad\n") {
+		return judgefake.Score(0).Complete(ctx, req)
+	}
+	return judgefake.Score(1).Complete(ctx, req)
+})
+
+const judgedBad = "output: bad, " + judged
