@@ -14,11 +14,22 @@ import (
 // define makes an evaluator of a function that needs no context. A non-nil
 // invalid is what is wrong with its arguments.
 func define(kind string, invalid error, run func(eval.Case, eval.Output) (eval.Score, error)) eval.Evaluator {
-	e := eval.Evaluator{Type: kind}
-	if invalid != nil {
-		e.Validate = func(eval.Case) error { return invalid }
-		run = func(eval.Case, eval.Output) (eval.Score, error) { return eval.Score{}, invalid }
+	return eval.Evaluator{
+		Type:     kind,
+		Validate: refuse(invalid),
+		Run: func(_ context.Context, c eval.Case, out eval.Output) (eval.Score, error) {
+			if invalid != nil {
+				return eval.Score{}, invalid
+			}
+			return run(c, out)
+		},
 	}
-	e.Run = func(_ context.Context, c eval.Case, out eval.Output) (eval.Score, error) { return run(c, out) }
-	return e
+}
+
+// refuse returns a Validate function that gives err, or none if err is nil.
+func refuse(err error) func(eval.Case) error {
+	if err == nil {
+		return nil
+	}
+	return func(eval.Case) error { return err }
 }

@@ -53,7 +53,9 @@ func TestPrompts(t *testing.T) {
 		pin(t, "dimensions-"+string(category), script)
 	}
 	script := judgefake.Script(judgefake.Score(1))
-	evaluate(judge.Prompt("Does {{answer}} suit a {{ metadata.plan }} plan?"), script, refundCase, refundOutput)
+	if s := evaluate(judge.Prompt("Does {{answer}} suit a {{ metadata.plan }} plan?"), script, refundCase, refundOutput); s.Verdict != eval.Pass {
+		t.Errorf("got %+v", s)
+	}
 	pin(t, "llm_judge", script)
 }
 

@@ -121,7 +121,7 @@ func TestFailures(t *testing.T) {
 		{502, `<html>Bad gateway</html>`, llm.Unavailable},
 	} {
 		_, err := ask(t, llm.Config{Model: "openai:m", BaseURL: newMock(t, test.status, test.body).url})
-		wantKind(t, err, test.want)
+		_ = wantKind(t, err, test.want)
 	}
 }
 
@@ -135,7 +135,7 @@ func TestRetryHints(t *testing.T) {
 			t.Errorf("%v gives %v, want %v", header, got, want)
 		}
 	}
-	wantKind(t, llm.ResponseError(500, http.Header{"X-Should-Retry": {"false"}}, nil), llm.Rejected)
+	_ = wantKind(t, llm.ResponseError(500, http.Header{"X-Should-Retry": {"false"}}, nil), llm.Rejected)
 }
 
 func TestBadConfig(t *testing.T) {

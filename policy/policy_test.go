@@ -160,7 +160,7 @@ func TestEvidence(t *testing.T) {
 
 func TestValidate(t *testing.T) {
 	testkit.Must(t, policy.Default().Validate())
-	own := append(policy.Default().Dimensions, eval.Dimension{Name: "brevity", Question: "Short?"})
+	own := slices.Concat(policy.Default().Dimensions, []eval.Dimension{{Name: "brevity", Question: "Short?"}})
 	for want, over := range map[string]policy.Policy{
 		"pass_rate: 90":             {PassRate: 90},
 		"pass_rate: NaN":            {PassRate: math.NaN()},

@@ -92,9 +92,9 @@ cases:
 	p, script := newProject(t, files{"cases/c.yaml": dataset}).judgedBy(judgefake.Score(0.7), judgefake.Score(0.7))
 	p.write(files{"policy.yaml": "pass_rate: 0.5"})
 	p.with("OPENAI_API_KEY=first-key-1111").test("-update").passes()
-	edit := func(old, new string) *result {
+	edit := func(from, to string) *result {
 		t.Helper()
-		p.write(files{"cases/c.yaml": strings.Replace(dataset, old, new, 1)})
+		p.write(files{"cases/c.yaml": strings.Replace(dataset, from, to, 1)})
 		return p.test()
 	}
 	edit("Is it right?", "Is it kind?").fails(`- "Is it right?"`, `+ "Is it kind?"`)

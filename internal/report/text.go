@@ -63,15 +63,20 @@ func (d Dimension) Role() string {
 	return "reported"
 }
 
-func (s *Suite) overview() [][]string {
-	rate := fmt.Sprintf("%d of %d", s.Passed, s.Total)
-	for o := policy.Invalid; o < policy.Pass; o++ {
+// Tally counts the suite's outcomes, as in "17 of 20, 1 invalid, 2 miss".
+func (s *Suite) Tally() string {
+	parts := []string{fmt.Sprintf("%d of %d", s.Passed, s.Total)}
+	for o := range policy.Pass {
 		if n := s.Failures[o]; n > 0 {
-			rate += fmt.Sprintf(", %d %s", n, o)
+			parts = append(parts, fmt.Sprintf("%d %s", n, o))
 		}
 	}
+	return strings.Join(parts, ", ")
+}
+
+func (s *Suite) overview() [][]string {
 	got, bar := text.Percents(s.PassRate, s.Policy.PassRate)
-	rows := [][]string{{"pass rate", fmt.Sprintf("%s (%s); the bar is %s", got, rate, bar)}}
+	rows := [][]string{{"pass rate", fmt.Sprintf("%s (%s); the bar is %s", got, s.Tally(), bar)}}
 	var failed []string
 	for _, g := range s.Gates {
 		if !g.OK {

@@ -117,7 +117,7 @@ func ask(ctx context.Context, question string, stream bool) (string, error) {
 		"model": "app", "stream": stream, "messages": []map[string]string{{"role": "user", "content": question}},
 	})
 	key := os.Getenv("APP_KEY")
-	req, _ := http.NewRequest("POST", os.Getenv("APP_URL")+"/chat/completions?key="+key, bytes.NewReader(body))
+	req, _ := http.NewRequest(http.MethodPost, os.Getenv("APP_URL")+"/chat/completions?key="+key, bytes.NewReader(body))
 	req.Header.Set("Authorization", "Bearer "+key)
 	resp, err := evaltest.HTTPClient(ctx).Do(req)
 	if err != nil {

@@ -1,0 +1,66 @@
+// Bench measures Assay as whole processes, from a module outside the checkout.
+// Its figures mean something only against each other, within one run.
+//
+// Usage, from the repository's root:
+//
+//	go run ./internal/bench [-run REGEXP] [-peer DIR] [-runs N]
+package main
+
+import (
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"regexp"
+	"runtime"
+	"time"
+)
+
+// A section is one table of the output.
+type section struct {
+	name string
+	run  func(*bench)
+}
+
+var sections = []section{
+	{"replay", (*bench).replay},
+	{"live", (*bench).live},
+}
+
+func main() {
+	if len(os.Args) > 1 && os.Args[1] == launchArg {
+		launch(os.Args[2:])
+		return
+	}
+	log.SetFlags(0)
+	var b bench
+	pattern := flag.String("run", "", "run only the sections that match this `regexp`")
+	flag.StringVar(&b.peerSource, "peer", "", "a `folder` with a vitest-evals project for the same workload")
+	flag.IntVar(&b.runs, "runs", 5, "take the median of `n` runs")
+	flag.Uint64Var(&b.seed, "seed", uint64(time.Now().UnixNano()), "the seed of the generated text")
+	flag.StringVar(&b.dir, "keep", "", "work in this `folder` and leave it, for profiling")
+	flag.Parse()
+	if b.dir == "" {
+		b.dir = must(os.MkdirTemp("", "assay-bench"))
+		defer os.RemoveAll(b.dir)
+	}
+	fmt.Printf("%s, %d cores, seed %d, median of %d runs\n", runtime.Version(), runtime.NumCPU(), b.seed, b.runs)
+	selected := must(regexp.Compile(*pattern))
+	for _, s := range sections {
+		if selected.MatchString(s.name) {
+			fmt.Printf("\n== %s\n", s.name)
+			s.run(&b)
+		}
+	}
+}
+
+func check(err error) {
+	if err != nil {
+		log.Panic(err) // not Fatal, which would leave the temporary folder behind
+	}
+}
+
+func must[T any](v T, err error) T {
+	check(err)
+	return v
+}

@@ -1,0 +1,134 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"sync/atomic"
+	"time"
+)
+
+// A job is a command that must succeed.
+type job struct {
+	dir    string
+	env    []string
+	args   []string
+	before func() // is not timed
+}
+
+func (j job) with(env ...string) job {
+	j.env = slices.Concat(j.env, env)
+	return j
+}
+
+// A cost is what a job took.
+type cost struct {
+	wall time.Duration
+	mib  float64 // the peak resident memory of all its processes
+}
+
+func (c cost) String() string {
+	if c.wall == 0 {
+		return "-"
+	}
+	return fmt.Sprintf("%.3f s / %.0f MiB", c.wall.Seconds(), c.mib)
+}
+
+// against says how many times faster than peer c is, and in what share of its memory.
+func (c cost) against(peer cost) string {
+	if peer.wall == 0 {
+		return "-"
+	}
+	return fmt.Sprintf("%.1fx faster in 1/%.1f the memory", peer.wall.Seconds()/c.wall.Seconds(), peer.mib/c.mib)
+}
+
+// launchArg makes this program a launcher. A child inherits its parent's peak
+// memory, so each job is started from a fresh, small process.
+const launchArg = "-launch"
+
+func launch(args []string) {
+	cmd := exec.Command(args[0], args[1:]...)
+	cmd.Stdout, cmd.Stderr = os.Stderr, os.Stderr
+	start := time.Now()
+	check(cmd.Start())
+	var peakPages atomic.Int64
+	go func() {
+		for range time.Tick(25 * time.Millisecond) {
+			peakPages.Store(max(peakPages.Load(), treePages(strconv.Itoa(cmd.Process.Pid))))
+		}
+	}()
+	if err := cmd.Wait(); err != nil {
+		log.Fatal(err)
+	}
+	sampled := float64(peakPages.Load()) * float64(os.Getpagesize()) / (1 << 20)
+	fmt.Println(int64(time.Since(start)), max(sampled, peakMiB(cmd.ProcessState)))
+}
+
+// treePages adds up the resident memory of a process and all below it. Where
+// there is no /proc it is 0, and the largest single process counts.
+func treePages(pid string) (pages int64) {
+	statm, _ := os.ReadFile("/proc/" + pid + "/statm")
+	_, _ = fmt.Sscan(string(statm), new(int64), &pages)
+	lists, _ := filepath.Glob("/proc/" + pid + "/task/*/children")
+	for _, list := range lists {
+		children, _ := os.ReadFile(list)
+		for child := range strings.FieldsSeq(string(children)) {
+			pages += treePages(child)
+		}
+	}
+	return pages
+}
+
+func (j job) run() (c cost) {
+	if j.before != nil {
+		j.before()
+	}
+	var output bytes.Buffer
+	cmd := exec.Command(must(os.Executable()), append([]string{launchArg}, j.args...)...)
+	cmd.Dir, cmd.Env, cmd.Stderr = j.dir, append(cmd.Environ(), append(j.env, "PWD="+j.dir)...), &output
+	figures, err := cmd.Output()
+	if err != nil {
+		log.Panicf("%v: %v\n%s", j.args, err, output.Bytes()[max(0, output.Len()-3000):])
+	}
+	must(fmt.Sscan(string(figures), &c.wall, &c.mib))
+	return c
+}
+
+// medians runs the jobs in turn, so that a busy spell hits them all alike. A job
+// with no command costs nothing.
+func (b *bench) medians(jobs ...job) []cost {
+	all := make([][]cost, len(jobs))
+	for range b.runs {
+		for i, j := range jobs {
+			if j.args != nil {
+				all[i] = append(all[i], j.run())
+			}
+		}
+	}
+	medians := make([]cost, len(jobs))
+	for i, costs := range all {
+		if costs == nil {
+			continue
+		}
+		slices.SortFunc(costs, func(a, b cost) int { return cmp.Compare(a.wall, b.wall) })
+		medians[i].wall = costs[len(costs)/2].wall
+		slices.SortFunc(costs, func(a, b cost) int { return cmp.Compare(a.mib, b.mib) })
+		medians[i].mib = costs[len(costs)/2].mib
+	}
+	return medians
+}
+
+func row(label string, cells ...any) {
+	fmt.Printf("%-40s", label)
+	for _, cell := range cells {
+		fmt.Printf("  %-20v", cell)
+	}
+	fmt.Println()
+}

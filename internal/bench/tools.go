@@ -1,0 +1,101 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+const testFile = `package bench
+
+import (
+	"os"
+	"testing"
+
+	"example.com/assay/evaltest"
+)
+
+func TestMain(m *testing.M) { os.Exit(evaltest.Main(m)) }
+
+func TestBench(t *testing.T) { evaltest.Run(t, evaltest.Suite{Dataset: "cases.jsonl"}) }
+`
+
+// module writes a user's module with the given test file, and returns its folder.
+func (b *bench) module(name, test string) string {
+	root, dir := must(os.Getwd()), filepath.Join(b.dir, name)
+	goMod := strings.Replace(string(must(os.ReadFile("go.mod"))), "module example.com/assay", "module bench.test/bench", 1)
+	write(filepath.Join(dir, "go.mod"), goMod+fmt.Sprintf("\nrequire example.com/assay v0.0.0\nreplace example.com/assay => %q\n", root))
+	write(filepath.Join(dir, "go.sum"), string(must(os.ReadFile("go.sum"))))
+	write(filepath.Join(dir, "bench_test.go"), test)
+	write(filepath.Join(dir, "policy.yaml"), "concurrency: 8\n")
+	return dir
+}
+
+// once runs f the first time that name is given.
+func (b *bench) once(name string, f func()) {
+	if b.built == nil {
+		b.built = map[string]bool{}
+	}
+	if !b.built[name] {
+		b.built[name] = true
+		f()
+	}
+}
+
+// program returns the path of what a go command builds in the module.
+func (b *bench) program(name string, goArgs ...string) string {
+	path := filepath.Join(b.dir, "bin", name)
+	b.once(name, func() {
+		job{dir: b.module("build", testFile), args: append([]string{"go", goArgs[0], "-o", path}, goArgs[1:]...)}.run()
+	})
+	return path
+}
+
+// assay returns the job that runs the test binary on n cases.
+func (b *bench) assay(n int, judgeURL string) job {
+	dir := b.module(fmt.Sprint("assay-", n), testFile)
+	b.writeLines(filepath.Join(dir, "cases.jsonl"), n, func(s sample) any { return s.asCase() })
+	return job{
+		dir:  dir,
+		env:  []string{"ASSAY_JUDGE=openai:mock-judge", "OPENAI_BASE_URL=" + judgeURL, "OPENAI_API_KEY=bench-key-0000", "ASSAY_MODE=replay"},
+		args: []string{b.program("bench.test", "test", "-c")},
+	}
+}
+
+// through returns j with another command.
+func (j job) through(args ...string) job {
+	j.args = args
+	return j
+}
+
+// afresh returns j with a folder of recordings removed before each run.
+func (j job) afresh(recordings string) job {
+	j.before = func() { check(os.RemoveAll(filepath.Join(j.dir, recordings))) }
+	return j
+}
+
+const peerRecordings = ".vitest-evals"
+
+// peer returns the job that runs vitest-evals live on the same n cases, or no
+// job if there is no peer.
+func (b *bench) peer(n int, judgeURL string) job {
+	if b.peerSource == "" {
+		return job{}
+	}
+	dir := filepath.Join(b.dir, "peer")
+	b.once("peer", func() {
+		for _, name := range []string{"package.json", "vitest-evals.test.js"} {
+			write(filepath.Join(dir, name), string(must(os.ReadFile(filepath.Join(b.peerSource, name)))))
+		}
+		job{dir: dir, args: []string{"npm", "install"}}.run()
+	})
+	check(os.RemoveAll(filepath.Join(dir, peerRecordings)))
+	b.writeLines(filepath.Join(dir, "cases.jsonl"), n, func(s sample) any { return s })
+	// Without npx, whose start-up would count against the peer.
+	return job{
+		dir:  dir,
+		env:  []string{"JUDGE_URL=" + judgeURL},
+		args: []string{"node", "node_modules/vitest/vitest.mjs", "run", "--sequence.concurrent", "--maxConcurrency=8"},
+	}
+}

@@ -1,0 +1,87 @@
+package e2e
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"example.com/assay/internal/testkit"
+)
+
+var (
+	fence    = regexp.MustCompile("(?ms)^```(go|yaml|jsonl?|csv|markdown)\n(.*?)^```$")
+	fileName = regexp.MustCompile(`^(?://|#|<!--) ([\w/.-]+\.\w+)\b.*\n`)
+	link     = regexp.MustCompile(`\]\(([^):#]+)(#[^)]*)?\)`)
+)
+
+func pages(t *testing.T) []string {
+	list, err := filepath.Glob(filepath.Join(repoRoot(t), "docs", "*.md"))
+	testkit.Must(t, err)
+	return append(list, filepath.Join(repoRoot(t), "README.md"))
+}
+
+// snippets returns a page as a package: each block whose first line names a
+// file, and each fragment of Go with the imports that it needs.
+func snippets(t *testing.T, page string) files {
+	found := files{}
+	for i, m := range fence.FindAllStringSubmatch(testkit.ReadFile(t, page), -1) {
+		language, content := m[1], m[2]
+		switch name := fileName.FindStringSubmatch(content); {
+		case name != nil:
+			found[name[1]] = strings.TrimPrefix(content, name[0])
+		case language == "go":
+			found[fmt.Sprintf("snippet%d_test.go", i)] = withImports(content)
+		case language == "yaml":
+			t.Errorf("this block does not name its file, so nothing checks it:\n%s", content)
+		}
+	}
+	return found
+}
+
+func withImports(code string) string {
+	head := "package app\n"
+	for path := range strings.FieldsSeq(`context errors fmt os regexp strings testing time net/http encoding/json
+		@check @eval @evaltest @evaltest/snapshot @judge @judgefake @llm @policy`) {
+		path = strings.Replace(path, "@", "example.com/assay/", 1)
+		if regexp.MustCompile(`(?m)^[^/\n]*\b` + filepath.Base(path) + `\.[A-Z]`).MatchString(code) {
+			head += fmt.Sprintf("import %q\n", path)
+		}
+	}
+	return head + code
+}
+
+// TestManual compiles the Go on every page, and records and replays its datasets
+// with the stand-in judge.
+func TestManual(t *testing.T) {
+	t.Parallel()
+	for _, page := range pages(t) {
+		t.Run(filepath.Base(page), func(t *testing.T) {
+			t.Parallel()
+			for _, m := range link.FindAllStringSubmatch(testkit.ReadFile(t, page), -1) {
+				if _, err := os.Stat(filepath.Join(filepath.Dir(page), m[1])); err != nil {
+					t.Errorf("broken link: %v", err)
+				}
+			}
+			given := snippets(t, page)
+			if len(given) == 0 {
+				return
+			}
+			p := newProject(t, given).with("ASSAY_JUDGE=fake:offline")
+			all := fmt.Sprint(given)
+			if !strings.Contains(all, "evaltest.Main") {
+				p.write(files{"main_test.go": withImports(testMain)})
+			}
+			if strings.Contains(all, "datasets/") && !strings.Contains(all, "func Test") {
+				p.write(files{"suite_test.go": withImports(`func TestPage(t *testing.T) { evaltest.Run(t, evaltest.Suite{Dataset: "datasets"}) }`)})
+			} else if !strings.Contains(all, "func Test") {
+				p.write(files{"suite_test.go": withImports(smallSuite)})
+			}
+			testkit.Must(t, os.Remove(filepath.Join(p.dir, "app_test.go")))
+			p.goTest("-update").passes()
+			p.goTest().passes(" 0 live")
+		})
+	}
+}
