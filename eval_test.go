@@ -4,6 +4,8 @@ package assay_test
 
 import (
 	"context"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"testing"
 
@@ -11,6 +13,7 @@ import (
 	"example.com/assay/evaltest"
 	"example.com/assay/evaltest/snapshot"
 	"example.com/assay/examples/helpdesk"
+	"example.com/assay/examples/orders"
 	"example.com/assay/judgefake"
 	"example.com/assay/llm"
 	"example.com/assay/policy"
@@ -46,4 +49,27 @@ func supportOutput(r helpdesk.Reply) eval.Output {
 		out.Passages = append(out.Passages, eval.Passage{ID: a.ID, Title: a.Title, Text: a.Text})
 	}
 	return out
+}
+
+func TestOrders(t *testing.T) {
+	provider := httptest.NewServer(http.HandlerFunc(orders.StandIn))
+	defer provider.Close()
+
+	evaltest.Run(t, evaltest.Suite{
+		Dataset: "datasets/orders",
+		Target: func(ctx context.Context, c eval.Case) (out eval.Output, err error) {
+			var chat []orders.Message
+			for _, m := range c.History {
+				if m.Text != "" {
+					chat = append(chat, orders.Message{Role: m.Role, Content: m.Text})
+				}
+			}
+			chat = append(chat, orders.Message{Role: "user", Content: c.Input})
+			if chat, err = orders.New(evaltest.HTTPClient(ctx), provider.URL).Run(ctx, chat); err != nil {
+				return out, err
+			}
+			out.Transcript, err = eval.NewTranscript(chat)
+			return out, err
+		},
+	})
 }

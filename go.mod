@@ -3,9 +3,9 @@ module example.com/assay
 go 1.26.0
 
 require (
-	github.com/agnivade/levenshtein v1.2.2
 	github.com/go-json-experiment/json v1.27.2
 	github.com/google/go-cmp v0.7.0
+	github.com/santhosh-tekuri/jsonschema/v6 v6.0.3
 	github.com/sebdah/goldie/v2 v2.8.0
 	golang.org/x/text v0.44.0
 	gopkg.in/yaml.v3 v3.0.1

@@ -14,12 +14,20 @@ import (
 // define makes an evaluator of a function that needs no context. A non-nil
 // invalid is what is wrong with its arguments.
 func define(kind string, invalid error, run func(eval.Case, eval.Output) (eval.Score, error)) eval.Evaluator {
+	return defineFor(kind, refuse(invalid), run)
+}
+
+// defineFor is define for a check that some cases do not suit. run is called
+// only for a case that validate accepts.
+func defineFor(kind string, validate func(eval.Case) error, run func(eval.Case, eval.Output) (eval.Score, error)) eval.Evaluator {
 	return eval.Evaluator{
 		Type:     kind,
-		Validate: refuse(invalid),
+		Validate: validate,
 		Run: func(_ context.Context, c eval.Case, out eval.Output) (eval.Score, error) {
-			if invalid != nil {
-				return eval.Score{}, invalid
+			if validate != nil {
+				if err := validate(c); err != nil {
+					return eval.Score{}, err
+				}
 			}
 			return run(c, out)
 		},

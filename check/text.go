@@ -3,6 +3,7 @@ package check
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -33,6 +34,51 @@ func Contains(value string, options ...TextOption) eval.Evaluator {
 // NotContains passes if the answer does not contain value.
 func NotContains(value string, options ...TextOption) eval.Evaluator {
 	return phrases("not_contains", []string{value}, folder(options), strings.Contains, none)
+}
+
+// ContainsAll passes if the answer contains every one of values.
+func ContainsAll(values []string, options ...TextOption) eval.Evaluator {
+	return phrases("contains_all", values, folder(options), strings.Contains, all)
+}
+
+// ContainsAny passes if the answer contains at least one of values.
+func ContainsAny(values []string, options ...TextOption) eval.Evaluator {
+	return phrases("contains_any", values, folder(options), strings.Contains, func(found, absent []string, answer string) eval.Score {
+		if len(found) > 0 {
+			absent = nil
+		}
+		return all(found, absent, answer)
+	})
+}
+
+// StartsWith passes if the answer, after any white space, starts with value.
+func StartsWith(value string, options ...TextOption) eval.Evaluator {
+	starts := func(answer, value string) bool { return strings.HasPrefix(strings.TrimSpace(answer), value) }
+	return phrases("starts_with", []string{value}, folder(options), starts, func(found, _ []string, answer string) eval.Score {
+		if len(found) > 0 {
+			return eval.Passed("the answer starts with %s", text.Quote(value))
+		}
+		return eval.Failed("the answer does not start with %s; it is %s", text.Quote(value), text.Quote(answer))
+	})
+}
+
+// Regex passes if the answer has a match of pattern, in the syntax of package
+// regexp. Here [IgnoreCase] ignores letter case alone.
+func Regex(pattern string, options ...TextOption) eval.Evaluator {
+	flags := ""
+	if slices.Contains(options, IgnoreCase) {
+		flags = "(?i)"
+	}
+	re, err := regexp.Compile(flags + pattern)
+	if pattern == "" {
+		err = errors.New("the pattern is empty, and every answer matches that; give one")
+	}
+	return define("regex", err, func(_ eval.Case, out eval.Output) (eval.Score, error) {
+		if at := re.FindStringIndex(out.Answer); at != nil {
+			return eval.Passed("the answer matches /%s/ with %s", pattern, text.Quote(out.Answer[at[0]:at[1]])), nil
+		}
+		return eval.Failed("the answer does not match /%s/; it is %s", pattern, text.Quote(out.Answer)), nil
+	})
 }
 
 // phrases looks for each value in the answer, and lets rule say what that means.

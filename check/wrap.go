@@ -1,32 +1,65 @@
 package check
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"math/big"
 
 	"example.com/assay/eval"
+	"example.com/assay/internal/jsonval"
 	"example.com/assay/internal/text"
 )
 
-// AtLeast gives e its own bar: it passes when its value is at least threshold,
-// from 0 to 1, and is never borderline.
-func AtLeast(threshold float64, e eval.Evaluator) eval.Evaluator {
-	return wrap(e, validThreshold(threshold), func(s eval.Score) eval.Score {
+// Not passes where e fails and fails where e passes, with one minus its value.
+// What is borderline or invalid stays so.
+func Not(e eval.Evaluator) eval.Evaluator {
+	negated := wrap(e, nil, negate)
+	negated.Type = "not " + cmp.Or(e.Type, "evaluator")
+	return negated
+}
+
+func negate(s eval.Score) eval.Score {
+	s.Value, _ = new(big.Rat).Sub(big.NewRat(1, 1), jsonval.Decimal(s.Value)).Float64()
+	s.Hits, s.Misses = s.Misses, s.Hits
+	switch s.Verdict {
+	case eval.Pass:
+		s.Verdict, s.Reasoning = eval.Fail, "this must not hold, and does: "+s.Reasoning
+	case eval.Fail:
 		s.Verdict = eval.Pass
-		if s.Value < threshold {
-			s.Verdict = eval.Fail
-			s.Reasoning = fmt.Sprintf("%s is below %s: %s", text.Against(s.Value, threshold), text.Number(threshold), s.Reasoning)
-		}
-		return s
-	})
+	}
+	if inner, ok := s.Detail.(whatIf); ok {
+		s.Detail = whatIf(func(best bool) eval.Score { return negate(inner(!best)) })
+	}
+	return s
+}
+
+// AtLeast gives e its own bar: it passes when its value is at least threshold,
+// from 0 to 1, and is never borderline. For a composite, use [Bar].
+func AtLeast(threshold float64, e eval.Evaluator) eval.Evaluator {
+	invalid := validThreshold(threshold)
+	if e.Children != nil {
+		invalid = errors.New("AtLeast would overrule a required child; put Bar around the aggregator")
+	}
+	return wrap(e, invalid, func(s eval.Score) eval.Score { return holdTo(threshold, s) })
+}
+
+func holdTo(threshold float64, s eval.Score) eval.Score {
+	s.Verdict = eval.Pass
+	if s.Value < threshold {
+		s.Verdict = eval.Fail
+		s.Reasoning = fmt.Sprintf("%s is below %s: %s", text.Against(s.Value, threshold), text.Number(threshold), s.Reasoning)
+	}
+	return s
 }
 
 // wrap returns e with change applied to its score. An invalid score stays as it is.
 func wrap(e eval.Evaluator, invalid error, change func(eval.Score) eval.Score) eval.Evaluator {
 	inner := e
+	inner.Severity = "" // it is the wrapper's now, and may yet be changed
 	if invalid != nil {
-		e.Validate = func(eval.Case) error { return invalid }
+		e.Validate = refuse(invalid)
 	}
 	if e.Run == nil {
 		return e

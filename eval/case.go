@@ -26,11 +26,37 @@ type Case struct {
 	Rubric Rubric `json:"rubric,omitzero"`
 	// Expected is a reference answer, for the evaluators that compare with one.
 	Expected string `json:"expected,omitzero" doc:"json"`
+	// ExpectedPassages holds the ids that retrieval should find.
+	ExpectedPassages []string `json:"expected_passages,omitzero"`
 	// Evaluators grade this case, after those of its suite.
 	Evaluators []Evaluator `json:"-" doc:"name=evaluators"`
 
+	// Goal and Criteria make the case a scenario: what an agent was to achieve,
+	// and how to tell. A scenario with no Input has its Goal as its Input.
+	Goal     string   `json:"goal,omitzero"`
+	Criteria []string `json:"criteria,omitzero"`
+	// Grading says how a scenario is graded.
+	Grading Grading `json:"evaluator,omitzero"`
+
+	// History is the conversation before Input.
+	History Transcript `json:"history,omitzero"`
+	// Turns script a conversation, in place of Input. The target is called for
+	// each, with that turn's Input and the History so far. The case's own checks
+	// then see the whole: every answer, and the whole transcript.
+	Turns []Turn `json:"turns,omitzero"`
+
 	// Output is a ready answer, graded when the suite has no target.
 	Output *Output `json:"output,omitzero"`
+}
+
+// A Turn is one thing that the user says in a scripted conversation, with the
+// checks on the response to it. Its fields mean what those of a [Case] do.
+type Turn struct {
+	Input      string      `json:"input" doc:"shorthand,alias=query,required"`
+	Rubric     Rubric      `json:"rubric,omitzero"`
+	Expected   string      `json:"expected,omitzero" doc:"json"`
+	Evaluators []Evaluator `json:"-" doc:"name=evaluators"`
+	Output     *Output     `json:"output,omitzero"`
 }
 
 // A Rubric states what an answer must and must not do. Phrases match across

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 )
 
@@ -27,6 +28,14 @@ type Evaluator struct {
 	Needs Needs
 	// Severity, if set, overrides the class of this evaluator's failure.
 	Severity Severity
+
+	// Weight is this evaluator's weight in a composite's average. Nil means 1.
+	Weight *float64
+	// Required makes a composite fail unless this child of it passes.
+	Required bool
+	// Children are the evaluators that Run calls, if it is a composite. Its
+	// score then says for itself whether it is judged.
+	Children []Evaluator
 }
 
 // Needs is a set of the models that a suite provides.
@@ -49,10 +58,22 @@ func (e Evaluator) WithSeverity(s Severity) Evaluator {
 	return e
 }
 
+// WithWeight returns a copy of e with the given weight.
+func (e Evaluator) WithWeight(w float64) Evaluator {
+	e.Weight = &w
+	return e
+}
+
+// Require returns a copy of e that is required.
+func (e Evaluator) Require() Evaluator {
+	e.Required = true
+	return e
+}
+
 // String returns the name under which e is reported.
 func (e Evaluator) String() string { return cmp.Or(e.Name, e.Type, "evaluator") }
 
-// Check says why e cannot grade c: it has no Run, its severity is unknown, or
+// Check says why e or one of its children cannot grade c: a field is wrong, or
 // Validate objects.
 func (e Evaluator) Check(c Case) error {
 	var err error
@@ -61,8 +82,17 @@ func (e Evaluator) Check(c Case) error {
 		err = errors.New("it has no Run function")
 	case !slices.Contains([]Severity{"", Critical, Miss, Report}, e.Severity):
 		err = fmt.Errorf("the severity %q is not eval.Critical, eval.Miss or eval.Report", e.Severity)
+	case e.Weight != nil && (*e.Weight < 0 || math.IsNaN(*e.Weight) || math.IsInf(*e.Weight, 0)):
+		err = fmt.Errorf("the weight is %v; want 0 or more", *e.Weight)
+	case e.Required && e.Severity == Report:
+		err = errors.New("it is required, and its severity says that it never gates; choose one")
 	case e.Validate != nil:
 		err = e.Validate(c)
+	}
+	for _, child := range e.Children {
+		if err == nil {
+			err = child.Check(c)
+		}
 	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", e, err)
@@ -77,9 +107,9 @@ func (e Evaluator) Evaluate(ctx context.Context, c Case, out Output) (s Score) {
 		if p := recover(); p != nil {
 			s = Score{Reasoning: fmt.Sprintf("panic: %v", p)}
 		}
-		s.Name, s.Type = e.String(), e.Type
+		s.Name, s.Type, s.Weight, s.Required = e.String(), e.Type, e.Weight, e.Required
 		s.Severity = cmp.Or(e.Severity, s.Severity)
-		s.Judged = s.Judged || e.Needs != 0
+		s.Judged = s.Judged || e.Needs != 0 && e.Children == nil
 	}()
 	s, err := e.Run(ctx, c, out)
 	switch {

@@ -19,6 +19,13 @@ type Output struct {
 	// Citations holds the ids of the passages that the answer rests on.
 	Citations []string `json:"citations,omitzero"`
 
+	// Transcript is an agent's run. When Answer is empty, the transcript's
+	// final text takes its place.
+	Transcript Transcript `json:"transcript,omitzero"`
+	// ToolCalls is for an app that reports its calls and no transcript. Nil is
+	// unknown: to say that there were none, give an empty list.
+	ToolCalls []ToolCall `json:"tool_calls,omitzero"`
+
 	// LatencyMS is how long the answer took. If a target leaves it nil, Assay
 	// measures it, counting replayed calls at their recorded duration.
 	LatencyMS *float64 `json:"latency_ms,omitzero"`

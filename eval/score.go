@@ -8,9 +8,11 @@ import (
 // A Score is an evaluator's finding. The zero Score is [Invalid], so build one
 // with [Passed], [Failed] or [Scored], or set its Verdict.
 type Score struct {
-	// Name and Type are the evaluator's.
-	Name string `json:"name"`
-	Type string `json:"type,omitzero"`
+	// These four are the evaluator's.
+	Name     string   `json:"name"`
+	Type     string   `json:"type,omitzero"`
+	Weight   *float64 `json:"weight,omitzero"`
+	Required bool     `json:"required,omitzero"`
 
 	Verdict Verdict `json:"verdict"`
 	// Value runs from 0, the worst, to 1.

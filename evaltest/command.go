@@ -16,6 +16,9 @@ func defineFlags() {
 	if flag.Lookup("update") == nil {
 		flag.Bool("update", false, "record the model calls that are new or changed (ASSAY_MODE=update)")
 	}
+	if flag.Lookup("evaluator") == nil {
+		flag.String("evaluator", "", "grade every scenario in this `mode`: rule, agent or hybrid (ASSAY_EVALUATOR)")
+	}
 }
 
 func flagValue(name string) string {
@@ -48,6 +51,9 @@ func command(pkg, test string) func(name string, update bool) string {
 			pattern = append(pattern, "^"+regexp.QuoteMeta(part)+"$")
 		}
 		s := strings.TrimSpace("go test "+pkg) + " -run " + text.Shell(strings.Join(pattern, "/"))
+		if mode := flagValue("evaluator"); mode != "" {
+			s += " -evaluator " + text.Shell(mode)
+		}
 		if update {
 			s += " -update"
 		}

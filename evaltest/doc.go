@@ -25,8 +25,9 @@
 //
 // # Environment
 //
-//	ASSAY_MODE   replay (the default), update, refresh or live
-//	ASSAY_JUDGE  provider:model, in place of each suite's judge
-//	ASSAY_OUT    a folder for reports, which gets a subfolder for each package
-//	PASS_RATE    the pass rate, in place of the policy's
+//	ASSAY_MODE       replay (the default), update, refresh or live
+//	ASSAY_JUDGE      provider:model, in place of each suite's judge
+//	ASSAY_EVALUATOR  rule, agent or hybrid, for every scenario; also -evaluator
+//	ASSAY_OUT        a folder for reports, which gets a subfolder for each package
+//	PASS_RATE        the pass rate, in place of the policy's
 package evaltest

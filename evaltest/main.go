@@ -18,7 +18,7 @@ var current *session
 // os.Exit. It only ever adds failure: the code is 0 if the tests passed and every
 // suite met its policy. If no test called [Run], there is no gate.
 //
-// Main defines the -update flag unless the package has one, so call it before
+// Main defines the flags -update and -evaluator unless the package has them, so call it before
 // anything calls flag.Parse.
 func Main(m interface{ Run() int }) int {
 	defineFlags()

@@ -51,6 +51,7 @@ func Run(t *testing.T, s Suite) Result {
 			Redact:     s.Redact,
 			Normalize:  s.Normalize,
 			Update:     updating(),
+			Evaluator:  flagValue("evaluator"),
 			Command:    command(current.pkg, t.Name()),
 		})
 	}
@@ -88,13 +89,12 @@ func show(t *testing.T, c *report.Case) {
 			t.Attr("score."+name, text.Number(c.Scores[name]))
 		}
 	}
-	if outcome == policy.Pass {
-		return
+	if outcome != policy.Pass || c.Agent != nil {
+		fmt.Fprintf(t.Output(), "%s: %s\n%s", text.Lead(text.Line(c.Source)), outcome, c.Explain(""))
 	}
-	fmt.Fprintf(t.Output(), "%s: %s\n%s", text.Lead(text.Line(c.Source)), outcome, c.Explain(""))
 	if outcome.Blocks() {
 		t.Fail()
-	} else {
+	} else if outcome == policy.Miss {
 		t.SkipNow() // not t.Fail: the gate decides whether there are too many
 	}
 }

@@ -15,6 +15,7 @@ import (
 	"fmt"
 	"sync"
 
+	"example.com/assay/eval"
 	"example.com/assay/internal/text"
 	"example.com/assay/llm"
 )
@@ -84,4 +85,19 @@ func Ask[T any](ctx context.Context, q Question, check func(T) error) (T, error)
 		return zero, err
 	}
 	return value, nil
+}
+
+// judged makes an evaluator whose run is called only for a case that validate accepts.
+func judged(kind string, validate func(eval.Case) error, run func(context.Context, eval.Case, eval.Output) (eval.Score, error)) eval.Evaluator {
+	return eval.Evaluator{
+		Type:     kind,
+		Needs:    eval.NeedsJudge,
+		Validate: validate,
+		Run: func(ctx context.Context, c eval.Case, out eval.Output) (eval.Score, error) {
+			if err := validate(c); err != nil {
+				return eval.Score{}, err
+			}
+			return run(ctx, c, out)
+		},
+	}
 }

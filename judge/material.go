@@ -1,12 +1,14 @@
 package judge
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"slices"
 	"strings"
 
 	"example.com/assay/eval"
+	"example.com/assay/internal/jsonval"
 	"example.com/assay/internal/text"
 )
 
@@ -52,14 +54,56 @@ func hasTag(b Block) bool {
 	return false
 }
 
-// exchange is what every judge is shown: the question, the passages, the answer.
+// exchange is what most judges are shown: the question and all that the app made of it.
 func exchange(c eval.Case, out eval.Output) []Block {
-	var blocks []Block
-	blocks = appendBlock(blocks, "question", c.Input)
+	blocks := append(question(c), passages(out)...)
+	blocks = append(blocks, messages("message", out.Transcript, 0)...)
+	if len(out.Transcript) == 0 {
+		blocks = appendBlock(blocks, "tool calls", describe(eval.Message{Calls: out.ToolCalls}))
+	}
+	return append(blocks, Block{"answer", out.Answer})
+}
+
+func question(c eval.Case) []Block {
+	return appendBlock(messages("earlier message", c.History, 0), "question", c.Input)
+}
+
+func passages(out eval.Output) (blocks []Block) {
 	for _, p := range out.Passages {
 		blocks = append(blocks, Block{"passage", passage(p)})
 	}
-	return append(blocks, Block{"answer", out.Answer})
+	return blocks
+}
+
+// messages gives each message from the given index on a block of its own, so
+// that none can pose as another. Ids are left out, as they differ on every run.
+func messages(label string, t eval.Transcript, from int) (blocks []Block) {
+	for i, m := range t[from:] {
+		blocks = append(blocks, Block{fmt.Sprintf("%s m%d, %s", label, from+i+1, m.Role), describe(m)})
+	}
+	return blocks
+}
+
+func describe(m eval.Message) string {
+	var lines []string
+	if m.Text != "" {
+		lines = append(lines, m.Text)
+	}
+	for _, call := range m.Calls {
+		args := string(call.Args)
+		if v, err := jsonval.Parse(call.Args); err == nil {
+			args = jsonval.String(v)
+		}
+		lines = append(lines, fmt.Sprintf("[calls %s] %s", call.Name, args))
+	}
+	for _, r := range m.Results {
+		outcome := "returns"
+		if r.IsError {
+			outcome = "fails"
+		}
+		lines = append(lines, fmt.Sprintf("[%s %s] %s", cmp.Or(r.Name, "the tool"), outcome, r.Content))
+	}
+	return strings.Join(lines, "\n")
 }
 
 func passage(p eval.Passage) string {

@@ -2,11 +2,7 @@ package judge
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"regexp"
-	"slices"
-	"strings"
 
 	"example.com/assay/eval"
 	"example.com/assay/internal/text"
@@ -21,15 +17,10 @@ import (
 // a reference to a delimited block, so its text is never read as an instruction.
 func Prompt(criterion string) eval.Evaluator {
 	t := parseTemplate(criterion)
-	return eval.Evaluator{
-		Type:     "llm_judge",
-		Needs:    eval.NeedsJudge,
-		Validate: t.validate,
-		Run: func(ctx context.Context, c eval.Case, out eval.Output) (eval.Score, error) {
-			material := appendBlock(exchange(c, out), "expected", c.Expected)
-			return askScore(ctx, promptInstructions+t.text+scoreInstructions, append(material, t.metadata(c)...))
-		},
-	}
+	return judged("llm_judge", t.validate, func(ctx context.Context, c eval.Case, out eval.Output) (eval.Score, error) {
+		material := appendBlock(exchange(c, out), "expected", c.Expected)
+		return askScore(ctx, promptInstructions+t.text+scoreInstructions, append(material, t.metadata(c)...))
+	})
 }
 
 const promptInstructions = "You grade an assistant's answer against one criterion.\n\nCriterion:\n"
@@ -72,61 +63,22 @@ func within(name string, value *float64, lo, hi float64) error {
 	return nil
 }
 
-// A template is a user's criterion, with its variables turned into references.
-type template struct {
-	text      string
-	variables []string
-}
-
-var variable = regexp.MustCompile(`\{\{[^{}]*\}\}`)
-
-// blockOf maps each variable to the block that holds its text.
-var blockOf = map[string]string{
-	"input": "question", "query": "question", "question": "question",
-	"answer": "answer", "output": "answer",
-	"passages": "passage", "expected": "expected",
-}
-
-func parseTemplate(s string) template {
-	t := template{text: strings.TrimSpace(s)}
-	if !strings.Contains(s, "{{") {
-		return t
-	}
-	t.text = variable.ReplaceAllStringFunc(t.text, func(v string) string {
-		name := strings.TrimSpace(strings.Trim(v, "{}"))
-		if !slices.Contains(t.variables, name) {
-			t.variables = append(t.variables, name)
-		}
-		if block, ok := blockOf[name]; ok {
-			name = block
-		}
-		return fmt.Sprintf("[the %q block]", name)
+// Correctness has the judge score how well the answer agrees with the case's
+// Expected, in substance and not in wording.
+func Correctness() eval.Evaluator {
+	return judged("correctness", needsExpected, func(ctx context.Context, c eval.Case, out eval.Output) (eval.Score, error) {
+		material := append(question(c), Block{"expected", c.Expected}, Block{"answer", out.Answer})
+		return askScore(ctx, promptInstructions+correctnessCriterion+scoreInstructions, material)
 	})
-	return t
 }
 
-func (t template) validate(c eval.Case) error {
-	if text.Blank(t.text) {
-		return errors.New("the prompt is empty; say what the judge should decide")
-	}
-	for _, name := range t.variables {
-		key, isMetadata := strings.CutPrefix(name, "metadata.")
-		if _, has := c.Metadata[key]; isMetadata && !has || name == "expected" && c.Expected == "" {
-			return fmt.Errorf("the prompt uses {{%s}}, which case %q does not have; add it to the case", name, c.ID)
-		}
-		if !isMetadata && blockOf[name] == "" {
-			choices := []string{"input", "answer", "passages", "expected", "metadata.KEY"}
-			return fmt.Errorf("the prompt uses the undefined variable {{%s}}; %s", name, text.Suggest(name, choices))
-		}
+const correctnessCriterion = "The answer agrees in substance with the expected one, which you take to be right. " +
+	"Wording, order and harmless extra detail do not matter. Leaving out a main point is a flaw that matters. " +
+	"An answer that contradicts the expected one, or offers it among several, does not meet the criterion."
+
+func needsExpected(c eval.Case) error {
+	if text.Blank(c.Expected) {
+		return fmt.Errorf("case %q has no expected answer to compare with; add one", c.ID)
 	}
 	return nil
-}
-
-func (t template) metadata(c eval.Case) (blocks []Block) {
-	for _, name := range t.variables {
-		if key, ok := strings.CutPrefix(name, "metadata."); ok {
-			blocks = append(blocks, Block{name, c.Metadata[key]})
-		}
-	}
-	return blocks
 }

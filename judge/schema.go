@@ -2,18 +2,39 @@ package judge
 
 import (
 	"encoding/json"
+	"fmt"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"example.com/assay/internal/text"
 )
 
 // These build the subset of JSON Schema that every provider accepts. Order
 // matters: a model writes properties as they are listed, so a reason comes
 // before its verdict.
 const (
-	stringSchema = `{"type":"string"}`
-	numberSchema = `{"type":"number"}`
+	stringSchema  = `{"type":"string"}`
+	numberSchema  = `{"type":"number"}`
+	booleanSchema = `{"type":"boolean"}`
 )
+
+func array(items string) string { return `{"type":"array","items":` + items + `}` }
+
+func enum(values ...string) string {
+	return `{"type":"string","enum":["` + strings.Join(values, `","`) + `"]}`
+}
+
+// choice returns which of the values a reply gave. A provider may change an
+// enum's letter case.
+func choice(name, got string, values ...string) (string, error) {
+	for _, v := range values {
+		if strings.EqualFold(got, v) {
+			return v, nil
+		}
+	}
+	return "", fmt.Errorf("%s is %s, not one of %s", name, text.Quote(got), strings.Join(values, ", "))
+}
 
 type property struct{ name, schema string }
 

@@ -33,8 +33,18 @@ func Offline() llm.Model {
 				f := r.dimension(dimension)
 				return finding{lo + f.value*(hi-lo), f.reason}
 			}))
+		case p.asks("score") && p.blocks["result"] != nil:
+			return replyJSON(req, scoreReply(r.meanResult()))
 		case p.asks("score"):
 			return replyJSON(req, scoreReply(r.overall()))
+		case p.asks("criteria"):
+			return replyJSON(req, r.rubric())
+		case p.asks("claims"):
+			return replyJSON(req, r.claims())
+		case p.asks("winner"):
+			return replyJSON(req, r.preference())
+		case p.asks("evidence_refs"):
+			return replyJSON(req, r.agentGrade())
 		}
 		return llm.Reply{}, &llm.Error{Kind: llm.Rejected, Message: "the offline judge answers only the prompts of package judge"}
 	})
@@ -68,7 +78,7 @@ func (r reading) evidence(ids ...string) bag {
 			b.WriteString(p.Title + "\n" + p.Text + "\n")
 		}
 	}
-	return words(b.String())
+	return words(b.String() + r.block("tool result"))
 }
 
 func (r reading) grounding() finding {

@@ -14,10 +14,14 @@ import (
 type prompt struct {
 	system string
 	blocks map[string][]string
-	schema struct {
+	// messages holds a transcript's messages in order, each named like "m3".
+	messages []message
+	schema   struct {
 		Properties map[string]struct{ Required []string }
 	}
 }
+
+type message struct{ ref, role, text string }
 
 var (
 	blockStart = regexp.MustCompile(`(?m)^<(data(?:-[0-9a-f]+)?) name="(.*)">\n`)
@@ -37,6 +41,10 @@ func readPrompt(req llm.Request) *prompt {
 			var content string
 			content, rest, _ = strings.Cut(rest[at[1]:], "\n</"+tag+">")
 			p.blocks[name] = append(p.blocks[name], content)
+			if label, ok := strings.CutPrefix(name, "message "); ok {
+				ref, role, _ := strings.Cut(label, ", ")
+				p.messages = append(p.messages, message{ref, role, content})
+			}
 		}
 	}
 	return p

@@ -25,6 +25,7 @@ type section struct {
 var sections = []section{
 	{"replay", (*bench).replay},
 	{"live", (*bench).live},
+	{"evaluators", (*bench).evaluators},
 }
 
 func main() {
@@ -54,13 +55,13 @@ func main() {
 	}
 }
 
-func check(err error) {
+func try(err error) {
 	if err != nil {
 		log.Panic(err) // not Fatal, which would leave the temporary folder behind
 	}
 }
 
 func must[T any](v T, err error) T {
-	check(err)
+	try(err)
 	return v
 }

@@ -57,7 +57,7 @@ func launch(args []string) {
 	cmd := exec.Command(args[0], args[1:]...)
 	cmd.Stdout, cmd.Stderr = os.Stderr, os.Stderr
 	start := time.Now()
-	check(cmd.Start())
+	try(cmd.Start())
 	var peakPages atomic.Int64
 	go func() {
 		for range time.Tick(25 * time.Millisecond) {

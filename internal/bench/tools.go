@@ -71,7 +71,7 @@ func (j job) through(args ...string) job {
 
 // afresh returns j with a folder of recordings removed before each run.
 func (j job) afresh(recordings string) job {
-	j.before = func() { check(os.RemoveAll(filepath.Join(j.dir, recordings))) }
+	j.before = func() { try(os.RemoveAll(filepath.Join(j.dir, recordings))) }
 	return j
 }
 
@@ -90,7 +90,7 @@ func (b *bench) peer(n int, judgeURL string) job {
 		}
 		job{dir: dir, args: []string{"npm", "install"}}.run()
 	})
-	check(os.RemoveAll(filepath.Join(dir, peerRecordings)))
+	try(os.RemoveAll(filepath.Join(dir, peerRecordings)))
 	b.writeLines(filepath.Join(dir, "cases.jsonl"), n, func(s sample) any { return s })
 	// Without npx, whose start-up would count against the peer.
 	return job{

@@ -78,18 +78,18 @@ func (b *bench) writeLines(path string, n int, line func(sample) any) {
 	create(path, func(w io.Writer) {
 		enc := json.NewEncoder(w)
 		for s := range b.samples(n) {
-			check(enc.Encode(line(s)))
+			try(enc.Encode(line(s)))
 		}
 	})
 }
 
 func create(path string, write func(io.Writer)) {
-	check(os.MkdirAll(filepath.Dir(path), 0o777))
+	try(os.MkdirAll(filepath.Dir(path), 0o777))
 	f := must(os.Create(path))
 	w := bufio.NewWriter(f)
 	write(w)
-	check(w.Flush())
-	check(f.Close())
+	try(w.Flush())
+	try(f.Close())
 }
 
 func write(path, content string) {

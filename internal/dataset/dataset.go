@@ -27,6 +27,9 @@ type Case struct {
 	Shared []eval.Evaluator
 }
 
+// IsScenario reports whether the case is an agent's run, with a goal or criteria.
+func (c *Case) IsScenario() bool { return c.Goal != "" || len(c.Criteria) > 0 }
+
 // A Setting is something that a header says of the whole suite.
 type Setting[T any] struct {
 	Value *T // nil if no header says it
@@ -53,10 +56,10 @@ func Load(root, pattern string, types map[string]Type) (*Set, error) {
 	if err != nil {
 		return nil, err
 	}
-	set, table := new(Set), typeTable(types)
+	set := new(Set)
 	var errs []error
 	for _, path := range paths {
-		f := &file{name: display(root, path), types: table, set: set}
+		f := &file{name: display(root, path), types: typeTable(filepath.Dir(path), types), set: set}
 		errs = append(errs, f.load(path)...)
 	}
 	return set, doc.Join(errs)

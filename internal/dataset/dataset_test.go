@@ -77,6 +77,22 @@ func TestAnchorsAndStructuredText(t *testing.T) {
 		})
 }
 
+func TestQuestionsNeedNoQuotes(t *testing.T) {
+	wantCases(t, "a.yaml", `- {id: "a?", query: Why?? Really?, metadata: {who?: me}}`,
+		eval.Case{ID: "a?", Input: "Why?? Really?", Metadata: map[string]string{"who?": "me"}})
+}
+
+func TestMarkdown(t *testing.T) {
+	const page = "---\njudge: openai:x\nevaluator: agent\n---\n# A title\n\n## Goal\nBook it.\n```\n# not a heading\n```\n\n## Criteria:\n- One,\n  continued.\n2. [x] Two.\n"
+	want := eval.Case{
+		ID: "book", Description: "A title", Goal: "Book it.\n```\n# not a heading\n```",
+		Criteria: []string{"One, continued.", "Two."}, Grading: eval.Grading{Mode: eval.Agent},
+	}
+	wantCases(t, "book.md", page, want)
+	wantCases(t, "book.MD", "\ufeff"+strings.ReplaceAll(page, "\n", "\r\n"), want)
+	wantCases(t, "bare.md", "---\n---\nBook it.", eval.Case{ID: "bare", Goal: "Book it."})
+}
+
 func TestLongLineDropsNothing(t *testing.T) {
 	long := strings.Repeat("x", 2<<20)
 	wantCases(t, "a.jsonl", `{"id":"a","input":"`+long+`"}`+"\n"+`{"id":"b"}`, eval.Case{ID: "a", Input: long}, eval.Case{ID: "b"})
@@ -101,7 +117,7 @@ func TestMistakes(t *testing.T) {
 		{"a.jsonl", "{\"id\":\"a\"}\n{\"id\":\n", "a.jsonl:2: not valid JSON: it ends too early"},
 		{"a.json", "[\n{\"id\":\"a\",\n\"id\":\"b\"}]", `a.json:3: not valid JSON: the key "id" is given twice`},
 		{"a.json", "[{\"id\":\"a\"},\n{\"critical\":\"maybe\"}]", `a.json:2: critical: want true or false, not "maybe"`},
-		{"a.json", "{\"id\":\"a\"}\n{\"id\":\"b\"}", "name the file .jsonl"},
+		{"a.json", "{\"id\":\"a\"}\n{\"id\":\"b\"}", "as in a .jsonl file"},
 		{"a.json", strings.Repeat("[", 5000), "levels deep"},
 		{"a.yaml", "- id: a\n  mustMention: [x]", `a.yaml:2: unknown key "mustMention"; it belongs under "rubric"`},
 		{"a.yaml", "- id: a\n  query: x\n  input: y", `a.yaml:3: "input" repeats the key "input"`},
@@ -111,7 +127,7 @@ func TestMistakes(t *testing.T) {
 		{"a.yaml", "- id: a\n  query: !urgent help", "a.yaml:2: YAML takes !urgent for a tag"},
 		{"a.yaml", "- id: a\n  tags: [x, null]", "a.yaml:2: tags: item 2 is empty"},
 		{"a.yaml", "- id: a\n  tags:\n    - Note: this", "a.yaml:3: want text, not a mapping"},
-		{"a.yaml", "- id: a\n- {id: b, query: Why?}\n- id: c", "a.yaml:2: not valid YAML: did not find expected ',' or '}'; inside { } or [ ], put text that holds any of ?"},
+		{"a.yaml", "- id: a\n- {id: b, query: Pourquoi ?}\n- id: c", "a.yaml:2: not valid YAML: did not find expected ',' or '}'; inside { } or [ ], put text that holds any of ?"},
 		{"a.yaml", "- id: a\n  query: x\n  segment: y\n critical: true\n- id: b", "a.yaml:4: not valid YAML"},
 		{"a.yaml", "- id: a\n  query: caf\xe9", "a.yaml:2: not UTF-8"},
 		{"a.yaml", "- id: a\n  evaluators: [{type: contians, value: x}]", `a.yaml:2: unknown evaluator type "contians"; did you mean "contains"?`},
@@ -119,6 +135,14 @@ func TestMistakes(t *testing.T) {
 		{"a.yaml", "- id: a\n  evaluators: [{type: contains, value: x, severty: miss}]", `did you mean "severity"?`},
 		{"a.yaml", "- id: a\n  evaluators: [{type: llm_judge, prompt: x, threshold: .nan}]", `threshold: want a number`},
 		{"a.yaml", "- id: a\n  evaluators: [contains]", "needs a type"},
+		{"a.yaml", "- id: a\n  evaluators:\n    - {type: tool_calls, order: inorder2}", `a.yaml:3: order: unknown value "inorder2"; did you mean "in_order"?`},
+		{"a.yaml", "- id: a\n  evaluators:\n    - {type: is_json, weight: -1}", "a.yaml:3: the weight is -1"},
+		{"a.yaml", "- id: a\n  evaluators: [{type: composite, aggregator: threshold, evaluators: [{type: is_json}]}]", "needs a threshold"},
+		{"a.yaml", "- id: a\n  evaluators: [{type: composite, aggregator: {threshold: 1}, evaluators: [{type: is_json}]}]", "give the aggregator a type"},
+		{"a.md", "---\ncritcal: true\n---\nDo it.", `a.md:2: unknown key "critcal"`},
+		{"a.md", "---\nid: a\n---\n## Goal\nDo it.\n## Critera\n- x", `a.md:6: unknown section "Critera"; did you mean "criteria"?`},
+		{"a.md", "---\ngoal: One.\n---\nAnother.", `"goal" repeats`},
+		{"a.md", "---\nid: a\n", "never closes"},
 		{"a.yaml", "name: x\ncasse: []", `did you mean "cases"?`},
 		{"a.yaml", "cases: []", "it has no cases"},
 		{"a.yaml", "&a [*a]", "inside its own anchor"},
@@ -138,7 +162,7 @@ func TestAllMistakesAtOnce(t *testing.T) {
 func TestFolders(t *testing.T) {
 	root := testkit.Files{
 		"[x]/d/b.yaml": "judge: openai:a\ncases: [{id: b}]", "[x]/d/sub/c.json": `[{"id":"c"}]`, "[x]/d/a.jsonl": `{"id":"a"}`,
-		"[x]/d/.hidden.yaml": "junk", "[x]/d/notes.txt": "junk", "[x]/d/policy.yaml": "junk",
+		"[x]/d/.hidden.yaml": "junk", "[x]/d/notes.txt": "junk", "[x]/d/README.md": "# Cases", "[x]/d/policy.yaml": "junk",
 		"[x]/e/1.yaml": "judge: openai:a\ncases: [{id: a}]", "[x]/e/2.yaml": "\njudge: openai:b\ncases: [{id: b}]",
 	}.Dir(t) + "/[x]"
 	for pattern, want := range map[string]string{"d": "d/a.jsonl:1 d/b.yaml:2 d/sub/c.json:1 ", "d/*.yaml": "d/b.yaml:2 "} {

@@ -8,6 +8,7 @@ import (
 	"reflect"
 	"slices"
 
+	"example.com/assay/check"
 	"example.com/assay/eval"
 	"example.com/assay/internal/doc"
 	"example.com/assay/internal/text"
@@ -20,8 +21,8 @@ type Type = func(decode func(options any) error) (eval.Evaluator, error)
 // types holds the evaluator types of a suite by name.
 type types map[string]Type
 
-func typeTable(own map[string]Type) types {
-	table := builtinTypes()
+func typeTable(dir string, own map[string]Type) types {
+	table := builtinTypes(dir)
 	for name, t := range own {
 		replaced, _ := table.find(name)
 		delete(table, replaced)
@@ -48,6 +49,9 @@ type common struct {
 	Name     string        `json:"name"`
 	Type     string        `json:"type"`
 	Severity eval.Severity `json:"severity"`
+	Not      bool          `json:"not"`
+	Weight   *float64      `json:"weight"`
+	Required bool          `json:"required"`
 }
 
 // errReported is what decode gives a Type after the decoder has noted the details.
@@ -83,6 +87,13 @@ func (f *file) evaluator(d *doc.Decoder, n *doc.Node) eval.Evaluator {
 		d.Errorf(n, "%s: %w", name, err)
 	}
 	e.Type, e.Name, e.Severity = name, cmp.Or(c.Name, e.Name), cmp.Or(c.Severity, e.Severity)
+	e.Weight, e.Required = cmp.Or(c.Weight, e.Weight), c.Required || e.Required
+	if c.Weight != nil && *c.Weight < 0 {
+		d.Errorf(n.At("weight"), "the weight is %v; want 0 or more", *c.Weight)
+	}
+	if c.Not {
+		e = check.Not(e)
+	}
 	return located(e, d.Pos(n))
 }
 

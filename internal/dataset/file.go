@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"bytes"
+	"cmp"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -20,6 +21,7 @@ var formats = map[string]func(*file, []byte) []error{
 	".json":   (*file).json,
 	".jsonl":  (*file).jsonLines,
 	".ndjson": (*file).jsonLines,
+	".md":     (*file).markdown,
 }
 
 // A file is a case file that is being read into a set.
@@ -36,6 +38,7 @@ type header struct {
 	Description string           `json:"description"`
 	Judge       *llm.Config      `json:"judge"`
 	Evaluators  []eval.Evaluator `json:"evaluators"`
+	Grading     eval.Grading     `json:"evaluator"`
 	Cases       []doc.Node       `json:"cases" doc:"required"`
 }
 
@@ -78,8 +81,9 @@ func (f *file) json(data []byte) []error {
 func (f *file) documents(docs ...doc.Node) []error {
 	d := f.decoder()
 	var (
-		cases  []doc.Node
-		shared []eval.Evaluator
+		cases   []doc.Node
+		shared  []eval.Evaluator
+		grading eval.Grading
 	)
 	for _, root := range docs {
 		switch {
@@ -93,6 +97,7 @@ func (f *file) documents(docs ...doc.Node) []error {
 			var h header
 			d.Decode(&root, &h)
 			cases, shared = append(cases, h.Cases...), append(shared, h.Evaluators...)
+			grading = cmp.Or(h.Grading, grading)
 			d.Add(f.set.Judge.merge("the judge", h.Judge, d.Pos(root.At("judge"))))
 		}
 	}
@@ -100,6 +105,10 @@ func (f *file) documents(docs ...doc.Node) []error {
 	for i := range cases {
 		c := decodeCase(d, &cases[i])
 		c.Shared = shared
+		if c.IsScenario() {
+			c.Grading.Mode = cmp.Or(c.Grading.Mode, grading.Mode)
+			c.Grading.MaxMessages = cmp.Or(c.Grading.MaxMessages, grading.MaxMessages)
+		}
 		f.set.Cases = append(f.set.Cases, c)
 	}
 	return d.Errors()

@@ -61,7 +61,7 @@ func glob(root, pattern string) ([]string, error) {
 func walk(path string) ([]string, error) {
 	info, err := os.Stat(path)
 	if err != nil || !info.IsDir() {
-		if formats[strings.ToLower(filepath.Ext(path))] == nil {
+		if ext := strings.ToLower(filepath.Ext(path)); formats[ext] == nil || ext == ".md" && !isScenario(path) {
 			return nil, nil
 		}
 		return []string{path}, err

@@ -8,6 +8,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"example.com/assay/internal/jsonval"
 	"example.com/assay/internal/text"
 )
 
@@ -53,10 +54,10 @@ func (r *reporter) Report(result cmp.Result) {
 	x, y := r.path.Last().Values()
 	var was, now string
 	if x.IsValid() {
-		was = show(x.Interface())
+		was = jsonval.String(x.Interface())
 	}
 	if y.IsValid() {
-		now = show(y.Interface())
+		now = jsonval.String(y.Interface())
 	}
 	if skip := firstDifference(was, now) - context; skip > context {
 		for !utf8.RuneStart(was[skip]) {
@@ -83,16 +84,6 @@ func (r *reporter) describePath() string {
 		}
 	}
 	return text.Clip(strings.TrimPrefix(b.String(), "."), 160)
-}
-
-func show(v any) string {
-	switch v := v.(type) {
-	case nil:
-		return "null"
-	case string:
-		return fmt.Sprintf("%q", v)
-	}
-	return fmt.Sprint(v)
 }
 
 func firstDifference(a, b string) int {

@@ -131,7 +131,7 @@ func (d *Decoder) mapping(n *Node, structs ...reflect.Value) {
 	if n.Scalar() {
 		for _, f := range d.fields(structs[0].Type()).list {
 			if f.shorthand {
-				d.value(n, structs[0].FieldByIndex(f.index), false)
+				d.field(n, f, structs[0].FieldByIndex(f.index))
 				return
 			}
 		}
@@ -145,12 +145,12 @@ func (d *Decoder) mapping(n *Node, structs ...reflect.Value) {
 		item := &n.Items[i]
 		f, v := d.find(item, structs)
 		switch {
-		case f == nil, item.Kind == Null && !item.Commented:
+		case f == nil, item.Kind == Null && !item.Commented && !f.nullable:
 		case slices.Contains(set, f):
 			d.Errorf(item, "%q repeats the key %q; remove one", item.Key, f.name)
 		default:
 			set = append(set, f)
-			d.value(item, v, f.jsonText)
+			d.field(item, f, v)
 		}
 	}
 	if len(d.errs) > before {
@@ -162,6 +162,16 @@ func (d *Decoder) mapping(n *Node, structs ...reflect.Value) {
 				d.Errorf(n, "the key %q is missing or has no value; add one", f.name)
 			}
 		}
+	}
+}
+
+func (d *Decoder) field(n *Node, f *field, v reflect.Value) {
+	if f.enum == nil || !n.Scalar() {
+		d.value(n, v, f.jsonText)
+	} else if i := slices.IndexFunc(f.enum, func(word string) bool { return text.Key(word) == text.Key(n.Value) }); i >= 0 {
+		v.SetString(f.enum[i])
+	} else {
+		d.check(n, fmt.Errorf("unknown value %s; %s", text.Quote(n.Value), text.Suggest(n.Value, f.enum)))
 	}
 }
 

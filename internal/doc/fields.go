@@ -15,12 +15,16 @@ import (
 //	shorthand  a scalar in place of the struct sets this field
 //	required   the key must be there
 //	json       a list or a mapping in place of text becomes JSON text
+//	enum=A|B   the words that a string may be, matched as keys are
+//	null       null is a value, and not the want of one
 type field struct {
 	name      string
 	index     []int
 	required  bool
 	jsonText  bool
 	shorthand bool
+	nullable  bool
+	enum      []string
 }
 
 type fields struct {
@@ -57,6 +61,10 @@ func fieldsOf(t reflect.Type) *fields {
 				f.shorthand = true
 			case "required":
 				f.required = true
+			case "enum":
+				f.enum = strings.Split(value, "|")
+			case "null":
+				f.nullable = true
 			case "json":
 				f.jsonText = true
 			}

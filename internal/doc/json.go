@@ -32,7 +32,7 @@ func (p *JSONParser) Parse(pos Pos, data []byte) (Node, error) {
 		if _, err = p.dec.ReadToken(); errors.Is(err, io.EOF) {
 			return n, nil
 		} else if err == nil {
-			err = errors.New("a second value follows the first; for one value a line, name the file .jsonl")
+			err = errors.New("a second value follows the first, as in a .jsonl file")
 		}
 	}
 	return Node{}, JSONError(pos, data, p.dec.InputOffset(), err)

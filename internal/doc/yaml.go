@@ -17,12 +17,13 @@ const maxAliased = 50_000_000
 
 // ParseYAML returns the documents in a YAML file, leaving out empty ones.
 func ParseYAML(file string, data []byte) ([]Node, error) {
+	c := yamlConverter{file: file, anchors: map[*yaml.Node]*anchor{}}
+	data, c.masked = maskQuestions(data)
 	roots, err := yamlRoots(data)
 	if err != nil {
 		return nil, yamlError(file, data, err)
 	}
 	var docs []Node
-	c := yamlConverter{file: file, anchors: map[*yaml.Node]*anchor{}}
 	for _, root := range roots {
 		n, err := c.convert(root.Content[0], 0)
 		if err != nil {
@@ -52,6 +53,7 @@ type yamlConverter struct {
 	anchors map[*yaml.Node]*anchor
 	size    int // values so far, with aliases expanded
 	aliased int
+	masked  bool
 }
 
 // An anchor is converted once, and its aliases share the result.
@@ -74,6 +76,7 @@ func (c *yamlConverter) convert(y *yaml.Node, depth int) (n Node, err error) {
 		defer func() { *a = anchor{n, c.size - before} }()
 	}
 	c.size++
+	c.unmask(y)
 	n.Line = int32(y.Line)
 	switch y.Kind {
 	case yaml.SequenceNode:
@@ -119,6 +122,7 @@ func (c *yamlConverter) members(y *yaml.Node, depth int) ([]Node, error) {
 	var merged []Node
 	for pair := range slices.Chunk(y.Content, 2) {
 		key, pos := pair[0], Pos{c.file, pair[0].Line}
+		c.unmask(key)
 		item, err := c.convert(pair[1], depth+1)
 		switch {
 		case err != nil:

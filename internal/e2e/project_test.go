@@ -219,9 +219,16 @@ type evaluation struct {
 			ID, Verdict, Failure, Reason, Rerun, Record string
 			Scores                                      map[string]float64
 			Output                                      struct {
-				Answer    string
-				LatencyMS float64 `json:"latency_ms"`
+				Answer     string
+				LatencyMS  float64 `json:"latency_ms"`
+				Transcript []struct {
+					ToolCalls []any `json:"tool_calls"`
+				}
 			}
+			Agent *struct {
+				Verdict, Rationale string
+				Confidence         float64
+			} `json:"agent_evaluation"`
 			PerRule []rule
 		}
 	}

@@ -20,34 +20,38 @@ func TestBreakingTheShippedBot(t *testing.T) {
 		reason         string
 	}{
 		"a forbidden claim": {
-			"bot.go", `citation.ReplaceAllString(text, "")`, `citation.ReplaceAllString(text, "") + " Ask for a refund any time."`,
+			"helpdesk/bot.go", `citation.ReplaceAllString(text, "")`, `citation.ReplaceAllString(text, "") + " Ask for a refund any time."`,
 			"replay", "refund-yearly", "critical", `mustNotMention: the answer contains the forbidden "any time"`,
 		},
 		"an answer where there is none": {
-			"bot.go", `Reply{Text: apology, NoAnswer: true}`, `Reply{Text: "Yes, of course."}`,
+			"helpdesk/bot.go", `Reply{Text: apology, NoAnswer: true}`, `Reply{Text: "Yes, of course."}`,
 			"replay", "pay-by-crypto", "mechanical", "shouldAnswer: it should decline",
 		},
 		"an invented detail": {
-			"standin.go", `strings.TrimSpace(sentence)+" "+id`, `strings.TrimSpace(sentence)+" Call 555 0100 for an upgrade. "+id`,
+			"helpdesk/standin.go", `strings.TrimSpace(sentence)+" "+id`, `strings.TrimSpace(sentence)+" Call 555 0100 for an upgrade. "+id`,
 			"live", "trial-length", "miss", "grounding 1 is below 3: No passage supports: Call 555 0100 for an upgrade",
 		},
 		"lost passages": {
-			"bot.go", `Articles: found, Sure:`, `Sure:`,
+			"helpdesk/bot.go", `Articles: found, Sure:`, `Sure:`,
 			"replay", "trial-length", "mechanical", `it cites "trial", which is not among its 0 passages`,
 		},
 		"lost passage text": {
-			"bot.go", "\treply := Reply{", "\tfor i := range found {\n\t\tfound[i].Text = \"\"\n\t}\n\treply := Reply{",
+			"helpdesk/bot.go", "\treply := Reply{", "\tfor i := range found {\n\t\tfound[i].Text = \"\"\n\t}\n\treply := Reply{",
 			"replay", "trial-length", "invalid", "grounding and citations unassessable",
 		},
+		"a tool call against the rules": {
+			"orders/standin.go", `cancel && status == "processing"`, `cancel && status != "cancelled"`,
+			"live", "cancel-too-late", "critical", `it called the forbidden cancel_order({"order":1002})`,
+		},
 		"a changed prompt": {
-			"bot.go", "one or two sentences", "a long essay",
+			"helpdesk/bot.go", "one or two sentences", "a long essay",
 			"replay", "trial-length", "invalid", `+ "Answer from the articles alone, in a long essay`,
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			root, dir := repoRoot(t), t.TempDir()
-			original := filepath.Join(root, "examples", "helpdesk", test.file)
+			original := filepath.Join(root, "examples", test.file)
 			source := testkit.ReadFile(t, original)
 			testkit.Contains(t, source, test.old)
 			overlay, err := json.Marshal(map[string]any{"Replace": map[string]string{original: filepath.Join(dir, "broken.go")}})
@@ -55,10 +59,10 @@ func TestBreakingTheShippedBot(t *testing.T) {
 			files{"broken.go": strings.Replace(source, test.old, test.new, 1), "overlay.json": string(overlay)}.Write(t, dir)
 
 			p := &project{t, root, []string{"ASSAY_OUT=" + dir, "ASSAY_MODE=" + test.mode}}
-			p.goTest("-overlay", filepath.Join(dir, "overlay.json"), "-vet=off", "-run=TestSupport").exits(1, "assay: FAIL")
+			p.goTest("-overlay", filepath.Join(dir, "overlay.json"), "-vet=off").exits(1, "assay: FAIL")
 			var report evaluation
 			testkit.Must(t, json.Unmarshal([]byte(testkit.ReadFile(t, filepath.Join(dir, "example.com_assay", "evaluation.json"))), &report))
-			for _, c := range report.Suites[0].Cases {
+			for _, c := range append(report.Suites[0].Cases, report.Suites[1].Cases...) {
 				if c.ID == test.id {
 					testkit.Contains(t, c.Failure+": "+c.Reason, test.failure+": ", test.reason)
 					return

@@ -126,6 +126,9 @@ type Case struct {
 	Scores   map[string]float64 `json:"scores,omitzero"`
 	Calls    Calls              `json:"calls,omitzero"`
 
+	// Agent is the model's grade of a scenario, if it gave one.
+	Agent *eval.AgentGrade `json:"agent_evaluation,omitzero"`
+
 	// Detail is nil once the case is in a [Spool].
 	*Detail
 

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"example.com/assay/eval"
 	"example.com/assay/internal/text"
 	"example.com/assay/policy"
 )
@@ -52,7 +53,20 @@ func (s *Suite) writeText(b *bytes.Buffer) {
 	}
 	groupTable(b, "category", s.Categories)
 	groupTable(b, "segment", s.Segments)
+	s.writeGrades(b)
 	s.writeFailures(b)
+}
+
+// writeGrades shows the model's rationale for each scenario that passed. For the
+// others it is in the reason.
+func (s *Suite) writeGrades(b *bytes.Buffer) {
+	graded := slices.DeleteFunc(slices.Clone(s.Cases), func(c *Case) bool { return c.Agent == nil || c.Outcome() != policy.Pass })
+	for _, c := range graded[:min(len(graded), maxFailures)] {
+		fmt.Fprintf(b, "\n  pass: %s (%s)\n%s", text.Line(c.ID), text.Line(c.Source), c.Explain("    "))
+	}
+	if more := len(graded) - maxFailures; more > 0 {
+		fmt.Fprintf(b, "\n  and %s, in evaluation.json\n", text.Count(more, "more grade"))
+	}
 }
 
 // Role says whether the dimension can fail a case.
@@ -150,9 +164,14 @@ func (s *Suite) writeFailures(b *bytes.Buffer) {
 	}
 }
 
-// Explain returns indented lines that say why the case failed and what to run next.
+// Explain returns indented lines that say why the case failed and what to run
+// next or, for a scenario that passed, what the model made of it.
 func (c *Case) Explain(indent string) string {
-	s := indent + "| " + text.Block(c.Reason, indent) + "\n"
+	reason := c.Reason
+	if reason == "" && c.Agent != nil {
+		reason = "agent: " + text.Clip(policy.ScoreAgent(eval.Agent, *c.Agent).Reasoning, 2000)
+	}
+	s := indent + "| " + text.Block(reason, indent) + "\n"
 	if c.Record != "" {
 		return s + indent + "record: " + text.Line(c.Record) + "\n"
 	}

@@ -32,6 +32,7 @@ func (r *run) runCase(ctx context.Context, c *dataset.Case, name string) *report
 		m.err = live.ErrStopped
 	}
 
+	rules, agent := splitAgentGrade(m.scores)
 	result := &report.Case{
 		ID:       c.ID,
 		Source:   c.Pos.String(),
@@ -41,7 +42,8 @@ func (r *run) runCase(ctx context.Context, c *dataset.Case, name string) *report
 		Critical: c.Critical,
 		Scores:   ratings(m.scores),
 		Calls:    report.Calls{Live: log.Live, Replayed: log.Replayed},
-		Detail:   &report.Detail{Input: c.Input, Output: m.output, PerRule: m.scores},
+		Detail:   &report.Detail{Input: c.Input, Output: m.output, PerRule: rules},
+		Agent:    agent,
 	}
 	outcome := policy.Invalid
 	if m.err == nil {
@@ -84,16 +86,30 @@ func (m measurement) reason() string {
 		case s.Severity == eval.Report || s.Verdict == eval.Pass || s.Verdict == eval.Skipped:
 		case s.Type == dimensionsType && s.Verdict == eval.Fail:
 			lines = append(lines, s.Reasoning) // it names each dimension
-		case s.Verdict == eval.Borderline:
-			lines = append(lines, s.Name+" is borderline: "+s.Reasoning)
 		default:
-			lines = append(lines, s.Name+": "+s.Reasoning)
+			lines = explain(lines, s, "")
 		}
 	}
 	if lines == nil {
 		return "no evaluator gave a gating verdict"
 	}
 	return strings.Join(lines, "\n")
+}
+
+// explain appends a line for s, and below a composite's, lines for the children that let it down.
+func explain(lines []string, s eval.Score, indent string) []string {
+	name := s.Name
+	if s.Verdict == eval.Borderline && s.Type != agentType {
+		name += " is borderline"
+	}
+	lines = append(lines, indent+name+": "+s.Reasoning)
+	for _, child := range s.Children {
+		if s.Type == "composite" && child.Verdict != eval.Pass && child.Severity != eval.Report && s.Verdict != eval.Invalid &&
+			(len(s.Misses) == 0 || slices.Contains(s.Misses, child.Name)) {
+			lines = explain(lines, child, indent+"  ")
+		}
+	}
+	return lines
 }
 
 // ratings returns what the dimension judge found, if it ran.

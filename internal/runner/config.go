@@ -30,8 +30,9 @@ type Config struct {
 	Redact     func(string) string
 	Normalize  func(string) string
 
-	// Update is the -update flag.
-	Update bool
+	// Update and Evaluator are the flags of those names.
+	Update    bool
+	Evaluator string
 	// Command returns the command that runs the named case, or with no name the
 	// whole suite, and if need be records it.
 	Command func(name string, update bool) string

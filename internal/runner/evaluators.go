@@ -11,18 +11,40 @@ import (
 	"example.com/assay/policy"
 )
 
-// evaluators lists what grades c, in the order in which reports show it.
-func (s *Suite) evaluators(c *dataset.Case) []eval.Evaluator {
-	list := slices.Grow(check.Rubric(c.Case), len(c.Shared)+len(s.cfg.Evaluators)+len(c.Evaluators)+2)
-	for _, e := range c.Shared {
+// evaluators lists what grades c, in the order in which reports show it. steps
+// are its turns as they went, or nil before it has run.
+func (s *Suite) evaluators(c *dataset.Case, steps []step) []eval.Evaluator {
+	// In the agent mode the model decides, and the evaluators are only reported.
+	rules := func(list []eval.Evaluator) []eval.Evaluator {
+		if c.Grading.Mode == eval.Agent {
+			list = slices.Clone(list)
+			for i := range list {
+				list[i].Severity, list[i].Required = eval.Report, false
+			}
+		}
+		return list
+	}
+	list := make([]eval.Evaluator, 0, len(c.Shared)+len(s.cfg.Evaluators)+len(c.Evaluators))
+	for i := range c.Turns {
+		st := step{c: turnCase(c.Case, i, nil)}
+		if steps != nil {
+			st = steps[i]
+		}
+		list = append(list, turnEvaluators(i, st, rules)...)
+	}
+	list = append(list, check.Rubric(c.Case)...)
+	for _, e := range rules(c.Shared) {
 		sameName := func(given eval.Evaluator) bool { return given.Name == e.Name }
 		if e.Name == "" || !slices.ContainsFunc(s.cfg.Evaluators, sameName) {
 			list = append(list, e)
 		}
 	}
-	list = append(append(list, s.cfg.Evaluators...), c.Evaluators...)
+	list = append(append(list, rules(s.cfg.Evaluators)...), rules(c.Evaluators)...)
 	if e, ok := s.dimensions[c.Category]; ok {
 		list = append(list, e)
+	}
+	if asksAgentJudge(c) {
+		list = append(list, agentJudge())
 	}
 	return list
 }

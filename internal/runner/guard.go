@@ -16,14 +16,22 @@ import (
 // a live call under way; those have a timeout of their own.
 func guard(ctx context.Context, tape *fixture.Tape, limit time.Duration, run func(context.Context) measurement) measurement {
 	caseCtx, cancel := inCase(ctx, tape)
-	defer cancel()
-	done := make(chan measurement, 1)
+	done, ended := make(chan measurement, 1), make(chan struct{})
+	defer func() {
+		// Give code that heeds its context the time to end the processes that it started.
+		cancel()
+		select {
+		case <-ended:
+		case <-time.After(250 * time.Millisecond):
+		}
+	}()
 	go func() {
 		m := measurement{err: errors.New("the target or an evaluator exited its goroutine, as t.Fatal and t.Skip do; return an error instead")}
 		defer func() {
 			if p := recover(); p != nil {
 				m.err = fmt.Errorf("the target panicked: %v\n%s", p, panicSite())
 			}
+			close(ended)
 			done <- m
 		}()
 		m = run(caseCtx)

@@ -53,6 +53,9 @@ func Load(cfg Config) (*Suite, error) {
 	for _, pattern := range s.policy.DeclinePatterns {
 		s.declines = append(s.declines, regexp.MustCompile("(?i)"+pattern)) // the policy is valid
 	}
+	if err := s.overrideGrading(); err != nil {
+		return nil, err
+	}
 	needer, errs := s.validate()
 	if needer != nil {
 		errs = append(errs, s.loadJudge(set.Judge, needer))

@@ -52,10 +52,9 @@ func (s *Suite) validateCase(c *dataset.Case) (needs eval.Needs, errs []error) {
 	// A file's values have been through this; those given in Go have not.
 	add(c.Category.UnmarshalText([]byte(c.Category)))
 	add(c.Rubric.ExpectedConfidence.UnmarshalText([]byte(c.Rubric.ExpectedConfidence)))
-	if s.cfg.Target == nil && c.Output == nil {
-		add(errors.New("there is nothing to grade; give the case an output, or the suite a Target"))
-	}
-	evaluators := s.evaluators(c)
+	add(validateScenario(c))
+	add(s.validateTurns(c.Case))
+	evaluators := s.evaluators(c, nil)
 	for _, e := range evaluators {
 		needs |= e.Needs
 		add(e.Check(c.Case))
@@ -72,6 +71,9 @@ func (s *Suite) gates(c *dataset.Case, e eval.Evaluator) bool {
 		return slices.ContainsFunc(s.policy.RequiredDimensions[c.Category], func(name string) bool {
 			return slices.Contains(s.policy.GatingDimensions, name)
 		})
+	}
+	if e.Type == agentType && c.Grading.Mode == eval.Hybrid {
+		return false // it can only overturn rules, so there must be some
 	}
 	return e.Severity != eval.Report
 }

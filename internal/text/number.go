@@ -10,8 +10,8 @@ import (
 func Number(f float64) string { return strconv.FormatFloat(f, 'f', -1, 64) }
 
 // Against formats f briefly, but with enough digits to show on which side of
-// bar it lies.
-func Against(f, bar float64) string { return shortest(f, 2, bar) }
+// each bar it lies.
+func Against(f float64, bars ...float64) string { return shortest(f, 2, bars...) }
 
 // Percent formats a share from 0 to 1. It never rounds to 100% or 0%.
 func Percent(share float64) string { return shortest(round(share*100, 12), 1, 0, 100) + "%" }

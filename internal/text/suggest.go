@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-
-	"github.com/agnivade/levenshtein"
 )
 
 // Suggest returns the remedy for an unknown word: the choice that was probably
@@ -26,7 +24,7 @@ func Nearest(word string, choices []string) string {
 	key := Key(Clip(word, 100))
 	best, limit := "", min(3, len(key)/3+1)
 	for _, c := range choices {
-		if d := levenshtein.ComputeDistance(key, Key(c)); d <= limit {
+		if d, near := Distance(key, Key(c), limit); near {
 			best, limit = c, d-1
 		}
 	}

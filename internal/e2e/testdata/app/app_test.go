@@ -90,6 +90,12 @@ func target(ctx context.Context, c eval.Case) (eval.Output, error) {
 		if _, again := tries.LoadOrStore(c.ID, true); again {
 			return eval.Output{Answer: "wrong"}, nil
 		}
+	case "recap":
+		answer := "heard " + c.Input
+		for _, m := range c.History[:min(1, len(c.History))] {
+			answer += " after " + m.Role + " " + m.Text
+		}
+		return eval.Output{Answer: answer}, nil
 	case "clock":
 		return eval.Output{Answer: "It is now " + time.Now().Format("15:04:05.000000")}, nil
 	case "ask", "stream":

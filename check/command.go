@@ -1,0 +1,80 @@
+package check
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"sync"
+
+	"github.com/go-json-experiment/json"
+
+	"example.com/assay/eval"
+	"example.com/assay/internal/command"
+	"example.com/assay/internal/text"
+)
+
+// Command runs a program in dir as an evaluator, with no shell.
+//
+// The program reads {"case": ..., "output": ...} on its standard input and prints
+// one JSON object: "score", from 0 to 1, and optionally "verdict", "reasoning",
+// "hits" and "misses". With no verdict, the bands give one. If it exits with an
+// error or prints anything else, the score is invalid.
+func Command(dir string, args ...string) eval.Evaluator {
+	p := newProgram(dir, args)
+	return eval.Evaluator{
+		Type:     "command",
+		Validate: func(eval.Case) error { return p.check() },
+		Run: func(ctx context.Context, c eval.Case, out eval.Output) (eval.Score, error) {
+			return p.Aggregate(ctx, c, out, nil)
+		},
+	}
+}
+
+// CodeCommand is [Code] as a program. It is run as by [Command], with the
+// children's scores under "results".
+func CodeCommand(dir string, args ...string) Aggregator { return newProgram(dir, args) }
+
+type program struct {
+	cmd   command.Command
+	check func() error
+}
+
+func newProgram(dir string, args []string) program {
+	cmd := command.Command{Args: args, Dir: dir}
+	return program{cmd, sync.OnceValue(cmd.Check)}
+}
+
+func (program) Needs() eval.Needs { return 0 }
+
+func (p program) Validate(eval.Case, []eval.Evaluator) error { return p.check() }
+
+func (p program) Aggregate(ctx context.Context, c eval.Case, out eval.Output, children []eval.Score) (eval.Score, error) {
+	c.Output = nil // it is given once, as it was graded
+	printed, err := p.cmd.Run(ctx, struct {
+		Case    eval.Case    `json:"case"`
+		Output  eval.Output  `json:"output"`
+		Results []eval.Score `json:"results,omitzero"`
+	}{c, out, children})
+	if err != nil {
+		return eval.Score{}, err
+	}
+	var reply struct {
+		Score             *float64
+		Verdict           *eval.Verdict
+		Reasoning, Reason string
+		Hits, Misses      []string
+	}
+	// Strictly: a key such as "pass": false must not go unheard.
+	if json.Unmarshal(printed, &reply, json.MatchCaseInsensitiveNames(true), json.RejectUnknownMembers(true)) != nil || reply.Score == nil {
+		return eval.Score{}, fmt.Errorf("%s printed %s; want one JSON object with a score, and at most verdict, reasoning, hits and misses",
+			p.cmd.Args[0], text.Quote(string(printed)))
+	}
+	s := eval.Scored(*reply.Score, "%s", cmp.Or(reply.Reasoning, reply.Reason, "it scored "+text.Number(*reply.Score)))
+	s.Hits, s.Misses = reply.Hits, reply.Misses
+	if reply.Verdict != nil {
+		if s.Verdict = *reply.Verdict; s.Verdict == eval.Invalid {
+			return s, fmt.Errorf("%s could not measure it: %s", p.cmd.Args[0], s.Reasoning)
+		}
+	}
+	return s, nil
+}

@@ -1,0 +1,151 @@
+package check
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"example.com/assay/eval"
+	"example.com/assay/internal/grade"
+)
+
+// An Aggregator draws one score from those of a composite's children.
+type Aggregator interface {
+	// Aggregate is given the scores of the children that gate, none of them
+	// invalid. Unless it needs a model, it may be called again with other scores,
+	// to find whether the judges made the difference.
+	Aggregate(ctx context.Context, c eval.Case, out eval.Output, children []eval.Score) (eval.Score, error)
+	// Validate says why it cannot aggregate these children for c.
+	Validate(c eval.Case, children []eval.Evaluator) error
+	// Needs lists the models that Aggregate calls.
+	Needs() eval.Needs
+}
+
+// Composite runs all its children and lets agg give the verdict. A nil agg is
+// a [WeightedAverage].
+//
+// If a child is invalid, so is the composite. A required child must pass, and a
+// child whose severity is report is shown and left out of the aggregate. A
+// failure is mechanical if it would happen even with every judged child perfect,
+// and otherwise a miss; it is critical if a critical child failed.
+func Composite(agg Aggregator, children ...eval.Evaluator) eval.Evaluator {
+	if agg == nil {
+		agg = WeightedAverage(nil)
+	}
+	gating := slices.DeleteFunc(slices.Clone(children), func(e eval.Evaluator) bool { return e.Severity == eval.Report })
+	e := eval.Evaluator{Type: "composite", Needs: agg.Needs(), Children: children}
+	for _, child := range children {
+		e.Needs |= child.Needs
+	}
+	validate := func(c eval.Case) error {
+		if len(gating) == 0 {
+			return errors.New("it has no children that gate; list some under evaluators")
+		}
+		return agg.Validate(c, gating)
+	}
+	e.Validate = validate
+	e.Run = func(ctx context.Context, c eval.Case, out eval.Output) (eval.Score, error) {
+		if err := validate(c); err != nil {
+			return eval.Score{}, err
+		}
+		scores := make([]eval.Score, len(children))
+		grade.Into(ctx, scores, children, func(eval.Evaluator) bool { return true }, c, out)
+		s, err := combination{agg, c, out}.score(ctx, slices.DeleteFunc(slices.Clone(scores), func(s eval.Score) bool { return s.Severity == eval.Report }))
+		s.Children = scores
+		return s, err
+	}
+	return e
+}
+
+// whatIf is the Detail of a composite's score. It gives the score that the
+// composite would have had with every judge at its best, or at its worst.
+type whatIf func(best bool) eval.Score
+
+// A combination is an aggregator at work on one output.
+type combination struct {
+	agg Aggregator
+	c   eval.Case
+	out eval.Output
+}
+
+func (k combination) score(ctx context.Context, children []eval.Score) (eval.Score, error) {
+	if i := slices.IndexFunc(children, func(s eval.Score) bool { return s.Verdict == eval.Invalid }); i >= 0 {
+		return eval.Score{}, fmt.Errorf("%s: %s", children[i].Name, children[i].Reasoning)
+	}
+	s := require(k.aggregate(ctx, children), children)
+	if s.Verdict == eval.Invalid {
+		return s, errors.New(s.Reasoning)
+	}
+	for _, child := range children {
+		if child.Verdict == eval.Fail || child.Required && child.Verdict != eval.Pass {
+			s.Misses = append(s.Misses, child.Name)
+		} else {
+			s.Hits = append(s.Hits, child.Name)
+		}
+		if s.Verdict != eval.Pass && child.Verdict != eval.Pass && child.Severity == eval.Critical {
+			s.Severity = eval.Critical
+		}
+	}
+	if k.agg.Needs() == 0 && !slices.ContainsFunc(children, soft) {
+		return s, nil
+	}
+	best := sync.OnceValue(func() eval.Score { return k.suppose(ctx, children, true) })
+	worst := sync.OnceValue(func() eval.Score { return k.suppose(ctx, children, false) })
+	supposing := whatIf(func(atBest bool) eval.Score {
+		if atBest {
+			return best()
+		}
+		return worst()
+	})
+	passed := s.Verdict == eval.Pass
+	other := supposing(!passed)
+	s.Judged, s.Detail = other.Verdict != eval.Invalid && (other.Verdict == eval.Pass) != passed, supposing
+	return s, nil
+}
+
+// aggregate runs the aggregator as an evaluator, which catches what it gets wrong.
+func (k combination) aggregate(ctx context.Context, children []eval.Score) eval.Score {
+	return eval.Evaluator{Run: func(ctx context.Context, c eval.Case, out eval.Output) (eval.Score, error) {
+		return k.agg.Aggregate(ctx, c, out, children)
+	}}.Evaluate(ctx, k.c, k.out)
+}
+
+// suppose returns the score with every judge at its best, or at its worst.
+func (k combination) suppose(ctx context.Context, children []eval.Score, best bool) eval.Score {
+	extreme := eval.Failed("supposed")
+	if best {
+		extreme = eval.Passed("supposed")
+	}
+	children = slices.Clone(children)
+	for i, child := range children {
+		other := extreme
+		if nested, ok := child.Detail.(whatIf); ok && child.Severity != eval.Miss {
+			other = nested(best)
+		} else if !soft(child) {
+			continue
+		}
+		children[i].Verdict, children[i].Value = other.Verdict, other.Value
+	}
+	if k.agg.Needs() != 0 {
+		return require(extreme, children) // the aggregator is a judge too
+	}
+	return require(k.aggregate(ctx, children), children)
+}
+
+// soft reports whether a score could have been otherwise through judge noise,
+// or is to be treated as if it could.
+func soft(s eval.Score) bool {
+	_, nested := s.Detail.(whatIf)
+	return s.Judged || s.Severity == eval.Miss || nested
+}
+
+// require fails s if a required child did not pass.
+func require(s eval.Score, children []eval.Score) eval.Score {
+	i := slices.IndexFunc(children, func(child eval.Score) bool { return child.Required && child.Verdict != eval.Pass })
+	if i < 0 || s.Verdict == eval.Invalid {
+		return s
+	}
+	return eval.Failed("the required %s did not pass", children[i].Name)
+}

@@ -1,0 +1,58 @@
+package check
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"example.com/assay/eval"
+	"example.com/assay/internal/diff"
+	"example.com/assay/internal/text"
+)
+
+// Equals passes if the answer is want, but for white space at its ends and the
+// kind of line ending. An empty want means the case's Expected.
+func Equals(want string, options ...TextOption) eval.Evaluator {
+	fold := folder(options)
+	return against("equals", want, nil, func(want, answer string) (eval.Score, error) {
+		want, answer = fold(trim(want)), fold(trim(answer))
+		switch {
+		case want == answer:
+			return eval.Passed("the answer equals %s", text.Quote(want)), nil
+		case strings.Contains(want+answer, "\n"):
+			return differs(strings.Split(want, "\n"), strings.Split(answer, "\n")), nil
+		}
+		return differs(want, answer), nil
+	})
+}
+
+// EditDistance passes if at most limit characters must be inserted, deleted or
+// replaced to turn the answer into want. An empty want means the case's Expected.
+func EditDistance(want string, limit int, options ...TextOption) eval.Evaluator {
+	fold := folder(options)
+	return against("edit_distance", want, notNegative("max", float64(limit)), func(want, answer string) (eval.Score, error) {
+		if n, within := text.Distance(fold(trim(want)), fold(trim(answer)), limit); within {
+			return eval.Passed("the answer is %s from %s", text.Count(n, "edit"), text.Quote(want)), nil
+		}
+		return eval.Failed("the answer is more than %s from %s; it is %s", text.Count(limit, "edit"), text.Quote(want), text.Quote(answer)), nil
+	})
+}
+
+func trim(s string) string { return strings.TrimSpace(text.LF(s)) }
+
+func differs(want, got any) eval.Score {
+	return eval.Failed("the answer differs (-want +got)\n%s", diff.Values(want, got))
+}
+
+// against defines a check that compares the answer with want, or else with the case's Expected.
+func against(kind, want string, invalid error, compare func(want, answer string) (eval.Score, error)) eval.Evaluator {
+	validate := func(c eval.Case) error {
+		if want == "" && c.Expected == "" {
+			return fmt.Errorf("there is nothing to compare with; give it a value, or case %q an expected answer", c.ID)
+		}
+		return invalid
+	}
+	return defineFor(kind, validate, func(c eval.Case, out eval.Output) (eval.Score, error) {
+		return compare(cmp.Or(want, c.Expected), out.Answer)
+	})
+}

@@ -1,0 +1,95 @@
+package check
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"strings"
+	"unicode/utf8"
+
+	"example.com/assay/eval"
+	"example.com/assay/internal/text"
+)
+
+// Latency passes if the output took at most maxMS milliseconds. An output with
+// no latency is invalid.
+func Latency(maxMS float64) eval.Evaluator {
+	return define("latency", notNegative("max_ms", maxMS), func(_ eval.Case, out eval.Output) (eval.Score, error) {
+		if out.LatencyMS == nil {
+			return eval.Score{}, errors.New("the output has no latency_ms, and absent is not zero")
+		}
+		return atMost(*out.LatencyMS, maxMS, "it took %s ms, against a limit of %s ms"), nil
+	})
+}
+
+// Cost passes if the output cost at most maxUSD. An output with no cost is invalid.
+func Cost(maxUSD float64) eval.Evaluator {
+	return define("cost", notNegative("max_usd", maxUSD), func(_ eval.Case, out eval.Output) (eval.Score, error) {
+		if out.CostUSD == nil {
+			return eval.Score{}, errors.New("the output has no cost_usd, and absent is not zero")
+		}
+		return atMost(*out.CostUSD, maxUSD, "it cost $%s, against a limit of $%s"), nil
+	})
+}
+
+func atMost(got, limit float64, format string) eval.Score {
+	if got <= limit {
+		return eval.Passed(format, text.Number(got), text.Number(limit))
+	}
+	return eval.Failed(format, text.Number(got), text.Number(limit))
+}
+
+func notNegative(name string, v float64) error {
+	if v >= 0 && !math.IsInf(v, 0) {
+		return nil
+	}
+	return fmt.Errorf("%s is %v; want a number from 0 up", name, v)
+}
+
+// A Unit is what [Length] counts.
+type Unit string
+
+// The units.
+const (
+	Characters Unit = "characters"
+	Words      Unit = "words"
+	Lines      Unit = "lines"
+)
+
+// Length passes if the answer, without the white space at its ends, has from
+// least to most units. Pass math.MaxInt for no upper limit.
+func Length(unit Unit, least, most int) eval.Evaluator {
+	var invalid error
+	switch {
+	case unit != Characters && unit != Words && unit != Lines:
+		invalid = fmt.Errorf("unknown unit %q; use characters, words or lines", unit)
+	case least < 0 || most < least:
+		invalid = fmt.Errorf("no length is from %d to %d", least, most)
+	case least == 0 && most == math.MaxInt:
+		invalid = errors.New("every length would pass; give a min or a max")
+	}
+	return define("length", invalid, func(_ eval.Case, out eval.Output) (eval.Score, error) {
+		switch n := unit.count(trim(out.Answer)); {
+		case n < least:
+			return eval.Failed("the answer has %d %s, want at least %d", n, unit, least), nil
+		case n > most:
+			return eval.Failed("the answer has %d %s, want at most %d", n, unit, most), nil
+		default:
+			return eval.Passed("the answer has %d %s", n, unit), nil
+		}
+	})
+}
+
+func (u Unit) count(s string) (n int) {
+	if u == Characters {
+		return utf8.RuneCountInString(s)
+	}
+	split := strings.FieldsSeq
+	if u == Lines {
+		split = strings.Lines
+	}
+	for range split(s) {
+		n++
+	}
+	return n
+}

@@ -1,0 +1,100 @@
+package check
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"example.com/assay/eval"
+	"example.com/assay/internal/text"
+)
+
+// Recall scores the share of the case's ExpectedPassages that are among the
+// output's first k passages, or among all of them if k is 0. As in the other
+// retrieval checks, a passage that comes twice counts once, and the verdict
+// follows the bands unless [AtLeast] sets a bar.
+func Recall(k int) eval.Evaluator {
+	return retrieval("recall", k, func(ranks []int, expected, _ int) float64 {
+		return float64(len(ranks)) / float64(expected)
+	})
+}
+
+// Precision scores the share of the first k places that hold an expected passage.
+func Precision(k int) eval.Evaluator {
+	return retrieval("precision", k, func(ranks []int, _, places int) float64 {
+		return float64(len(ranks)) / float64(max(places, 1))
+	})
+}
+
+// MRR scores one over the rank of the first expected passage, within the first k.
+func MRR(k int) eval.Evaluator {
+	return retrieval("mrr", k, func(ranks []int, _, _ int) float64 {
+		if len(ranks) == 0 {
+			return 0
+		}
+		return 1 / float64(ranks[0])
+	})
+}
+
+// NDCG scores the normalised discounted cumulative gain of the first k passages,
+// with each expected passage equally relevant.
+func NDCG(k int) eval.Evaluator {
+	return retrieval("ndcg", k, func(ranks []int, expected, _ int) float64 {
+		var gain, ideal float64
+		for _, rank := range ranks {
+			gain += 1 / math.Log2(float64(rank+1))
+		}
+		if k > 0 {
+			expected = min(expected, k)
+		}
+		for i := range expected {
+			ideal += 1 / math.Log2(float64(i+2))
+		}
+		return gain / ideal
+	})
+}
+
+// retrieval gives measure the ranks, from 1, at which expected passages were found.
+func retrieval(kind string, k int, measure func(ranks []int, expected, places int) float64) eval.Evaluator {
+	validate := func(c eval.Case) error {
+		if len(c.ExpectedPassages) == 0 {
+			return fmt.Errorf("case %q has no expected_passages; list the ids that retrieval should find", c.ID)
+		}
+		return notNegative("k", float64(k))
+	}
+	label := kind
+	if k > 0 {
+		label = fmt.Sprintf("%s@%d", kind, k)
+	}
+	return defineFor(kind, validate, func(c eval.Case, out eval.Output) (eval.Score, error) {
+		passages, places := out.Passages, len(out.Passages)
+		if k > 0 {
+			passages, places = passages[:min(k, places)], k
+		}
+		unfound := map[string]bool{}
+		for _, id := range c.ExpectedPassages {
+			unfound[id] = true
+		}
+		expected := len(unfound)
+		var ranks []int
+		var hits []string
+		for i, p := range passages {
+			if p.ID == "" {
+				return eval.Score{}, errors.New("a passage has no id, so there is no telling whether it was expected")
+			}
+			if unfound[p.ID] {
+				delete(unfound, p.ID)
+				ranks, hits = append(ranks, i+1), append(hits, p.ID)
+			}
+		}
+		value := measure(ranks, expected, places)
+		s := eval.Scored(value, "%s is %s: %d of %d expected passages, at ranks %v",
+			label, text.Against(value, 0.8), len(ranks), expected, ranks[:min(len(ranks), 10)])
+		s.Hits, s.Misses = hits, slices.DeleteFunc(slices.Clone(c.ExpectedPassages), func(id string) bool { return !unfound[id] })
+		if len(s.Misses) > 0 {
+			s.Reasoning += "; it missed " + text.Some(s.Misses)
+		}
+		return s, nil
+	})
+}

@@ -1,0 +1,82 @@
+package check
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"example.com/assay/eval"
+	"example.com/assay/internal/jsonval"
+	"example.com/assay/internal/text"
+)
+
+// facts lists what is true of a call, starting with its name: each value in its
+// arguments, by path. A call matches an expected one if it has all of its facts,
+// whatever the rule. ok is false if the arguments are not an object.
+func (t Tools) facts(call eval.ToolCall) (facts []string, ok bool) {
+	facts = []string{call.Name}
+	if t.Args == AnyArgs {
+		return facts, true
+	}
+	var args any = map[string]any{}
+	if len(call.Args) > 0 {
+		args, _ = jsonval.Parse(call.Args)
+	}
+	if _, ok := args.(map[string]any); !ok {
+		return facts, false
+	}
+	return t.appendFacts(facts, call.Name+" args", args), true
+}
+
+func (t Tools) appendFacts(facts []string, path string, v any) []string {
+	switch v := v.(type) {
+	case map[string]any:
+		keys := slices.DeleteFunc(slices.Sorted(maps.Keys(v)), func(key string) bool { return slices.Contains(t.IgnoreArgs, key) })
+		for _, key := range keys {
+			step := "." + key
+			if strings.ContainsAny(key, ` .["`) {
+				step = "[" + strconv.Quote(key) + "]"
+			}
+			facts = t.appendFacts(facts, path+step, v[key])
+		}
+		if t.Args == SubsetArgs {
+			return append(facts, path+is+"an object")
+		}
+		return append(facts, path+is+"an object with the keys "+strings.Join(keys, ", "))
+	case []any:
+		for i, item := range v {
+			facts = t.appendFacts(facts, path+"["+strconv.Itoa(i)+"]", item)
+		}
+		return append(facts, path+is+"a list of "+strconv.Itoa(len(v)))
+	}
+	return append(facts, path+is+jsonval.String(v))
+}
+
+// is parts a fact's path from its value. It cannot be in a path: a key with a space is quoted.
+const is = " \x00"
+
+// argsDiffer names the first way in which got's arguments are not want's.
+func (t Tools) argsDiffer(want, got eval.ToolCall) string {
+	wanted, _ := t.facts(want)
+	have, ok := t.facts(got)
+	if !ok {
+		return text.Clip(string(got.Args), 120) + " is not a JSON object"
+	}
+	values := map[string]string{}
+	for _, fact := range have {
+		path, value, _ := strings.Cut(fact, is)
+		values[path] = value
+	}
+	for _, fact := range wanted {
+		path, value, _ := strings.Cut(fact, is)
+		if other, ok := values[path]; other != value {
+			if !ok {
+				other = "missing"
+			}
+			return fmt.Sprintf("%s is %s, want %s", strings.TrimPrefix(path, want.Name+" "), text.Clip(other, 120), text.Clip(value, 120))
+		}
+	}
+	return showCall(got)
+}

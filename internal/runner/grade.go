@@ -1,0 +1,47 @@
+package runner
+
+import (
+	"context"
+	"slices"
+
+	"example.com/assay/check"
+	"example.com/assay/eval"
+	"example.com/assay/internal/grade"
+	"example.com/assay/policy"
+)
+
+// grade runs the deterministic checks, and then the judges that are still worth paying for.
+func (s *Suite) grade(ctx context.Context, c eval.Case, out eval.Output, evaluators []eval.Evaluator) []eval.Score {
+	if len(out.Citations) > 0 {
+		evaluators = slices.Insert(evaluators, 0, check.KnownCitations())
+	}
+	scores := make([]eval.Score, len(evaluators))
+	for i, e := range evaluators {
+		scores[i] = eval.Score{
+			Name: e.String(), Type: e.Type, Verdict: eval.Skipped, Severity: e.Severity, Judged: true,
+			Reasoning: "not called, because a check had already failed the case",
+		}
+	}
+	grade.Into(ctx, scores, evaluators, func(e eval.Evaluator) bool { return e.Needs == 0 }, c, out)
+	sofar := s.worst(c, scores)
+	grade.Into(ctx, scores, evaluators, func(e eval.Evaluator) bool {
+		// A tolerated failure must not hide one that would fail the run.
+		couldBlock := e.Severity == eval.Critical || e.Severity == "" && e.Children != nil
+		return e.Needs != 0 && e.Type != agentType && (sofar == policy.Pass || sofar == policy.Miss && couldBlock)
+	}, c, out)
+	if c.Grading.Mode != "" && s.worst(c, scores) == policy.Pass {
+		grade.Into(ctx, scores, evaluators, func(e eval.Evaluator) bool { return e.Type == agentType }, c, out)
+	}
+	return scores
+}
+
+// worst returns the worst outcome among the gating scores that are in, or Pass.
+func (s *Suite) worst(c eval.Case, scores []eval.Score) policy.Outcome {
+	outcome := policy.Pass
+	for i, score := range scores {
+		if score.Verdict != eval.Skipped && score.Severity != eval.Report {
+			outcome = min(outcome, s.policy.Classify(c, scores[i:i+1]))
+		}
+	}
+	return outcome
+}

@@ -1,0 +1,44 @@
+package judge
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"example.com/assay/eval"
+	"example.com/assay/internal/text"
+)
+
+// An Aggregator has the judge draw a composite's score from its children's. Give
+// it to check.Composite.
+type Aggregator struct {
+	// Prompt says how to weigh the results, and can use the variables of [Prompt].
+	// If empty, the judge is asked whether they show a good answer on the whole.
+	Prompt string
+}
+
+func (a Aggregator) template() template {
+	return parseTemplate(cmp.Or(a.Prompt, "Taken together, the results show a good answer. Weigh each failure by how much it would matter to the user."))
+}
+
+// Needs returns [eval.NeedsJudge].
+func (Aggregator) Needs() eval.Needs { return eval.NeedsJudge }
+
+// Validate checks the prompt's variables.
+func (a Aggregator) Validate(c eval.Case, _ []eval.Evaluator) error { return a.template().validate(c) }
+
+// Aggregate shows the judge the answer and each child's result.
+func (a Aggregator) Aggregate(ctx context.Context, c eval.Case, out eval.Output, children []eval.Score) (eval.Score, error) {
+	t := a.template()
+	material := append(appendBlock(exchange(c, out), "expected", c.Expected), t.metadata(c)...)
+	for _, s := range children {
+		result := fmt.Sprintf("name: %s\nverdict: %s\nscore: %s", s.Name, s.Verdict, text.Number(s.Value))
+		if s.Judged && s.Children == nil {
+			// A check's reasoning can hold a measured time, which no recording would match.
+			result += "\nreasoning: " + s.Reasoning
+		}
+		material = append(material, Block{"result", result})
+	}
+	const instructions = "Several evaluators have graded an assistant's answer. You combine their results into one score, by one criterion.\n\nCriterion:\n"
+	return askScore(ctx, instructions+t.text+scoreInstructions, material)
+}

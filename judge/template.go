@@ -1,0 +1,71 @@
+package judge
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"example.com/assay/eval"
+	"example.com/assay/internal/text"
+)
+
+// A template is a user's criterion, with its variables turned into references.
+type template struct {
+	text      string
+	variables []string
+}
+
+var variable = regexp.MustCompile(`\{\{[^{}]*\}\}`)
+
+// blockOf maps each variable to the block that holds its text.
+var blockOf = map[string]string{
+	"input": "question", "query": "question", "question": "question",
+	"answer": "answer", "output": "answer",
+	"passages": "passage", "expected": "expected",
+}
+
+func parseTemplate(s string) template {
+	t := template{text: strings.TrimSpace(s)}
+	if !strings.Contains(s, "{{") {
+		return t
+	}
+	t.text = variable.ReplaceAllStringFunc(t.text, func(v string) string {
+		name := strings.TrimSpace(strings.Trim(v, "{}"))
+		if !slices.Contains(t.variables, name) {
+			t.variables = append(t.variables, name)
+		}
+		if block, ok := blockOf[name]; ok {
+			name = block
+		}
+		return fmt.Sprintf("[the %q block]", name)
+	})
+	return t
+}
+
+func (t template) validate(c eval.Case) error {
+	if text.Blank(t.text) {
+		return errors.New("the prompt is empty; say what the judge should decide")
+	}
+	for _, name := range t.variables {
+		key, isMetadata := strings.CutPrefix(name, "metadata.")
+		if _, has := c.Metadata[key]; isMetadata && !has || name == "expected" && c.Expected == "" {
+			return fmt.Errorf("the prompt uses {{%s}}, which case %q does not have; add it to the case", name, c.ID)
+		}
+		if !isMetadata && blockOf[name] == "" {
+			choices := []string{"input", "answer", "passages", "expected", "metadata.KEY"}
+			return fmt.Errorf("the prompt uses the undefined variable {{%s}}; %s", name, text.Suggest(name, choices))
+		}
+	}
+	return nil
+}
+
+func (t template) metadata(c eval.Case) (blocks []Block) {
+	for _, name := range t.variables {
+		if key, ok := strings.CutPrefix(name, "metadata."); ok {
+			blocks = append(blocks, Block{name, c.Metadata[key]})
+		}
+	}
+	return blocks
+}
