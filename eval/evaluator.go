@@ -44,6 +44,7 @@ type Needs uint8
 // The models that an evaluator can need.
 const (
 	NeedsJudge Needs = 1 << iota
+	NeedsEmbeddings
 )
 
 // Named returns a copy of e with the given name.

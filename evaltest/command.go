@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"example.com/assay/internal/fixture"
 	"example.com/assay/internal/text"
 )
 
@@ -28,9 +29,12 @@ func flagValue(name string) string {
 	return ""
 }
 
-func updating() bool {
-	update, _ := strconv.ParseBool(flagValue("update"))
-	return update
+// flagMode returns the mode that -update asks for, if it is set.
+func flagMode() fixture.Mode {
+	if update, _ := strconv.ParseBool(flagValue("update")); update {
+		return fixture.Update
+	}
+	return ""
 }
 
 // importPath returns that of the package under test, or "" if it has none.
@@ -44,10 +48,14 @@ func importPath() string {
 
 // command returns the runner's Command for a test. It names the package in
 // full, so that it works from anywhere in the module.
-func command(pkg, test string) func(name string, update bool) string {
-	return func(name string, update bool) string {
+func command(pkg, test string) func(id string, update bool) string {
+	return func(id string, update bool) string {
+		name := test
+		if id != "" {
+			name += "/" + text.Portable(id)
+		}
 		var pattern []string
-		for part := range strings.SplitSeq(strings.TrimSuffix(test+"/"+name, "/"), "/") {
+		for part := range strings.SplitSeq(name, "/") {
 			pattern = append(pattern, "^"+regexp.QuoteMeta(part)+"$")
 		}
 		s := strings.TrimSpace("go test "+pkg) + " -run " + text.Shell(strings.Join(pattern, "/"))

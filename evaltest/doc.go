@@ -25,9 +25,10 @@
 //
 // # Environment
 //
-//	ASSAY_MODE       replay (the default), update, refresh or live
+//	ASSAY_MODE       replay (the default), update, refresh, live or dry-run
 //	ASSAY_JUDGE      provider:model, in place of each suite's judge
 //	ASSAY_EVALUATOR  rule, agent or hybrid, for every scenario; also -evaluator
+//	ASSAY_BUDGET     a budget for live calls, such as calls=200,usd=5
 //	ASSAY_OUT        a folder for reports, which gets a subfolder for each package
 //	PASS_RATE        the pass rate, in place of the policy's
 package evaltest

@@ -55,7 +55,7 @@ func (s *session) finish() bool {
 	}
 	r := report.New(suites)
 	passed := runGate(r)
-	if err := r.WriteText(os.Stdout); err != nil {
+	if err := r.WriteText(os.Stdout, false); err != nil {
 		return false
 	}
 	if err == nil {

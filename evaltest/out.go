@@ -9,7 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"example.com/assay/internal/fixture"
 	"example.com/assay/internal/report"
 	"example.com/assay/internal/runner"
 )
@@ -19,7 +18,7 @@ func (s *session) open() (*report.File, error) {
 	s.once.Do(func() {
 		local := filepath.Join(s.dir, ".assay")
 		stampErr := defeatCache(local)
-		if mode, _ := runner.Mode(updating()); mode == fixture.Replay {
+		if mode, _ := runner.Mode(flagMode()); mode.Offline() {
 			// In a read-only package a replay may be cached, which does no harm:
 			// every input is read inside a test, where the cache sees it.
 			stampErr = nil

@@ -5,8 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
 	"testing"
 	"time"
 
@@ -36,6 +34,8 @@ func Run(t *testing.T, s Suite) Result {
 	}
 	name := cmp.Or(s.Name, t.Name())
 	spool, err := current.begin(t, name)
+	progress, release := terminal()
+	defer release()
 	var suite *runner.Suite
 	if err == nil {
 		suite, err = runner.Load(runner.Config{
@@ -50,7 +50,10 @@ func Run(t *testing.T, s Suite) Result {
 			Policy:     s.Policy,
 			Redact:     s.Redact,
 			Normalize:  s.Normalize,
-			Update:     updating(),
+			Embeddings: s.Embeddings,
+			Mode:       flagMode(),
+			Meter:      &current.meter,
+			Progress:   progress,
 			Evaluator:  flagValue("evaluator"),
 			Command:    command(current.pkg, t.Name()),
 		})
@@ -62,17 +65,22 @@ func Run(t *testing.T, s Suite) Result {
 	}
 	ctx, cancel := beforeDeadline(t)
 	defer cancel()
-	result := suite.Run(ctx, spool, subtests(t))
+	ctx, interrupt := catchInterrupt(ctx)
+	result := suite.Run(ctx, spool, subtests(t, interrupt))
+	interrupt.passOn()
 	current.end(suite, result)
 	return Result{name, result.Results()}
 }
 
 // subtests hosts each case in a subtest. They are started from the runner's own
 // goroutines, because t.Parallel would cap them at the number of cores.
-func subtests(t *testing.T) runner.Host {
-	return func(name string, measure func() *report.Case) bool {
+func subtests(t *testing.T, interrupt *interrupt) runner.Host {
+	return func(id string, measure func() *report.Case) bool {
+		if interrupt.caught() {
+			return measure() != nil // it ends at once, and ten thousand such failures would tell nobody anything
+		}
 		blocks := false
-		passed := t.Run(name, func(t *testing.T) {
+		passed := t.Run(text.Portable(id), func(t *testing.T) {
 			c := measure()
 			blocks = c.Outcome().Blocks()
 			show(t, c)
@@ -84,9 +92,8 @@ func subtests(t *testing.T) runner.Host {
 func show(t *testing.T, c *report.Case) {
 	outcome := c.Outcome()
 	if testing.Verbose() {
-		t.Attr("outcome", outcome.String())
-		for _, name := range slices.Sorted(maps.Keys(c.Scores)) {
-			t.Attr("score."+name, text.Number(c.Scores[name]))
+		for _, p := range c.Properties() {
+			t.Attr(p.Name, p.Value)
 		}
 	}
 	if outcome != policy.Pass || c.Agent != nil {

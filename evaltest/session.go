@@ -6,6 +6,7 @@ import (
 	"sync"
 	"testing"
 
+	"example.com/assay/internal/cost"
 	"example.com/assay/internal/report"
 	"example.com/assay/internal/runner"
 	"example.com/assay/internal/text"
@@ -15,6 +16,8 @@ import (
 type session struct {
 	dir string // the package's folder, kept in case a test changes to another
 	pkg string
+
+	meter cost.Meter
 
 	once sync.Once
 	file *report.File

@@ -23,8 +23,8 @@ type Suite struct {
 	Cases []eval.Case
 
 	// Target runs the app on a case. It is called for several cases at once,
-	// unless the policy's concurrency is 1. If it is nil, each case's own Output
-	// is graded.
+	// unless the policy's concurrency is 1. If it is nil, the target in the
+	// dataset's header is run or, for want of one, each case's own Output is graded.
 	Target func(ctx context.Context, c eval.Case) (eval.Output, error)
 
 	// Evaluators grade every case. One replaces an evaluator of a dataset's
@@ -35,6 +35,8 @@ type Suite struct {
 
 	// Judge is the model that judged evaluators ask. There is no default.
 	Judge llm.Config
+	// Embeddings is the model that the similar check asks.
+	Embeddings llm.Config
 	// Policy overrides policy.yaml, field by field.
 	Policy policy.Policy
 

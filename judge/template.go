@@ -3,7 +3,6 @@ package judge
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -17,8 +16,6 @@ type template struct {
 	variables []string
 }
 
-var variable = regexp.MustCompile(`\{\{[^{}]*\}\}`)
-
 // blockOf maps each variable to the block that holds its text.
 var blockOf = map[string]string{
 	"input": "question", "query": "question", "question": "question",
@@ -27,12 +24,8 @@ var blockOf = map[string]string{
 }
 
 func parseTemplate(s string) template {
-	t := template{text: strings.TrimSpace(s)}
-	if !strings.Contains(s, "{{") {
-		return t
-	}
-	t.text = variable.ReplaceAllStringFunc(t.text, func(v string) string {
-		name := strings.TrimSpace(strings.Trim(v, "{}"))
+	var t template
+	t.text = text.Expand(strings.TrimSpace(s), func(name string) string {
 		if !slices.Contains(t.variables, name) {
 			t.variables = append(t.variables, name)
 		}

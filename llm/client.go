@@ -2,20 +2,20 @@ package llm
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"net/url"
 	"os"
 	"strings"
-	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"example.com/assay/internal/endpoint"
 	"example.com/assay/internal/secret"
 	"example.com/assay/internal/text"
 )
@@ -25,69 +25,80 @@ const maxBody = 64 << 20
 
 // A provider is one wire protocol. All else is the client's.
 type provider interface {
-	// defaults says where the provider is and how it takes a key.
-	defaults() endpoint
+	endpoint() endpoint.Endpoint
+	// header returns the headers of every request. The key may be empty.
+	header(cfg Config, keyEnv, key string) http.Header
 	// encode returns the path below the base URL and the body of a request.
 	encode(cfg Config, req Request) (path string, body any)
-	// decode reads the body of a successful response.
-	decode(body []byte) (Reply, error)
-}
-
-type endpoint struct {
-	baseURL, baseURLEnv string
-	keyEnvs             []string // the first that is set wins
-	authorize           func(h http.Header, key string)
+	// decode returns the text of a successful response, and an *Error if it is not whole.
+	decode(body []byte) (string, error)
 }
 
 type client struct {
 	provider provider
-	cfg      Config
+	cfg      Config // its Model is without the provider
 	base     *url.URL
 	header   http.Header
+	secrets  secret.Set
 	keyEnv   string
 	needsKey bool // there is none, and this server is known to want one
 	http     *http.Client
 }
 
-func newClient(p provider, cfg Config) (Model, error) {
-	e := p.defaults()
-	base := cmp.Or(cfg.BaseURL, strings.TrimSpace(os.Getenv(e.baseURLEnv)), e.baseURL)
-	u, err := url.Parse(base)
-	if err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
-		// The value is not shown, as a URL can hold a key.
-		return nil, fmt.Errorf("base_url or %s is not a URL; write it like %s", e.baseURLEnv, e.baseURL)
+func newClient(cfg Config) (c *client, err error) {
+	c = &client{cfg: cfg, http: endpoint.NewClient()}
+	if c.provider, c.cfg.Model, err = findProvider(cfg.Model); err != nil {
+		return nil, err
 	}
-	c := &client{provider: p, cfg: cfg, base: u, keyEnv: "api_key_env", http: newHTTPClient()}
-	if cfg.APIKeyEnv != "" {
-		e.keyEnvs = []string{cfg.APIKeyEnv}
-	} else if cfg.BaseURL != "" && cfg.BaseURL != e.baseURL {
-		e.keyEnvs = nil
+	e := c.provider.endpoint()
+	if c.base, err = e.URL(cfg.BaseURL); err != nil {
+		return nil, err
 	}
+	official := strings.TrimSuffix(c.base.String(), "/") == e.DefaultURL
+	usual := cfg.BaseURL == "" || official
 	var key string
-	for _, name := range e.keyEnvs {
-		if key == "" {
-			c.keyEnv, key = name, strings.TrimSpace(os.Getenv(name))
-		}
+	switch {
+	case cfg.APIKeyEnv != "":
+		c.keyEnv, key = endpoint.Getenv(cfg.APIKeyEnv)
+	case usual:
+		c.keyEnv, key = endpoint.Getenv(e.KeyEnvs...)
+	default:
+		c.keyEnv = "api_key_env"
 	}
-	c.needsKey = key == "" && (base == e.baseURL || cfg.APIKeyEnv != "")
-	c.header = http.Header{"Content-Type": {"application/json"}, "User-Agent": {"assay"}}
-	if key != "" {
-		e.authorize(c.header, key)
+	c.needsKey = key == "" && (official || cfg.APIKeyEnv != "")
+	c.secrets.Add(key)
+	if c.header = c.provider.header(cfg, c.keyEnv, key); cfg.APIKeyHeader != "" {
+		c.header = c.provider.header(cfg, c.keyEnv, "")
+		c.header.Set(cfg.APIKeyHeader, key)
+	}
+	maps.DeleteFunc(c.header, func(_ string, values []string) bool { return values[0] == "" })
+	c.header.Set("Content-Type", "application/json")
+	c.header.Set("User-Agent", "assay")
+	if usual {
+		c.addEnvHeaders(strings.ToUpper(e.Name))
 	}
 	return c, nil
 }
 
-func newHTTPClient() *http.Client {
-	return &http.Client{
-		Transport: &http.Transport{
-			Proxy:               http.ProxyFromEnvironment,
-			ForceAttemptHTTP2:   true,
-			MaxIdleConnsPerHost: 1024, // the default of 2 would reconnect for most concurrent calls
-			IdleConnTimeout:     90 * time.Second,
-		},
-		// A redirect would carry the key to a host that the user did not name.
-		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+// addEnvHeaders adds the headers that the provider's SDKs take from the environment.
+func (c *client) addEnvHeaders(prefix string) {
+	lines := os.Getenv(prefix + "_CUSTOM_HEADERS")
+	if prefix == "OPENAI" {
+		lines = "OpenAI-Organization:" + os.Getenv("OPENAI_ORG_ID") + "\nOpenAI-Project:" + os.Getenv("OPENAI_PROJECT_ID") + "\n" + lines
 	}
+	for line := range strings.Lines(lines) {
+		if name, value, _ := strings.Cut(line, ":"); !text.Blank(value) {
+			c.header.Set(strings.TrimSpace(name), strings.TrimSpace(value))
+			c.secrets.Add(value)
+		}
+	}
+}
+
+func bearer(key string) string {
+	if key == "" {
+		return ""
+	}
+	return "Bearer " + key
 }
 
 // CloseIdleConnections lets a suite leave no goroutine behind.
@@ -96,11 +107,14 @@ func (c *client) CloseIdleConnections() { c.http.CloseIdleConnections() }
 func (c *client) Complete(ctx context.Context, req Request) (reply Reply, err error) {
 	path, body := c.provider.encode(c.cfg, req)
 	err = c.post(ctx, path, body, func(data []byte) (err error) {
-		reply, err = c.provider.decode(data)
+		reply.Usage = ResponseUsage(data)
+		reply.Text, err = c.provider.decode(data)
 		return err
 	})
 	if e, ok := errors.AsType[*Error](err); ok && e.Kind == CutOff && c.cfg.MaxTokens > 0 {
-		e.Message += fmt.Sprintf("; max_tokens is %d", c.cfg.MaxTokens)
+		e.Message += fmt.Sprintf("; max_tokens is %d, so raise it", c.cfg.MaxTokens)
+	} else if ok && e.Kind == CutOff {
+		e.Message += "; set a higher max_tokens"
 	}
 	return reply, err
 }
@@ -112,6 +126,9 @@ func (c *client) post(ctx context.Context, path string, body any, decode func([]
 		return &Error{Kind: BadKey, Message: "no API key; set " + c.keyEnv}
 	}
 	data, err := json.Marshal(body, jsontext.AllowInvalidUTF8(true))
+	if err == nil && c.cfg.Extra != nil {
+		data, err = merge(data, c.cfg.Extra)
+	}
 	if err != nil {
 		return &Error{Kind: Rejected, Message: err.Error()}
 	}
@@ -120,7 +137,7 @@ func (c *client) post(ctx context.Context, path string, body any, decode func([]
 		return &Error{Kind: Rejected, Message: "the base URL and the model's name make no valid URL"}
 	}
 	req.Header = c.header.Clone()
-	var secrets secret.Set
+	secrets := c.secrets.Clone()
 	secrets.AddRequest(req)
 
 	resp, data, err := c.do(req)
@@ -140,7 +157,7 @@ func (c *client) post(ctx context.Context, path string, body any, decode func([]
 	}
 	err = decode(data)
 	if _, named := errors.AsType[*Error](err); err != nil && !named {
-		return &Error{Kind: Unavailable, Status: resp.StatusCode, Message: "the response is not a completion: " + text.Quote(string(data))}
+		return &Error{Kind: Unavailable, Status: resp.StatusCode, Message: "the response is not what this provider sends: " + text.Quote(string(data))}
 	}
 	return err
 }
@@ -158,4 +175,23 @@ func (c *client) do(req *http.Request) (*http.Response, []byte, error) {
 // unmarshal is lenient about what real servers get wrong and no verdict rests on.
 func unmarshal(data []byte, v any) error {
 	return json.Unmarshal(data, v, jsontext.AllowInvalidUTF8(true))
+}
+
+// merge lays one JSON object over another, member by member, so that a schema
+// keeps the order of its properties.
+func merge(base, over []byte) ([]byte, error) {
+	var members, more map[string]jsontext.Value
+	if jsontext.Value(base).Kind() != '{' || jsontext.Value(over).Kind() != '{' {
+		return over, nil
+	}
+	err := errors.Join(json.Unmarshal(base, &members), json.Unmarshal(over, &more))
+	for name, value := range more {
+		if err == nil {
+			members[name], err = merge(members[name], value)
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	return json.Marshal(members, json.Deterministic(true))
 }

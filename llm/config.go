@@ -1,6 +1,7 @@
 package llm
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -23,41 +24,82 @@ type Config struct {
 	// ReasoningEffort is passed on as it is, such as "low".
 	ReasoningEffort string `json:"reasoning_effort,omitzero"`
 
+	// Extra is a JSON object of more members for the request's body.
+	Extra json.RawMessage `json:"extra,omitzero"`
+
 	// BaseURL, if set, takes the place of the provider's base-URL variable. The
-	// provider's usual key is not sent there: name a key with APIKeyEnv.
+	// provider's usual key and headers are not sent there: name a key with APIKeyEnv.
 	BaseURL string `json:"base_url,omitzero"`
 	// APIKeyEnv names the environment variable that holds the key, in place of
 	// the provider's usual one.
 	APIKeyEnv string `json:"api_key_env,omitzero"`
+	// APIKeyHeader names the header that carries the key, in place of the usual one.
+	APIKeyHeader string `json:"api_key_header,omitzero"`
+	// MaxTokensField is what an OpenAI-compatible server calls MaxTokens, if not
+	// max_completion_tokens. Ollama knows only max_tokens.
+	MaxTokensField string `json:"max_tokens_field,omitzero" doc:"enum=max_completion_tokens|max_tokens"`
 
-	// Client, if set, is called in place of a provider. Model and the
-	// parameters then only tell its recordings apart, so keep them in step with
-	// what it really calls.
-	Client Model `json:"-"`
+	// Client, or Embedder, is called in place of a provider if it is set. Model
+	// and the parameters then only tell its recordings apart, so keep them in
+	// step with what it really calls.
+	Client   Model    `json:"-"`
+	Embedder Embedder `json:"-"`
 }
 
-// New returns the model that cfg describes. It reads the provider's environment
-// variables and makes no request; a missing key is an error only on a call.
+// New returns the model that cfg describes: "openai:", "anthropic:" or "gemini:".
+// It reads the provider's environment variables and makes no request; a missing
+// key is an error only on a call.
 func New(cfg Config) (Model, error) {
+	if err := cfg.validate(); err != nil || cfg.Client != nil {
+		return cfg.Client, err
+	}
+	c, err := newClient(cfg)
+	if err != nil {
+		return nil, err
+	}
+	return c, nil
+}
+
+// NewEmbedder is [New] for an embedding model, from "openai:" or "gemini:".
+func NewEmbedder(cfg Config) (Embedder, error) {
+	if err := cfg.validate(); err != nil || cfg.Embedder != nil {
+		return cfg.Embedder, err
+	}
+	c, err := newClient(cfg)
+	if err != nil {
+		return nil, err
+	}
+	p, ok := c.provider.(embeddingProvider)
+	if !ok {
+		return nil, fmt.Errorf("the provider of %q has no embeddings; use openai or gemini", cfg.Model)
+	}
+	return embedder{c, p}, nil
+}
+
+func (cfg Config) validate() error {
 	switch {
 	case text.Blank(cfg.Model):
-		return nil, errors.New(`no model is named; set it to provider:model, such as "openai:gpt-5-mini"`)
+		return errors.New(`no model is named; set it to provider:model, such as "openai:gpt-5-mini"`)
 	case cfg.Temperature != nil && (*cfg.Temperature < 0 || math.IsNaN(*cfg.Temperature) || math.IsInf(*cfg.Temperature, 0)):
-		return nil, fmt.Errorf("temperature is %v; want 0 or more", *cfg.Temperature)
+		return fmt.Errorf("temperature is %v; want 0 or more", *cfg.Temperature)
 	case cfg.MaxTokens < 0:
-		return nil, fmt.Errorf("max_tokens is %d; want 1 or more", cfg.MaxTokens)
-	case cfg.Client != nil:
-		return cfg.Client, nil
+		return fmt.Errorf("max_tokens is %d; want 1 or more", cfg.MaxTokens)
+	case cfg.Extra != nil && json.Unmarshal(cfg.Extra, new(map[string]any)) != nil:
+		return errors.New("extra is not a mapping of request fields")
 	}
-	providers := map[string]provider{"openai": openAI{}}
-	prefix, model, _ := strings.Cut(cfg.Model, ":")
+	return nil
+}
+
+// findProvider splits provider:model.
+func findProvider(name string) (p provider, model string, err error) {
+	providers := map[string]provider{"openai": openAI{}, "anthropic": anthropic{}, "gemini": gemini{}}
+	prefix, model, _ := strings.Cut(name, ":")
 	if model = strings.TrimSpace(model); model == "" {
-		return nil, fmt.Errorf(`the model %q is not provider:model; write it like "openai:gpt-5-mini"`, cfg.Model)
+		return nil, "", fmt.Errorf(`the model %q is not provider:model; write it like "openai:gpt-5-mini"`, name)
 	}
 	p, ok := providers[text.Key(prefix)]
 	if !ok {
-		return nil, fmt.Errorf("unknown provider %q; %s", prefix, text.Suggest(prefix, slices.Collect(maps.Keys(providers))))
+		return nil, "", fmt.Errorf("unknown provider %q; %s", prefix, text.Suggest(prefix, slices.Collect(maps.Keys(providers))))
 	}
-	cfg.Model = model
-	return newClient(p, cfg)
+	return p, model, nil
 }

@@ -2,6 +2,7 @@ package llm
 
 import (
 	"fmt"
+	"slices"
 	"time"
 )
 
@@ -73,6 +74,17 @@ func (k Kind) String() string {
 	return "the model is unavailable"
 }
 
-func stopped(kind Kind, reason string) error {
-	return &Error{Kind: kind, Message: fmt.Sprintf("its stop reason is %q", reason)}
+// stopped turns a provider's stop reason into an error, unless it is the one
+// that means a whole reply. Providers add reasons, so an unknown one is a failure.
+func stopped(reason, whole string, cutOff, refused []string) error {
+	e := &Error{Kind: Unfinished, Message: fmt.Sprintf("its stop reason is %q", reason)}
+	switch {
+	case reason == whole:
+		return nil
+	case slices.Contains(cutOff, reason):
+		e.Kind = CutOff
+	case slices.Contains(refused, reason):
+		e.Kind = Refused
+	}
+	return e
 }

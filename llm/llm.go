@@ -54,7 +54,7 @@ type Reply struct {
 	Usage Usage
 }
 
-// Usage counts the tokens of a call.
+// Usage counts the tokens of a call. The zero Usage means that they are unknown.
 type Usage struct {
 	// Input counts the whole prompt, cached or not.
 	Input int `json:"input_tokens"`
@@ -64,4 +64,10 @@ type Usage struct {
 	CacheWrite int `json:"cache_write_tokens,omitzero"`
 	// Output counts the reply, reasoning included.
 	Output int `json:"output_tokens"`
+}
+
+// An Embedder turns texts into vectors. It must be safe for concurrent use.
+type Embedder interface {
+	// Embed returns a vector for each text, in order.
+	Embed(ctx context.Context, texts []string) ([][]float32, Usage, error)
 }

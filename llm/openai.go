@@ -5,18 +5,17 @@ import (
 	"encoding/json"
 	"errors"
 	"net/http"
+
+	"example.com/assay/internal/endpoint"
 )
 
 // openAI is the chat completions protocol, which many other servers speak too.
 type openAI struct{}
 
-func (openAI) defaults() endpoint {
-	return endpoint{
-		baseURL:    "https://api.openai.com/v1",
-		baseURLEnv: "OPENAI_BASE_URL",
-		keyEnvs:    []string{"OPENAI_API_KEY"},
-		authorize:  func(h http.Header, key string) { h.Set("Authorization", "Bearer "+key) },
-	}
+func (openAI) endpoint() endpoint.Endpoint { return endpoint.OpenAI }
+
+func (openAI) header(_ Config, _, key string) http.Header {
+	return http.Header{"Authorization": {bearer(key)}}
 }
 
 type openAIRequest struct {
@@ -24,6 +23,7 @@ type openAIRequest struct {
 	Messages            []Message    `json:"messages"`
 	Temperature         *float64     `json:"temperature,omitzero"`
 	MaxCompletionTokens int          `json:"max_completion_tokens,omitzero"`
+	MaxTokens           int          `json:"max_tokens,omitzero"`
 	ReasoningEffort     string       `json:"reasoning_effort,omitzero"`
 	ResponseFormat      openAIFormat `json:"response_format,omitzero"`
 }
@@ -47,6 +47,9 @@ func (openAI) encode(cfg Config, req Request) (string, any) {
 		MaxCompletionTokens: cfg.MaxTokens,
 		ReasoningEffort:     cfg.ReasoningEffort,
 	}
+	if cfg.MaxTokensField == "max_tokens" {
+		body.MaxTokens, body.MaxCompletionTokens = cfg.MaxTokens, 0
+	}
 	if req.System != "" {
 		body.Messages = append([]Message{{Role: "system", Content: req.System}}, req.Messages...)
 	}
@@ -56,7 +59,7 @@ func (openAI) encode(cfg Config, req Request) (string, any) {
 	return "chat/completions", body
 }
 
-func (openAI) decode(data []byte) (Reply, error) {
+func (openAI) decode(data []byte) (string, error) {
 	var body struct {
 		Choices []struct {
 			Message struct {
@@ -65,29 +68,34 @@ func (openAI) decode(data []byte) (Reply, error) {
 			} `json:"message"`
 			FinishReason string `json:"finish_reason"`
 		} `json:"choices"`
-		Usage struct {
-			Prompt     int `json:"prompt_tokens"`
-			Completion int `json:"completion_tokens"`
-			Details    struct {
-				Cached     int `json:"cached_tokens"`
-				CacheWrite int `json:"cache_write_tokens"`
-			} `json:"prompt_tokens_details"`
-		} `json:"usage"`
 	}
 	if err := unmarshal(data, &body); err != nil || len(body.Choices) == 0 {
-		return Reply{}, cmp.Or(err, errors.New("no choices"))
+		return "", cmp.Or(err, errors.New("no choices"))
 	}
-	choice, u := body.Choices[0], body.Usage
-	reply := Reply{choice.Message.Content, Usage{u.Prompt, u.Details.Cached, u.Details.CacheWrite, u.Completion}}
-	switch {
-	case choice.Message.Refusal != "":
-		return reply, &Error{Kind: Refused, Message: choice.Message.Refusal}
-	case choice.FinishReason == "stop":
-		return reply, nil
-	case choice.FinishReason == "length":
-		return reply, stopped(CutOff, choice.FinishReason)
-	case choice.FinishReason == "content_filter":
-		return reply, stopped(Refused, choice.FinishReason)
+	choice := body.Choices[0]
+	if choice.Message.Refusal != "" {
+		return choice.Message.Content, &Error{Kind: Refused, Message: choice.Message.Refusal}
 	}
-	return reply, stopped(Unfinished, choice.FinishReason)
+	return choice.Message.Content, stopped(choice.FinishReason, "stop", []string{"length"}, []string{"content_filter"})
+}
+
+func (openAI) encodeEmbed(cfg Config, texts []string) (string, any) {
+	return "embeddings", map[string]any{"model": cfg.Model, "input": texts}
+}
+
+func (openAI) decodeEmbed(data []byte) ([][]float32, error) {
+	var body struct {
+		Data []struct {
+			Index     int       `json:"index"`
+			Embedding []float32 `json:"embedding"`
+		} `json:"data"`
+	}
+	err := unmarshal(data, &body)
+	vectors := make([][]float32, len(body.Data))
+	for _, item := range body.Data {
+		if item.Index >= 0 && item.Index < len(vectors) {
+			vectors[item.Index] = item.Embedding
+		}
+	}
+	return vectors, err
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"net/http"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -34,13 +35,16 @@ func ResponseError(status int, header http.Header, body []byte) *Error {
 		Code    any    `json:"code"`
 	}
 	if unmarshal(envelope.Error, &detail) != nil {
-		_ = unmarshal(envelope.Error, &detail.Message)
+		_ = unmarshal(envelope.Error, &detail.Message) // some servers give only text
 	}
 	message := cmp.Or(detail.Message, string(body), http.StatusText(status))
 	e := &Error{
 		Status:     status,
 		Message:    text.Clip(strings.Join(strings.Fields(text.Clip(message, 2000)), " "), 400),
 		RetryAfter: retryAfter(header),
+	}
+	if m := retryDelay.FindSubmatch(body); m != nil && e.RetryAfter == 0 {
+		e.RetryAfter = duration(string(m[1]), time.Second)
 	}
 	if code, isNumber := detail.Code.(float64); ok && isNumber {
 		status = int(code) // a gateway passes on the status that it got
@@ -54,6 +58,12 @@ func ResponseError(status int, header http.Header, body []byte) *Error {
 	return e
 }
 
+// Gemini gives its delay in the body, and gives a short one even for a daily quota.
+var (
+	retryDelay = regexp.MustCompile(`"retryDelay":\s*"([\d.]+)s"`)
+	dailyQuota = regexp.MustCompile(`"quotaid":\s*"[^"]*perday`)
+)
+
 // kindOf goes by the body as well as the status: a spent quota, which waiting
 // does not mend, often has the status of a rate limit.
 func kindOf(status int, body string) Kind {
@@ -62,18 +72,19 @@ func kindOf(status int, body string) Kind {
 	}
 	switch {
 	case status == http.StatusPaymentRequired,
-		says("insufficient_quota", "credit_balance_exhausted", "usage_limit_exceeded", "spend_limit_"):
+		says("insufficient_quota", "credit_balance_exhausted", "usage_limit_exceeded", "spend_limit_", "credit balance is too low", "specified api usage limits"),
+		status == http.StatusTooManyRequests && dailyQuota.MatchString(body):
 		return QuotaSpent
 	case status == http.StatusTooManyRequests:
 		return RateLimited
-	case says("context_length_exceeded", "exceed_context_size", "maximum context length", "prompt is too long"),
+	case says("context_length_exceeded", "exceed_context_size", "maximum context length", "prompt is too long", "exceeds the maximum number of tokens"),
 		status == http.StatusRequestEntityTooLarge:
 		return TooLong
 	case status/100 == 4 && says("content_filter", "moderation"):
 		return Refused
-	case status == http.StatusUnauthorized, status == http.StatusForbidden, says("invalid_api_key"):
+	case status == http.StatusUnauthorized, status == http.StatusForbidden, says("invalid_api_key", "api_key_invalid"):
 		return BadKey
-	case status == http.StatusNotFound:
+	case status == http.StatusNotFound, says("model_not_found", "invalid model id"):
 		return UnknownModel
 	case status == http.StatusRequestTimeout, status == http.StatusConflict, status/100 == 5, status/100 == 2:
 		return Unavailable

@@ -54,6 +54,28 @@ type Policy struct {
 	RequestTimeout time.Duration `json:"request_timeout"`
 	// MaxRetries is how often a failed or unusable judge call is made again.
 	MaxRetries *int `json:"max_retries"`
+
+	// Prices gives each model's price, by provider:model or by the model's name
+	// alone. A call to any other model has an unknown cost.
+	Prices map[string]Price `json:"prices,omitzero"`
+	// Budget bounds the live calls of a run.
+	Budget Budget `json:"budget,omitzero"`
+}
+
+// A Price is in US dollars for a million tokens.
+type Price struct {
+	Input  float64 `json:"input" doc:"required"`
+	Output float64 `json:"output" doc:"required"`
+	// CachedInput and CacheWrite default to Input.
+	CachedInput *float64 `json:"cached_input,omitzero"`
+	CacheWrite  *float64 `json:"cache_write,omitzero"`
+}
+
+// A Budget stops a run, red, when its live calls have used up any part that is set.
+type Budget struct {
+	Calls  *int     `json:"calls,omitzero"`
+	Tokens *int     `json:"tokens,omitzero"`
+	USD    *float64 `json:"usd,omitzero"`
 }
 
 // Default returns the policy that applies where nothing else is said.

@@ -44,6 +44,7 @@ func (p Policy) Validate() error {
 			"want a rating above %v, which every answer earns, and at most %v (see score_range)", lo, hi)
 	}
 	v.dimensions(p)
+	v.money(p)
 	return errors.Join(v.errs...)
 }
 
@@ -54,6 +55,17 @@ func (v *validator) want(ok bool, key, format string, args ...any) bool {
 		v.errs = append(v.errs, &Error{key, fmt.Sprintf(format, args...)})
 	}
 	return ok
+}
+
+func (v *validator) money(p Policy) {
+	amount := func(f *float64) bool { return f == nil || *f >= 0 && !math.IsInf(*f, 0) }
+	for _, model := range slices.Sorted(maps.Keys(p.Prices)) {
+		price := p.Prices[model]
+		v.want(amount(&price.Input) && amount(&price.Output) && amount(price.CachedInput) && amount(price.CacheWrite),
+			"prices", "want 0 or more for each price of %s", model)
+	}
+	b := p.Budget
+	v.want(amount(b.USD) && (b.Calls == nil || *b.Calls >= 0) && (b.Tokens == nil || *b.Tokens >= 0), "budget", "want 0 or more")
 }
 
 func (v *validator) dimensions(p Policy) {

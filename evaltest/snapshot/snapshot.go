@@ -58,7 +58,7 @@ func Assert(t *testing.T, r evaltest.Result) {
 	}
 
 	// goldie knows of -update, but not of ASSAY_MODE.
-	if mode, _ := runner.Mode(false); mode.Records() && flag.Lookup("update").Value.String() != "true" {
+	if mode, _ := runner.Mode(""); mode.Records() && flag.Lookup("update").Value.String() != "true" {
 		if err := g.Update(t, name, table.Bytes()); err != nil {
 			t.Fatal(err)
 		}

@@ -17,11 +17,12 @@ func (b *bench) replay() {
 		}
 		judge.Close() // so that a call would fail
 
-		labels := []string{"test binary", "go test", "gotestsum"}
+		labels := []string{"test binary", "go test", "gotestsum", "assay run"}
 		jobs := []job{
 			assay,
 			assay.through("go", "test"),
 			assay.through(b.program("gotestsum", "build", "gotest.tools/gotestsum"), "--junitfile=junit.xml"),
+			assay.through(b.command(), "run", "cases.jsonl", "--name=TestBench"),
 		}
 		for _, j := range jobs {
 			j.run() // warms the build cache
@@ -48,5 +49,7 @@ func (b *bench) live() {
 
 	slow := mockJudge(200 * time.Millisecond)
 	defer slow.Close()
-	compare("200 cases at 200 ms (ideal 5.0 s)", b.assay(200, slow.URL).with("ASSAY_MODE=live"), b.peer(200, slow.URL))
+	assay = b.assay(200, slow.URL).with("ASSAY_MODE=live")
+	compare("200 cases at 200 ms (ideal 5.0 s)", assay, b.peer(200, slow.URL))
+	compare("the same, assay run --update", assay.through(b.command(), "run", "cases.jsonl", "--update").afresh("golden"), job{})
 }

@@ -52,6 +52,8 @@ func (b *bench) program(name string, goArgs ...string) string {
 	return path
 }
 
+func (b *bench) command() string { return b.program("assay", "build", "example.com/assay/cmd/assay") }
+
 // assay returns the job that runs the test binary on n cases.
 func (b *bench) assay(n int, judgeURL string) job {
 	dir := b.module(fmt.Sprint("assay-", n), testFile)

@@ -6,17 +6,23 @@ import (
 	"io/fs"
 	"path/filepath"
 	"reflect"
+	"regexp"
 
 	"example.com/assay/eval"
 	"example.com/assay/internal/doc"
+	"example.com/assay/internal/target"
 	"example.com/assay/internal/text"
 	"example.com/assay/llm"
 )
 
 // A Set is the cases of one suite, with what their headers say of it.
 type Set struct {
-	Cases []Case
-	Judge Setting[llm.Config]
+	// Name is the header's, if the set is one file.
+	Name              string
+	Cases             []Case
+	Judge, Embeddings Setting[llm.Config]
+	// Redact and Normalize match text to be masked, and text that differs on every run.
+	Redact, Normalize []*regexp.Regexp
 }
 
 // A Case is an eval.Case and its origin.
@@ -25,6 +31,8 @@ type Case struct {
 	Pos doc.Pos
 	// Shared holds the evaluators of its file's header.
 	Shared []eval.Evaluator
+	// Target is the one that its file's header names, if any.
+	Target *target.Spec
 }
 
 // IsScenario reports whether the case is an agent's run, with a goal or criteria.
@@ -59,10 +67,32 @@ func Load(root, pattern string, types map[string]Type) (*Set, error) {
 	set := new(Set)
 	var errs []error
 	for _, path := range paths {
-		f := &file{name: display(root, path), types: typeTable(filepath.Dir(path), types), set: set}
+		f := &file{name: display(root, path), dir: filepath.Dir(path), types: typeTable(filepath.Dir(path), types), set: set}
 		errs = append(errs, f.load(path)...)
 	}
+	if len(paths) > 1 {
+		set.Name = ""
+	}
+	set.shareTarget()
 	return set, doc.Join(errs)
+}
+
+// shareTarget gives a suite's one target to the cases that have no header to name
+// it, as in JSON Lines, and no output of their own.
+func (s *Set) shareTarget() {
+	var only *target.Spec
+	for i := range s.Cases {
+		if t := s.Cases[i].Target; only != nil && t != nil && t != only {
+			return
+		} else if t != nil {
+			only = t
+		}
+	}
+	for i := range s.Cases {
+		if c := &s.Cases[i]; c.Output == nil && (len(c.Turns) == 0 || c.Turns[0].Output == nil) {
+			c.Target = only
+		}
+	}
 }
 
 // display returns the name by which messages call path.

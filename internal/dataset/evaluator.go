@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -17,6 +18,16 @@ import (
 // A Type builds an evaluator from its entry in a dataset. decode fills a
 // pointer to a struct with the entry's options.
 type Type = func(decode func(options any) error) (eval.Evaluator, error)
+
+// Unchecked is a [Type] that accepts any options and cannot be run. It stands for
+// one that is defined in Go, when only the files are being checked.
+func Unchecked(decode func(any) error) (eval.Evaluator, error) {
+	return eval.Evaluator{Run: func(context.Context, eval.Case, eval.Output) (eval.Score, error) {
+		return eval.Score{}, errors.New("this type is defined in Go")
+	}}, decode(anyOptions{})
+}
+
+type anyOptions struct{}
 
 // types holds the evaluator types of a suite by name.
 type types map[string]Type
@@ -71,7 +82,9 @@ func (f *file) evaluator(d *doc.Decoder, n *doc.Node) eval.Evaluator {
 	var c common
 	decoded := false
 	e, err := build(func(options any) error {
-		decoded = true
+		if decoded = true; options == (anyOptions{}) {
+			return nil
+		}
 		if v := reflect.ValueOf(options); v.Kind() != reflect.Pointer || v.Elem().Kind() != reflect.Struct {
 			return fmt.Errorf("decode needs a pointer to a struct, not %T", options)
 		}

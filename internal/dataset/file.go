@@ -2,7 +2,6 @@ package dataset
 
 import (
 	"bytes"
-	"cmp"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -11,7 +10,6 @@ import (
 
 	"example.com/assay/eval"
 	"example.com/assay/internal/doc"
-	"example.com/assay/llm"
 )
 
 // formats maps each extension to the reader of such files.
@@ -27,19 +25,9 @@ var formats = map[string]func(*file, []byte) []error{
 // A file is a case file that is being read into a set.
 type file struct {
 	name  string
+	dir   string
 	types types
 	set   *Set
-}
-
-// A header is a case file that is more than a list.
-type header struct {
-	Name        string           `json:"name"`
-	Version     string           `json:"version"`
-	Description string           `json:"description"`
-	Judge       *llm.Config      `json:"judge"`
-	Evaluators  []eval.Evaluator `json:"evaluators"`
-	Grading     eval.Grading     `json:"evaluator"`
-	Cases       []doc.Node       `json:"cases" doc:"required"`
 }
 
 func (f *file) load(path string) []error {
@@ -74,44 +62,6 @@ func (f *file) json(data []byte) []error {
 		return []error{err}
 	}
 	return f.documents(root)
-}
-
-// documents reads lists of cases, single cases and headers. The evaluators of a
-// header apply to every case in the file.
-func (f *file) documents(docs ...doc.Node) []error {
-	d := f.decoder()
-	var (
-		cases   []doc.Node
-		shared  []eval.Evaluator
-		grading eval.Grading
-	)
-	for _, root := range docs {
-		switch {
-		case root.Kind == doc.List:
-			cases = append(cases, root.Items...)
-		case root.Kind != doc.Map:
-			d.Errorf(&root, "want a list of cases, or a header with \"cases\", not %s", root.Kind)
-		case root.Get("cases") == nil && (root.Get("id") != nil || root.Get("input") != nil || root.Get("query") != nil):
-			cases = append(cases, root)
-		default:
-			var h header
-			d.Decode(&root, &h)
-			cases, shared = append(cases, h.Cases...), append(shared, h.Evaluators...)
-			grading = cmp.Or(h.Grading, grading)
-			d.Add(f.set.Judge.merge("the judge", h.Judge, d.Pos(root.At("judge"))))
-		}
-	}
-	f.set.Cases = slices.Grow(f.set.Cases, len(cases))
-	for i := range cases {
-		c := decodeCase(d, &cases[i])
-		c.Shared = shared
-		if c.IsScenario() {
-			c.Grading.Mode = cmp.Or(c.Grading.Mode, grading.Mode)
-			c.Grading.MaxMessages = cmp.Or(c.Grading.MaxMessages, grading.MaxMessages)
-		}
-		f.set.Cases = append(f.set.Cases, c)
-	}
-	return d.Errors()
 }
 
 // jsonLines reads a case from each line, a share of the lines on each core.

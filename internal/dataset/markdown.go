@@ -26,8 +26,8 @@ func isScenario(path string) bool {
 	return err != nil || scenario.Match(data)
 }
 
-// markdown reads one scenario. Its front matter holds any key of a case, and the
-// judge. In its body a title is the description, a heading starts the section of
+// markdown reads one scenario. Its front matter holds any key of a case, and what
+// a header says of a suite. In its body a title is the description, a heading starts the section of
 // that name, and text under no heading is the goal.
 func (f *file) markdown(data []byte) []error {
 	content := text.LF(string(data))
@@ -69,7 +69,7 @@ func (f *file) markdown(data []byte) []error {
 }
 
 // suiteKeys are the keys of a header that front matter can hold.
-var suiteKeys = []string{"judge"}
+var suiteKeys = []string{"judge", "embeddings", "target", "redact", "normalize"}
 
 const title = "#"
 

@@ -96,6 +96,12 @@ func builtinTypes(dir string) types {
 		}) eval.Evaluator {
 			return o.apply(judge.Rubric(o.Criteria...))
 		}),
+		"similar": typeOf(func(o struct {
+			Value string `json:"value"`
+			barOption
+		}) eval.Evaluator {
+			return o.apply(judge.Similar(o.Value))
+		}),
 		"correctness":  typeOf(func(o barOption) eval.Evaluator { return o.apply(judge.Correctness()) }),
 		"faithfulness": typeOf(func(o barOption) eval.Evaluator { return o.apply(judge.Faithfulness()) }),
 		"pairwise": typeOf(func(o struct {

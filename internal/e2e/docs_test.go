@@ -80,6 +80,12 @@ func TestManual(t *testing.T) {
 				p.write(files{"suite_test.go": withImports(smallSuite)})
 			}
 			testkit.Must(t, os.Remove(filepath.Join(p.dir, "app_test.go")))
+			for name := range given {
+				if strings.HasPrefix(name, "other/") { // it needs what is not here, so it is only loaded
+					q := newProject(t, files{"policy.yaml": given["other/policy.yaml"], "one.yaml": "- {id: a}", name: given[name]})
+					q.assay("validate", strings.Replace(name, "other/policy.yaml", "one.yaml", 1)).exits(0)
+				}
+			}
 			p.goTest("-update").passes()
 			p.goTest().passes(" 0 live")
 		})

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
@@ -85,4 +86,61 @@ func TestRealServer(t *testing.T) {
 			t.Errorf("replay gives %+v, want %+v", c, was)
 		}
 	}
+}
+
+const nodeApp = `import OpenAI from "openai";
+import { readFileSync } from "node:fs";
+const { id, input } = JSON.parse(readFileSync(0, "utf8"));
+const request = { model: "tiny", max_tokens: 8, messages: [{ role: "user", content: "Be brief. " + input }] };
+let text = "";
+if (id === "streamed") {
+  for await (const chunk of await new OpenAI().chat.completions.create({ ...request, stream: true })) text += chunk.choices[0]?.delta.content ?? "";
+} else {
+  text = (await new OpenAI().chat.completions.create(request)).choices[0].message.content;
+}
+console.log(JSON.stringify({ answer: "right: " + text }));
+`
+
+// TestNodeApp records an unmodified app on the official OpenAI client, which
+// ASSAY_NODE_MODULES holds, against a real server.
+func TestNodeApp(t *testing.T) {
+	t.Parallel()
+	modules := os.Getenv("ASSAY_NODE_MODULES")
+	if modules == "" {
+		t.Skip("ASSAY_NODE_MODULES is not set")
+	}
+	url, stop := startLlama(t)
+	p := newProject(t, withHeader("target: {command: [node, app.mjs]}\nembeddings: openai:tiny\n", cases(
+		"id: plain, input: hi, "+checked,
+		"id: streamed, input: hi, evaluators: [{type: contains, value: right}, {type: similar, value: hello, threshold: 0}]")))
+	p.write(files{"cases/app.mjs": nodeApp})
+	testkit.Must(t, os.Symlink(modules, filepath.Join(p.dir, "node_modules")))
+	recorded := p.with("OPENAI_BASE_URL="+url, "OPENAI_API_KEY="+llamaKey).assay("run", "cases", "--update").passes("3 live").report().Suites[0]
+	testkit.Lacks(t, fmt.Sprint(p.golden()), llamaKey)
+	if recorded.Cases[0].Usage.App.Spent.Input == 0 {
+		t.Errorf("no tokens were counted: %+v", recorded.Usage)
+	}
+
+	stop()
+	for i, c := range p.assay("run", "cases").passes("3 replayed, 0 live").report().Suites[0].Cases {
+		if want := recorded.Cases[i].Output.Answer; c.Output.Answer != want {
+			t.Errorf("replay gives %q, want %q", c.Output.Answer, want)
+		}
+	}
+	p.write(files{"cases/app.mjs": strings.Replace(nodeApp, "right: ", "wrong: ", 1)})
+	p.assay("run", "cases").fails().outcomes("plain=mechanical", "streamed=mechanical")
+	p.write(files{"cases/app.mjs": strings.Replace(nodeApp, "Be brief.", "Be long.", 1)})
+	p.assay("run", "cases").fails(`+ "Be long. hi"`).outcomes("plain=invalid", "streamed=invalid")
+}
+
+// The server takes Anthropic's protocol too, though not its schemas.
+func TestRealServerAsAnthropic(t *testing.T) {
+	t.Parallel()
+	url, _ := startLlama(t)
+	p := newProject(t, nil).with("ANTHROPIC_BASE_URL="+strings.TrimSuffix(url, "/v1"), "ANTHROPIC_API_KEY="+llamaKey)
+	const check = "rubric: {mustNotMention: [a phrase that it will not say]}"
+	p.write(withHeader("target: {model: {model: \"anthropic:tiny\", temperature: 0}}\n", many(1, check)))
+	p.assay("run", "cases", "--update").passes("1 live")
+	p.write(withHeader("target: {model: {model: \"anthropic:tiny\", max_tokens: 1}}\n", many(1, check)))
+	p.assay("run", "cases", "--update").fails("cut off at the token cap")
 }

@@ -26,6 +26,11 @@ type files = testkit.Files
 var scratch string // for what every test shares
 
 func TestMain(m *testing.M) {
+	if len(os.Args) > 1 && os.Args[1] == programArg {
+		program(os.Args[2])
+		return
+	}
+	_, _ = os.ReadDir("../../cmd/assay") // nor a change to the command, which cannot be imported
 	var err error
 	if scratch, err = os.MkdirTemp("", "assay-e2e"); err != nil {
 		panic(err)
@@ -107,6 +112,14 @@ func (p *project) test(args ...string) *result {
 	return p.exec(built(p.t, "app.test", "test", "-c"), args...)
 }
 
+// assay runs the command.
+func (p *project) assay(args ...string) *result {
+	p.t.Helper()
+	return p.exec(assayPath(p.t), args...)
+}
+
+func assayPath(t *testing.T) string { return built(t, "assay", "build", "example.com/assay/cmd/assay") }
+
 var builds sync.Map
 
 // built returns the path of a program that a go command builds once in the app's module.
@@ -126,7 +139,7 @@ func built(t *testing.T, name string, args ...string) string {
 }
 
 func (p *project) command(name string, args ...string) *exec.Cmd {
-	ctx, cancel := context.WithTimeout(p.t.Context(), 8*time.Minute)
+	ctx, cancel := context.WithTimeout(p.t.Context(), 4*time.Minute)
 	p.t.Cleanup(cancel)
 	cmd := exec.CommandContext(ctx, name, args...)
 	cmd.Dir = p.dir
@@ -211,12 +224,14 @@ type evaluation struct {
 		Total, Passed int
 		PassRate      float64 `json:"pass_rate"`
 		Notes         []string
+		Usage         ledger
 		Gates         []struct {
 			Name string
 			OK   bool
 		}
 		Cases []struct {
 			ID, Verdict, Failure, Reason, Rerun, Record string
+			Usage                                       ledger
 			Scores                                      map[string]float64
 			Output                                      struct {
 				Answer     string
@@ -230,6 +245,16 @@ type evaluation struct {
 				Confidence         float64
 			} `json:"agent_evaluation"`
 			PerRule []rule
+		}
+	}
+}
+
+type ledger struct {
+	App, Judge struct {
+		Spent, Replayed struct {
+			Calls int
+			Input int      `json:"input_tokens"`
+			USD   *float64 `json:"cost_usd"`
 		}
 	}
 }
@@ -287,4 +312,7 @@ var byAnswer = llm.Func(func(ctx context.Context, req llm.Request) (llm.Reply, e
 	return judgefake.Score(1).Complete(ctx, req)
 })
 
-const judgedBad = "output: bad, " + judged
+const (
+	judgedRight = "output: right, " + judged
+	judgedBad   = "output: bad, " + judged
+)

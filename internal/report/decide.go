@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/assay/internal/cost"
 	"example.com/assay/policy"
 )
 
@@ -23,15 +24,14 @@ func (s *Suite) Results() policy.Results {
 func (s *Suite) Decide() {
 	decision := s.Policy.Decide(s.Results())
 	s.Gates, s.Verdict = decision.Gates, Fail
-	s.Total, s.Passed, s.Failures, s.Calls = len(s.Cases), 0, map[policy.Outcome]int{}, Calls{}
+	s.Total, s.Passed, s.Failures, s.Usage = len(s.Cases), 0, map[policy.Outcome]int{}, cost.Ledger{}
 	for _, c := range s.Cases {
 		if o := c.Outcome(); o == policy.Pass {
 			s.Passed++
 		} else {
 			s.Failures[o]++
 		}
-		s.Calls.Live += c.Calls.Live
-		s.Calls.Replayed += c.Calls.Replayed
+		s.Usage = s.Usage.Plus(c.Usage)
 	}
 	s.PassRate = share(s.Passed, s.Total)
 	if decision.Pass() {

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"example.com/assay/eval"
+	"example.com/assay/internal/cost"
 	"example.com/assay/policy"
 )
 
@@ -66,7 +67,7 @@ type Suite struct {
 
 	Mode   string        `json:"mode,omitzero"`
 	Judge  string        `json:"judge,omitzero"`
-	Calls  Calls         `json:"calls"`
+	Usage  cost.Ledger   `json:"usage"`
 	Policy policy.Policy `json:"policy"`
 	// Record is the command that records what is missing, if anything is.
 	Record string `json:"record,omitzero"`
@@ -76,12 +77,6 @@ type Suite struct {
 	Segments   []Group     `json:"segments"`
 
 	Cases []*Case `json:"cases"`
-}
-
-// Calls counts model calls.
-type Calls struct {
-	Live     int `json:"live"`
-	Replayed int `json:"replayed"`
 }
 
 // A Dimension sums up the ratings of one dimension.
@@ -124,7 +119,9 @@ type Case struct {
 	Tags     []string           `json:"tags,omitzero"`
 	Critical bool               `json:"critical,omitzero"`
 	Scores   map[string]float64 `json:"scores,omitzero"`
-	Calls    Calls              `json:"calls,omitzero"`
+	Usage    cost.Ledger        `json:"usage,omitzero"`
+	// Planned lists the calls that had no recording.
+	Planned []cost.Planned `json:"unrecorded_calls,omitzero"`
 
 	// Agent is the model's grade of a scenario, if it gave one.
 	Agent *eval.AgentGrade `json:"agent_evaluation,omitzero"`

@@ -23,20 +23,31 @@ const (
 // WriteText writes the summary for a console: each suite's verdict and reason,
 // then its figures, then its failures. Only its own headings start a line, so
 // nothing from a model can pass for a test result.
-func (r *Report) WriteText(w io.Writer) error {
+func (r *Report) WriteText(w io.Writer, colour bool) error {
 	var b bytes.Buffer
 	if len(r.Suites) != 1 {
-		fmt.Fprintf(&b, "\nassay: %s: %s\n", strings.ToUpper(string(r.Verdict)), text.Line(r.Reason))
+		fmt.Fprintf(&b, "\nassay: %s: %s\n", r.Verdict.label(colour), text.Line(r.Reason))
 	}
 	for _, s := range r.Suites {
-		s.writeText(&b)
+		s.writeText(&b, colour)
 	}
 	_, err := w.Write(b.Bytes())
 	return err
 }
 
-func (s *Suite) writeText(b *bytes.Buffer) {
-	fmt.Fprintf(b, "\nassay: %s %s: %s\n", strings.ToUpper(string(s.Verdict)), text.Line(s.Name), text.Line(s.Reason))
+func (v Verdict) label(colour bool) string {
+	label := strings.ToUpper(string(v))
+	switch {
+	case !colour:
+		return label
+	case v == Pass:
+		return "\x1b[1;32m" + label + "\x1b[0m"
+	}
+	return "\x1b[1;31m" + label + "\x1b[0m"
+}
+
+func (s *Suite) writeText(b *bytes.Buffer, colour bool) {
+	fmt.Fprintf(b, "\nassay: %s %s: %s\n", s.Verdict.label(colour), text.Line(s.Name), text.Line(s.Reason))
 	if len(s.Problems) > 1 || len(s.Problems) == 1 && s.Problems[0] != s.Reason {
 		fmt.Fprintf(b, "\n  problems\n    | %s\n", text.Block(strings.Join(s.Problems, "\n"), "    "))
 	}
@@ -53,8 +64,15 @@ func (s *Suite) writeText(b *bytes.Buffer) {
 	}
 	groupTable(b, "category", s.Categories)
 	groupTable(b, "segment", s.Segments)
+	s.writeUsage(b)
 	s.writeGrades(b)
 	s.writeFailures(b)
+	if s.Mode == dryRun {
+		s.writePlan(b)
+	}
+	if s.Record != "" {
+		fmt.Fprintf(b, "\n  record all that is missing: %s\n", text.Line(s.Record))
+	}
 }
 
 // writeGrades shows the model's rationale for each scenario that passed. For the
@@ -106,7 +124,7 @@ func (s *Suite) overview() [][]string {
 	if s.Judge != "" {
 		rows = append(rows, []string{"judge", s.Judge})
 	}
-	rows = append(rows, []string{"calls", fmt.Sprintf("%d replayed, %d live (mode %s)", s.Calls.Replayed, s.Calls.Live, s.Mode)})
+	rows = append(rows, []string{"calls", fmt.Sprintf("%d replayed, %d live (mode %s)", s.Usage.Both().Replayed.Calls, s.Usage.Both().Spent.Calls, s.Mode)})
 	for _, note := range s.Notes {
 		rows = append(rows, []string{"note", note})
 	}
@@ -148,7 +166,7 @@ func (s *Suite) Failed() []*Case {
 }
 
 func (s *Suite) writeFailures(b *bytes.Buffer) {
-	all := s.Failed()
+	all := slices.DeleteFunc(s.Failed(), func(c *Case) bool { return s.Mode == dryRun && c.Record != "" }) // the plan lists those
 	failed := slices.DeleteFunc(slices.Clone(all), func(c *Case) bool { return c.Stopped })
 	for _, c := range failed[:min(len(failed), maxFailures)] {
 		fmt.Fprintf(b, "\n  %s: %s (%s)\n%s", c.Outcome(), text.Line(c.ID), text.Line(c.Source), c.Explain("    "))
@@ -158,9 +176,6 @@ func (s *Suite) writeFailures(b *bytes.Buffer) {
 	}
 	if stopped := len(all) - len(failed); stopped > 0 {
 		fmt.Fprintf(b, "\n  invalid: %s did not finish, because the run was stopped\n", text.Count(stopped, "case"))
-	}
-	if s.Record != "" {
-		fmt.Fprintf(b, "\n  record all that is missing: %s\n", s.Record)
 	}
 }
 

@@ -18,11 +18,15 @@ import (
 const maxReason = 2000
 
 // runCase measures a case, stores its recording, and spools its result.
-func (r *run) runCase(ctx context.Context, c *dataset.Case, name string) *report.Case {
+func (r *run) runCase(ctx context.Context, c *dataset.Case) *report.Case {
 	tape, limiter := r.store.Tape(c.ID), r.store.Limiter
 	m := measurement{err: live.ErrStopped}
 	if ctx.Err() == nil && limiter.Stopped() == nil {
-		m = guard(ctx, tape, r.policy.RequestTimeout, func(ctx context.Context) measurement {
+		limit := r.policy.RequestTimeout
+		if c.Target != nil && c.Target.Timeout > 0 {
+			limit += c.Target.Timeout // so that the target's own comes first
+		}
+		m = guard(ctx, tape, limit, func(ctx context.Context) measurement {
 			return r.measure(ctx, c, tape)
 		})
 	}
@@ -41,7 +45,8 @@ func (r *run) runCase(ctx context.Context, c *dataset.Case, name string) *report
 		Tags:     c.Tags,
 		Critical: c.Critical,
 		Scores:   ratings(m.scores),
-		Calls:    report.Calls{Live: log.Live, Replayed: log.Replayed},
+		Usage:    log.Usage,
+		Planned:  log.Missed,
 		Detail:   &report.Detail{Input: c.Input, Output: m.output, PerRule: rules},
 		Agent:    agent,
 	}
@@ -54,11 +59,11 @@ func (r *run) runCase(ctx context.Context, c *dataset.Case, name string) *report
 	case outcome == policy.Pass:
 	case outcome == policy.Invalid && (log.Stopped || errors.Is(m.err, live.ErrStopped) || ctx.Err() != nil):
 		result.Stopped, result.Reason = true, "it did not finish, because the run was stopped"
-	case outcome == policy.Invalid && log.Missed:
-		result.Record = r.cfg.Command(name, true)
+	case outcome == policy.Invalid && len(log.Missed) > 0:
+		result.Record = r.cfg.Command(c.ID, true)
 		fallthrough
 	default:
-		result.Reason, result.Rerun = text.Clip(tape.Scrub(m.reason()), maxReason), r.cfg.Command(name, false)
+		result.Reason, result.Rerun = text.Clip(tape.Scrub(m.reason()), maxReason), r.cfg.Command(c.ID, false)
 	}
 	if err := r.spool.Add(result, tape.ScrubJSON); err != nil {
 		result.SetOutcome(policy.Invalid)

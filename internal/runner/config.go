@@ -1,39 +1,51 @@
 // Package runner takes a suite from its files to its results. It knows nothing
-// of package testing: evaltest is a thin front on it.
+// of package testing: evaltest and the command are thin fronts on it.
 package runner
 
 import (
-	"context"
+	"io"
 
 	"example.com/assay/eval"
+	"example.com/assay/internal/cost"
 	"example.com/assay/internal/dataset"
+	"example.com/assay/internal/fixture"
+	"example.com/assay/internal/target"
 	"example.com/assay/llm"
 	"example.com/assay/policy"
 )
 
-// A Target is the app under test.
-type Target = func(context.Context, eval.Case) (eval.Output, error)
-
 // A Config describes a suite. evaltest.Suite documents the fields that it shares.
 type Config struct {
+	// Name, if empty, is the name in the dataset's header, or else the dataset's own.
 	Name string
 	// Root is the folder that holds golden/ and policy.yaml.
 	Root string
 
 	Dataset    string
 	Cases      []eval.Case
-	Target     Target
+	Target     target.Func
 	Evaluators []eval.Evaluator
 	Types      map[string]dataset.Type
 	Judge      llm.Config
+	Embeddings llm.Config
 	Policy     policy.Policy
 	Redact     func(string) string
 	Normalize  func(string) string
 
-	// Update and Evaluator are the flags of those names.
-	Update    bool
+	// Mode, Evaluator and Budget are from flags. If set, they win over their variables.
+	Mode      fixture.Mode
 	Evaluator string
-	// Command returns the command that runs the named case, or with no name the
+	Budget    string
+	// Select, if set, picks the cases to run.
+	Select func(*eval.Case) bool
+	// Meter holds what the run's other suites have spent.
+	Meter *cost.Meter
+	// Progress is the terminal on which a long run shows how far it is, if any.
+	Progress io.Writer
+	// Partial is for checking files that Go code completes: no case needs a
+	// target or a judge.
+	Partial bool
+	// Command returns the command that runs the case with an id, or with none the
 	// whole suite, and if need be records it.
-	Command func(name string, update bool) string
+	Command func(id string, update bool) string
 }

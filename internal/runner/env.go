@@ -1,11 +1,13 @@
 package runner
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"strconv"
 	"strings"
 
+	"example.com/assay/internal/doc"
 	"example.com/assay/internal/fixture"
 	"example.com/assay/internal/text"
 	"example.com/assay/llm"
@@ -13,16 +15,33 @@ import (
 
 func getenv(name string) string { return strings.TrimSpace(os.Getenv(name)) }
 
-// Mode returns the mode that ASSAY_MODE and the -update flag ask for.
-func Mode(update bool) (fixture.Mode, error) {
+// Mode returns the mode that ASSAY_MODE and a flag, if any, ask for.
+func Mode(flag fixture.Mode) (fixture.Mode, error) {
 	mode, err := fixture.ParseMode(getenv("ASSAY_MODE"))
-	if err != nil {
+	switch {
+	case err != nil:
 		return fixture.Replay, fmt.Errorf("ASSAY_MODE: %w", err)
+	case flag == fixture.Update && (mode == fixture.Refresh || mode == fixture.DryRun):
+		return mode, nil // each says more than -update does
 	}
-	if update && !mode.Records() {
-		mode = fixture.Update
+	return cmp.Or(flag, mode), nil
+}
+
+// overrideBudget applies a flag or ASSAY_BUDGET, such as calls=200,usd=5.
+func (s *Suite) overrideBudget() error {
+	value := cmp.Or(s.cfg.Budget, getenv("ASSAY_BUDGET"))
+	if value == "" {
+		return nil
 	}
-	return mode, nil
+	parts := doc.Node{Kind: doc.Map}
+	for part := range strings.SplitSeq(value, ",") {
+		key, amount, _ := strings.Cut(part, "=")
+		parts.Items = append(parts.Items, doc.Node{Kind: doc.Text, Key: key, Value: amount})
+	}
+	if !doc.NewDecoder("").Decode(&parts, &s.policy.Budget) || s.policy.Validate() != nil {
+		return fmt.Errorf("the budget %q is not like calls=200,tokens=500000,usd=5", value)
+	}
+	return nil
 }
 
 // overridePassRate applies PASS_RATE.

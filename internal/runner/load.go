@@ -1,17 +1,23 @@
 package runner
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"iter"
+	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 
 	"example.com/assay/eval"
 	"example.com/assay/internal/dataset"
 	"example.com/assay/internal/doc"
 	"example.com/assay/internal/fixture"
 	"example.com/assay/internal/report"
-	"example.com/assay/judgefake"
+	"example.com/assay/internal/secret"
+	"example.com/assay/internal/target"
 	"example.com/assay/llm"
 	"example.com/assay/policy"
 )
@@ -24,44 +30,79 @@ type Suite struct {
 	cases  []dataset.Case
 	notes  []string
 
-	judge      model
-	dimensions map[eval.Category]eval.Evaluator
-	declines   []*regexp.Regexp
+	judge             model
+	embeddings        llm.Config
+	embedder          llm.Embedder
+	targets           map[*target.Spec]target.Target
+	secrets           *secret.Set
+	redact, normalize func(string) string
+	dimensions        map[eval.Category]eval.Evaluator
+	declines          []*regexp.Regexp
 	// keepStale is set when this run may not ask for all that a usual one does.
 	keepStale bool
-}
-
-// A model is a client and the configuration that keys its recordings.
-type model struct {
-	cfg    llm.Config
-	client llm.Model // nil if the suite has no use for one
 }
 
 // Load reads a suite's files and settings, and reports every mistake that can
 // be found without calling a model.
 func Load(cfg Config) (*Suite, error) {
-	s := &Suite{cfg: cfg}
+	s := &Suite{cfg: cfg, secrets: secret.FromEnv(os.Environ())}
 	var modeErr, policyErr error
-	s.mode, modeErr = Mode(cfg.Update)
+	s.mode, modeErr = Mode(cfg.Mode)
 	s.policy, policyErr = dataset.LoadPolicy(cfg.Root, cfg.Policy)
 	set, casesErr := loadCases(cfg)
-	if err := doc.Join([]error{modeErr, policyErr, s.overridePassRate(), casesErr}); err != nil {
+	if err := doc.Join([]error{modeErr, policyErr, s.overridePassRate(), s.overrideBudget(), casesErr}); err != nil {
 		return nil, err
 	}
 	s.cases = set.Cases
+	s.cfg.Name = cmp.Or(cfg.Name, set.Name, NameOf(cfg.Dataset))
+	s.redact, s.normalize = rewriter(set.Redact, secret.Mask, cfg.Redact), rewriter(set.Normalize, "[volatile]", cfg.Normalize)
 	s.dimensions = dimensionJudges(s.policy)
 	for _, pattern := range s.policy.DeclinePatterns {
 		s.declines = append(s.declines, regexp.MustCompile("(?i)"+pattern)) // the policy is valid
 	}
-	if err := s.overrideGrading(); err != nil {
+	if err := doc.Join([]error{s.overrideGrading(), s.loadTargets()}); err != nil {
 		return nil, err
 	}
-	needer, errs := s.validate()
-	if needer != nil {
-		errs = append(errs, s.loadJudge(set.Judge, needer))
-	}
+	needers, errs := s.validate()
+	errs = append(errs, s.loadJudge(set.Judge, needers[eval.NeedsJudge]), s.loadEmbedder(set.Embeddings, needers[eval.NeedsEmbeddings]))
 	s.noteBalance()
 	return s, doc.Join(errs)
+}
+
+// NameOf returns the name that a suite takes from the path of its dataset.
+func NameOf(dataset string) string {
+	return strings.TrimSuffix(filepath.Base(dataset), filepath.Ext(dataset))
+}
+
+// Name returns the suite's name.
+func (s *Suite) Name() string { return s.cfg.Name }
+
+// Cases yields the suite's cases.
+func (s *Suite) Cases() iter.Seq[*eval.Case] {
+	return func(yield func(*eval.Case) bool) {
+		for i := range s.cases {
+			if !yield(&s.cases[i].Case) {
+				return
+			}
+		}
+	}
+}
+
+// rewriter returns a function that replaces the matches of patterns and then
+// applies own, or nil if there is nothing to do.
+func rewriter(patterns []*regexp.Regexp, replacement string, own func(string) string) func(string) string {
+	if len(patterns) == 0 {
+		return own
+	}
+	return func(s string) string {
+		for _, re := range patterns {
+			s = re.ReplaceAllLiteralString(s, replacement)
+		}
+		if own != nil {
+			s = own(s)
+		}
+		return s
+	}
 }
 
 // Unloaded returns the result of a suite that could not run.
@@ -89,7 +130,7 @@ func loadCases(cfg Config) (set *dataset.Set, err error) {
 	for i, c := range cfg.Cases {
 		given := dataset.Case{Case: c, Pos: doc.Pos{File: fmt.Sprintf("Suite.Cases[%d]", i)}}
 		if at, ok := inFile[c.ID]; ok {
-			given.Shared = set.Cases[at].Shared
+			given.Shared, given.Target = set.Cases[at].Shared, set.Cases[at].Target
 			set.Cases[at] = given
 			delete(inFile, c.ID)
 		} else {
@@ -100,34 +141,6 @@ func loadCases(cfg Config) (set *dataset.Set, err error) {
 		return nil, errors.New("the suite has no cases; set Dataset or Cases")
 	}
 	return set, nil
-}
-
-// loadJudge settles on the judge that needer, among other cases, calls for.
-func (s *Suite) loadJudge(header dataset.Setting[llm.Config], needer *dataset.Case) error {
-	cfg, pos := s.cfg.Judge, doc.Pos{File: "Suite.Judge"}
-	given := cfg.Model != "" || cfg.Client != nil
-	if !given && header.Value != nil {
-		cfg, pos = *header.Value, header.Pos
-	}
-	cfg, overridden := s.overrideJudge(cfg)
-	if overridden {
-		pos = doc.Pos{File: "ASSAY_JUDGE"}
-	} else if !given && header.Value == nil {
-		return needer.Pos.Errorf("case %q needs a judge, and none is named; "+
-			`add judge: {model: "openai:gpt-5-mini"} to the dataset's header, or set Suite.Judge or ASSAY_JUDGE`, needer.ID)
-	}
-	if cfg.Model == judgefake.OfflineModel && cfg.Client == nil {
-		cfg.Client = judgefake.Offline()
-	}
-	if provider(cfg.Model) == provider(judgefake.OfflineModel) {
-		s.note("the judge is a stand-in, not a language model")
-	}
-	client, err := llm.New(cfg)
-	if err != nil {
-		return pos.Errorf("judge: %w", err)
-	}
-	s.judge = model{cfg, client}
-	return nil
 }
 
 // noteBalance warns of a suite that an app could pass by never declining.

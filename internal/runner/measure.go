@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 	"example.com/assay/eval"
 	"example.com/assay/internal/dataset"
 	"example.com/assay/internal/fixture"
+	"example.com/assay/internal/target"
 	"example.com/assay/judge"
 )
 
@@ -30,9 +32,9 @@ func (s *Suite) measure(ctx context.Context, c *dataset.Case, tape *fixture.Tape
 		err   error
 	)
 	if len(c.Turns) > 0 {
-		steps, out, err = s.converse(ctx, c.Case, tape)
+		steps, out, err = s.converse(ctx, s.target(c), c.Case, tape)
 	} else {
-		out, err = s.output(ctx, c.Case, tape)
+		out, err = s.output(ctx, s.target(c), c.Case, tape)
 	}
 	if err != nil {
 		return measurement{err: err}
@@ -40,17 +42,20 @@ func (s *Suite) measure(ctx context.Context, c *dataset.Case, tape *fixture.Tape
 	if s.judge.client != nil {
 		ctx = judge.WithModel(ctx, tape.Model(fixture.Judge, s.judge.cfg, s.judge.client))
 	}
+	if s.embedder != nil {
+		ctx = judge.WithEmbedder(ctx, tape.Embedder(s.embeddings, s.embedder))
+	}
 	scores := s.grade(ctx, c.Case, out, s.evaluators(c, steps))
 	return measurement{&out, scores, tape.AppErr()}
 }
 
-func (s *Suite) output(ctx context.Context, c eval.Case, tape *fixture.Tape) (eval.Output, error) {
-	if s.cfg.Target == nil {
+func (s *Suite) output(ctx context.Context, app target.Target, c eval.Case, tape *fixture.Tape) (eval.Output, error) {
+	if app == nil {
 		return s.complete(*c.Output)
 	}
 	stop := tape.Stopwatch()
-	out, err := s.cfg.Target(ctx, c)
-	elapsed := stop()
+	out, err := app.Run(ctx, c, tape)
+	elapsed, usd := stop()
 	if callErr := tape.AppErr(); callErr != nil {
 		return out, callErr // the likely cause of any error of the target's
 	}
@@ -60,6 +65,7 @@ func (s *Suite) output(ctx context.Context, c eval.Case, tape *fixture.Tape) (ev
 	if out.LatencyMS == nil {
 		out.LatencyMS = new(float64(elapsed.Microseconds()) / 1000)
 	}
+	out.CostUSD = cmp.Or(out.CostUSD, usd)
 	return s.complete(out)
 }
 

@@ -1,25 +1,31 @@
 package runner
 
 import (
+	"cmp"
 	"context"
+	"maps"
 	"net/http"
-	"os"
 	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
 
+	"example.com/assay/internal/cost"
+	"example.com/assay/internal/dataset"
+	"example.com/assay/internal/endpoint"
 	"example.com/assay/internal/fixture"
 	"example.com/assay/internal/live"
+	"example.com/assay/internal/progress"
 	"example.com/assay/internal/report"
-	"example.com/assay/internal/secret"
+	"example.com/assay/internal/target"
 	"example.com/assay/internal/text"
+	"example.com/assay/policy"
 )
 
 // A Host decides which cases run, and shows each result. It calls measure only
-// if the named case is selected, and reports whether all went as the result
+// if the case is selected, and reports whether all went as the result
 // says. It is called from several goroutines at once.
-type Host func(name string, measure func() *report.Case) (ok bool)
+type Host func(id string, measure func() *report.Case) (ok bool)
 
 // A run is one pass over a suite.
 type run struct {
@@ -32,23 +38,36 @@ type run struct {
 // When ctx ends, the cases that remain are invalid.
 func (s *Suite) Run(ctx context.Context, spool *report.Spool, host Host) *report.Suite {
 	r := &run{s, s.store(), spool}
-	defer closeIdle(r.store.Transport, s.judge.client)
+	defer r.close()
 	defer context.AfterFunc(ctx, func() { r.store.Limiter.Stop(context.Cause(ctx)) })()
 
-	results := make([]*report.Case, len(s.cases))
-	ok := make([]bool, len(s.cases))
+	var selected []*dataset.Case
+	for i := range s.cases {
+		if s.cfg.Select == nil || s.cfg.Select(&s.cases[i].Case) {
+			selected = append(selected, &s.cases[i])
+		}
+	}
+	bar := progress.Start(s.cfg.Progress, s.cfg.Name, len(selected))
+	defer bar.Stop()
+
+	results := make([]*report.Case, len(selected))
+	ok := make([]bool, len(selected))
 	var (
 		next atomic.Int64
 		wg   sync.WaitGroup
 	)
-	for range min(s.workers(), len(s.cases)) {
+	for range min(s.workers(), len(selected)) {
 		wg.Go(func() {
-			for i := int(next.Add(1) - 1); i < len(s.cases); i = int(next.Add(1) - 1) {
-				name := text.Portable(s.cases[i].ID)
-				ok[i] = host(name, func() *report.Case {
-					results[i] = r.runCase(ctx, &s.cases[i], name)
+			for i := int(next.Add(1) - 1); i < len(selected); i = int(next.Add(1) - 1) {
+				ok[i] = host(selected[i].ID, func() *report.Case {
+					results[i] = r.runCase(ctx, selected[i])
 					return results[i]
 				})
+				if c := results[i]; c != nil {
+					bar.Done(c.Outcome() != policy.Pass)
+				} else {
+					bar.Skip()
+				}
 			}
 		})
 	}
@@ -67,12 +86,11 @@ func (r *run) conclude(ctx context.Context, results []*report.Case, ok []bool) *
 	var disputed []string
 	stopped := false
 	for i, c := range results {
-		if !ok[i] {
-			disputed = append(disputed, r.cases[i].ID)
-		}
 		if c == nil {
-			result.Filtered = true
 			continue
+		}
+		if !ok[i] {
+			disputed = append(disputed, c.ID)
 		}
 		if c.Record != "" {
 			result.Record = r.cfg.Command("", true)
@@ -80,9 +98,9 @@ func (r *run) conclude(ctx context.Context, results []*report.Case, ok []bool) *
 		stopped = stopped || c.Stopped
 		result.Cases = append(result.Cases, c)
 	}
-	if stopped {
-		r.store.Limiter.Stop(context.Cause(ctx)) // if ctx has only just ended
-		result.Problems = append(result.Problems, "the run was stopped: "+r.store.Secrets.Scrub(r.store.Limiter.Stopped().Error()))
+	result.Filtered = len(result.Cases) < len(r.cases)
+	if cause := cmp.Or(r.store.Limiter.Stopped(), context.Cause(ctx)); cause != nil && (stopped || ctx.Err() == nil) {
+		result.Problems = append(result.Problems, "the run was stopped: "+r.store.Tape("").Scrub(cause.Error()))
 	}
 	if disputed != nil {
 		result.Problems = append(result.Problems, "these cases failed outside their evaluators, such as in a data race: "+text.Some(disputed))
@@ -91,9 +109,11 @@ func (r *run) conclude(ctx context.Context, results []*report.Case, ok []bool) *
 	return result
 }
 
-// workers is how many cases run at once. Replay calls no provider, so it can use every core.
+// workers is how many cases run at once. Replay calls no provider, so it can
+// use every core, unless the app is a service, whose every call is live.
 func (s *Suite) workers() int {
-	if s.mode == fixture.Replay && s.policy.Concurrency > 1 {
+	service := slices.ContainsFunc(slices.Collect(maps.Keys(s.targets)), func(t *target.Spec) bool { return t.HTTP != nil })
+	if s.mode.Offline() && s.policy.Concurrency > 1 && !service {
 		return max(s.policy.Concurrency, runtime.GOMAXPROCS(0))
 	}
 	return s.policy.Concurrency
@@ -113,17 +133,19 @@ func (s *Suite) store() *fixture.Store {
 		Mode:      s.mode,
 		Limiter:   live.NewLimiter(s.policy.Concurrency, s.policy.RequestTimeout, *s.policy.MaxRetries),
 		Transport: transport,
-		Secrets:   secret.FromEnv(os.Environ()),
-		Redact:    s.cfg.Redact,
-		Normalize: s.cfg.Normalize,
+		Secrets:   s.secrets,
+		Prices:    s.policy.Prices,
+		Budget:    s.policy.Budget,
+		Meter:     cmp.Or(s.cfg.Meter, new(cost.Meter)),
+		Redact:    s.redact,
+		Normalize: s.normalize,
 	}
 }
 
-func closeIdle(clients ...any) {
-	for _, c := range clients {
-		if c, ok := c.(interface{ CloseIdleConnections() }); ok {
-			c.CloseIdleConnections()
-		}
+func (r *run) close() {
+	endpoint.CloseIdle(r.store.Transport, r.judge.client, r.embedder)
+	for _, t := range r.targets {
+		t.Close()
 	}
 }
 

@@ -10,8 +10,10 @@ import (
 
 	"example.com/assay/check"
 	"example.com/assay/eval"
+	"example.com/assay/internal/dataset"
 	"example.com/assay/internal/fixture"
 	"example.com/assay/internal/jsonval"
+	"example.com/assay/internal/target"
 )
 
 // A step is one turn of a conversation as a case of its own, and its output.
@@ -28,11 +30,13 @@ func turnCase(c eval.Case, i int, history eval.Transcript) eval.Case {
 	return c
 }
 
-func (s *Suite) validateTurns(c eval.Case) error {
+func (s *Suite) validateTurns(c *dataset.Case) error {
 	switch {
 	case len(c.Turns) > 0 && (c.Input != "" || c.Output != nil):
 		return errors.New("it has turns, and an input or an output beside them; move that into a turn")
-	case s.cfg.Target != nil:
+	case s.target(c) != nil:
+		return s.target(c).Check(c.Case)
+	case s.cfg.Partial:
 	case len(c.Turns) == 0 && c.Output == nil:
 		return errors.New("there is nothing to grade; give the case an output, or the suite a target")
 	case slices.ContainsFunc(c.Turns, func(t eval.Turn) bool { return t.Output == nil }):
@@ -42,12 +46,12 @@ func (s *Suite) validateTurns(c eval.Case) error {
 }
 
 // converse plays c's turns, and returns each step and the output of the whole.
-func (s *Suite) converse(ctx context.Context, c eval.Case, tape *fixture.Tape) (steps []step, whole eval.Output, err error) {
+func (s *Suite) converse(ctx context.Context, app target.Target, c eval.Case, tape *fixture.Tape) (steps []step, whole eval.Output, err error) {
 	whole = eval.Output{Transcript: slices.Clone(c.History), LatencyMS: new(0.0), CostUSD: new(0.0)}
 	var answers []string
 	for i := range c.Turns {
 		turn := turnCase(c, i, whole.Transcript)
-		out, err := s.output(ctx, turn, tape)
+		out, err := s.output(ctx, app, turn, tape)
 		if err != nil {
 			return nil, whole, fmt.Errorf("turn %d: %w", i+1, err)
 		}

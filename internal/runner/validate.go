@@ -11,8 +11,9 @@ import (
 	"example.com/assay/internal/text"
 )
 
-// validate checks every case, and returns the first that needs a judge.
-func (s *Suite) validate() (needer *dataset.Case, errs []error) {
+// validate checks every case, and returns the first that needs each model.
+func (s *Suite) validate() (needers map[eval.Needs]*dataset.Case, errs []error) {
+	needers = map[eval.Needs]*dataset.Case{}
 	names := make(map[string]*dataset.Case, len(s.cases))
 	for i := range s.cases {
 		c := &s.cases[i]
@@ -36,11 +37,13 @@ func (s *Suite) validate() (needer *dataset.Case, errs []error) {
 				errs = append(errs, c.Pos.Errorf("case %q: %w", c.ID, err))
 			}
 		}
-		if needer == nil && needs&eval.NeedsJudge != 0 {
-			needer = c
+		for _, model := range []eval.Needs{eval.NeedsJudge, eval.NeedsEmbeddings} {
+			if needs&model != 0 && needers[model] == nil {
+				needers[model] = c
+			}
 		}
 	}
-	return needer, errs
+	return needers, errs
 }
 
 func (s *Suite) validateCase(c *dataset.Case) (needs eval.Needs, errs []error) {
@@ -53,13 +56,13 @@ func (s *Suite) validateCase(c *dataset.Case) (needs eval.Needs, errs []error) {
 	add(c.Category.UnmarshalText([]byte(c.Category)))
 	add(c.Rubric.ExpectedConfidence.UnmarshalText([]byte(c.Rubric.ExpectedConfidence)))
 	add(validateScenario(c))
-	add(s.validateTurns(c.Case))
+	add(s.validateTurns(c))
 	evaluators := s.evaluators(c, nil)
 	for _, e := range evaluators {
 		needs |= e.Needs
 		add(e.Check(c.Case))
 	}
-	if !slices.ContainsFunc(evaluators, func(e eval.Evaluator) bool { return s.gates(c, e) }) {
+	if !s.cfg.Partial && !slices.ContainsFunc(evaluators, func(e eval.Evaluator) bool { return s.gates(c, e) }) {
 		add(fmt.Errorf("nothing gates it, so it could never fail; add a category, a rubric or an evaluator whose severity is not %s", eval.Report))
 	}
 	return needs, errs

@@ -1,0 +1,74 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/assay/eval"
+	"example.com/assay/internal/runner"
+	"example.com/assay/internal/text"
+)
+
+// A filter selects the cases that have one of its ids, if it has any, and one of its tags.
+type filter struct{ ids, tags []string }
+
+func (f filter) selects(c *eval.Case) bool {
+	return (f.ids == nil || slices.ContainsFunc(f.ids, func(pattern string) bool { return matches(pattern, c.ID) })) &&
+		(f.tags == nil || slices.ContainsFunc(f.tags, func(tag string) bool { return hasTag(c, tag) }))
+}
+
+func hasTag(c *eval.Case, tag string) bool {
+	return slices.ContainsFunc(c.Tags, func(t string) bool { return strings.EqualFold(t, tag) })
+}
+
+// matches treats * as any text, and all else as itself.
+func matches(pattern, id string) bool {
+	prefix, rest, wild := strings.Cut(pattern, "*")
+	id, ok := strings.CutPrefix(id, prefix)
+	if !wild || !ok {
+		return ok && id == ""
+	}
+	for skip := range len(id) + 1 {
+		if matches(rest, id[skip:]) {
+			return true
+		}
+	}
+	return false
+}
+
+// check reports any part of the filter that matches nothing, which is most
+// likely a slip that would leave a case unmeasured.
+func (f filter) check(suites []*runner.Suite) error {
+	if f.ids == nil && f.tags == nil {
+		return nil
+	}
+	var cases []*eval.Case
+	var ids, tags []string
+	for _, s := range suites {
+		for c := range s.Cases() {
+			cases, ids, tags = append(cases, c), append(ids, c.ID), append(tags, c.Tags...)
+		}
+	}
+	unmatched := func(flag, value string, known []string) error {
+		if near := text.Nearest(value, known); near != "" {
+			return fmt.Errorf("--%s %q matches no case; did you mean %q?", flag, value, near)
+		}
+		return fmt.Errorf("--%s %q matches no case", flag, value)
+	}
+	for _, pattern := range f.ids {
+		if !slices.ContainsFunc(ids, func(id string) bool { return matches(pattern, id) }) {
+			return unmatched("case", pattern, ids)
+		}
+	}
+	for _, tag := range f.tags {
+		if !slices.ContainsFunc(cases, func(c *eval.Case) bool { return hasTag(c, tag) }) {
+			return unmatched("tag", tag, tags)
+		}
+	}
+	if !slices.ContainsFunc(cases, f.selects) {
+		return errors.New("no case matches both --case and --tag")
+	}
+	return nil
+}

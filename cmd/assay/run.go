@@ -1,0 +1,173 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"example.com/assay/internal/atomicfile"
+	"example.com/assay/internal/cost"
+	"example.com/assay/internal/doc"
+	"example.com/assay/internal/fixture"
+	"example.com/assay/internal/progress"
+	"example.com/assay/internal/report"
+	"example.com/assay/internal/runner"
+	"example.com/assay/internal/text"
+)
+
+type runFlags struct {
+	filter
+	update, dryRun                 bool
+	evaluator, budget, name, junit string
+}
+
+func runCommand() *cobra.Command {
+	var f runFlags
+	cmd := &cobra.Command{
+		Use:   "run [PATH...]",
+		Short: "Run suites and apply the gate",
+		Long: `Run runs each PATH, a case file or a folder of them, as one suite. With no PATH it
+runs the datasets folder. It replays recorded model calls unless told to record.
+
+policy.yaml, golden/ and the report in .assay/ are in the nearest folder at or
+above the dataset that has one of the first two, or else in the working folder.
+ASSAY_MODE, ASSAY_JUDGE, ASSAY_OUT and PASS_RATE work as under go test.`,
+		Example: `  assay run datasets/support.yaml
+  assay run --update --budget usd=2
+  assay run --case 'refund-*' --tag smoke
+  assay run --evaluator hybrid --junit junit.xml`,
+		RunE: f.run,
+	}
+	flags := cmd.Flags()
+	flags.BoolVar(&f.update, "update", false, "record the model calls that are new or changed")
+	flags.BoolVar(&f.dryRun, "dry-run", false, "list the calls that --update would make, and make none")
+	flags.StringVar(&f.budget, "budget", "", "stop when live calls use up this `budget`, such as calls=200,tokens=500000,usd=5")
+	flags.StringVar(&f.evaluator, "evaluator", "", "grade every scenario in this `mode`: rule, agent or hybrid")
+	flags.StringArrayVar(&f.ids, "case", nil, "run only the case with this `id`, in which * matches anything; repeatable")
+	flags.StringArrayVar(&f.tags, "tag", nil, "run only cases with this `tag`; repeatable")
+	flags.StringVar(&f.name, "name", "", "the suite's `name`, and so its folder in golden/; to share a Go test's recordings, that test's")
+	flags.StringVar(&f.junit, "junit", "", "also write a JUnit report to this `file`")
+	choices(cmd, "evaluator", "rule", "agent", "hybrid")
+	return cmd
+}
+
+func (f *runFlags) run(cmd *cobra.Command, args []string) error {
+	paths, err := datasetPaths(args)
+	if err != nil {
+		return err
+	}
+	first, err := locate(paths[0])
+	if err != nil {
+		return err
+	}
+	file, err := beginReport(first.Root)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+
+	suites, err := f.load(cmd, paths)
+	if err != nil {
+		// Bad input must not leave an earlier run's green reports behind.
+		return errors.Join(err, f.write(file, report.New([]*report.Suite{runner.Unloaded(runner.NameOf(paths[0]), err)})))
+	}
+	var results []*report.Suite
+	for _, s := range suites {
+		result := s.Run(cmd.Context(), file.Spool, func(_ string, measure func() *report.Case) bool { return measure() != nil })
+		if s.Prune(result); result.Total > 0 || len(result.Problems) > 0 {
+			results = append(results, result)
+		}
+	}
+	r := report.New(results)
+	if err := f.write(file, r); err != nil {
+		return err
+	}
+	return conclude(cmd, r, file.Path)
+}
+
+// beginReport starts evaluation.json in ASSAY_OUT, or else in root's .assay.
+func beginReport(root string) (*report.File, error) {
+	if out := os.Getenv("ASSAY_OUT"); out != "" {
+		return report.Begin(filepath.Join(out, text.Portable(filepath.Base(root))))
+	}
+	dir := filepath.Join(root, ".assay")
+	if err := report.MakeDir(dir); err != nil {
+		return nil, fmt.Errorf("%w; set ASSAY_OUT to a folder for the report", err)
+	}
+	return report.Begin(dir)
+}
+
+// conclude prints the summary of a report that is stored at path, and returns its verdict.
+func conclude(cmd *cobra.Command, r *report.Report, path string) error {
+	out := cmd.OutOrStdout()
+	if err := r.WriteText(out, colourful(out)); err != nil {
+		return err
+	}
+	fmt.Fprintf(out, "\nassay: report in %s\n", display(path))
+	if r.Verdict != report.Pass {
+		return errFailed
+	}
+	return nil
+}
+
+// load loads every suite before any runs, so that a mistake costs no call.
+func (f *runFlags) load(cmd *cobra.Command, paths []string) (suites []*runner.Suite, _ error) {
+	if f.name != "" && len(paths) > 1 {
+		return nil, errors.New("--name names one suite; give one path")
+	}
+	var errs []error
+	meter := new(cost.Meter)
+	for _, path := range paths {
+		cfg, err := locate(path)
+		if err != nil {
+			return nil, err
+		}
+		cfg.Name, cfg.Evaluator, cfg.Budget, cfg.Meter = f.name, f.evaluator, f.budget, meter
+		cfg.Select, cfg.Command = f.selects, f.command(path)
+		if f.dryRun {
+			cfg.Mode = fixture.DryRun
+		} else if f.update {
+			cfg.Mode = fixture.Update
+		}
+		if isTerminal(cmd.ErrOrStderr()) && progress.Wanted() {
+			cfg.Progress = cmd.ErrOrStderr()
+		}
+		s, err := runner.Load(cfg)
+		suites, errs = append(suites, s), append(errs, err)
+	}
+	if err := doc.Join(errs); err != nil {
+		return nil, err
+	}
+	return suites, cmp.Or(distinctNames(paths, suites), f.check(suites))
+}
+
+func (f *runFlags) write(file *report.File, r *report.Report) error {
+	if f.junit != "" {
+		// First, so that if it fails evaluation.json does not say that the run passed.
+		if err := atomicfile.Write(f.junit, r.WriteJUnit); err != nil {
+			return err
+		}
+	}
+	return file.Write(r)
+}
+
+// command returns the runner's Command for the suite at path.
+func (f *runFlags) command(path string) func(id string, update bool) string {
+	return func(id string, update bool) string {
+		words := []string{"assay run", text.Shell(path)}
+		for _, flag := range [][2]string{{"name", f.name}, {"evaluator", f.evaluator}, {"case", id}} {
+			if flag[1] != "" {
+				words = append(words, "--"+flag[0], text.Shell(flag[1]))
+			}
+		}
+		if update {
+			words = append(words, "--update")
+		}
+		return strings.Join(words, " ")
+	}
+}

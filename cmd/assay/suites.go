@@ -1,0 +1,95 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"example.com/assay/internal/runner"
+	"example.com/assay/internal/text"
+)
+
+// datasetPaths returns the paths that a command was given, or else the usual folder.
+func datasetPaths(args []string) ([]string, error) {
+	if len(args) > 0 {
+		return args, nil
+	}
+	if _, err := os.Stat("datasets"); err != nil {
+		return nil, errors.New("there is no datasets folder here; name a dataset, or start one with assay init")
+	}
+	return []string{"datasets"}, nil
+}
+
+// locate returns the configuration that names the dataset at path and its root.
+func locate(path string) (runner.Config, error) {
+	dataset, err := filepath.Abs(path)
+	if err != nil {
+		return runner.Config{}, err
+	}
+	cwd, err := os.Getwd()
+	cfg := runner.Config{Root: findRoot(dataset, cwd), Dataset: dataset}
+	if rel, relErr := filepath.Rel(cfg.Root, dataset); relErr == nil && rel != "." {
+		cfg.Dataset = rel
+	}
+	return cfg, err
+}
+
+// findRoot returns the folder that stands for a Go package: the nearest at or
+// above the dataset that has a policy or recordings, so that a suite has one bar
+// from wherever it is run. For want of one it is cwd, if the dataset is below that.
+func findRoot(dataset, cwd string) string {
+	start := dataset
+	for !isDir(start) && start != filepath.Dir(start) {
+		start = filepath.Dir(start)
+	}
+	for dir := start; ; dir = filepath.Dir(dir) {
+		if has(dir, "policy.yaml", "policy.yml", "golden") {
+			return dir
+		}
+		if has(dir, ".git", "go.mod") || dir == filepath.Dir(dir) {
+			break
+		}
+	}
+	if rel, err := filepath.Rel(cwd, start); err == nil && filepath.IsLocal(rel) {
+		return cwd
+	}
+	if filepath.Base(start) == "datasets" {
+		return filepath.Dir(start)
+	}
+	return start
+}
+
+func isDir(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+func has(dir string, names ...string) bool {
+	entries, _ := os.ReadDir(dir)
+	return slices.ContainsFunc(entries, func(e os.DirEntry) bool { return slices.Contains(names, strings.ToLower(e.Name())) })
+}
+
+// display returns path from the working folder, if it is below it.
+func display(path string) string {
+	cwd, _ := os.Getwd()
+	if rel, err := filepath.Rel(cwd, path); err == nil && filepath.IsLocal(rel) {
+		return rel
+	}
+	return path
+}
+
+// distinctNames reports two suites that would share recordings.
+func distinctNames(paths []string, suites []*runner.Suite) error {
+	first := map[string]string{}
+	for i, s := range suites {
+		folder := text.Fold(text.Portable(s.Name()))
+		if other, taken := first[folder]; taken {
+			return fmt.Errorf("%s and %s are both suites named %q; give one another name in its header", other, paths[i], s.Name())
+		}
+		first[folder] = paths[i]
+	}
+	return nil
+}

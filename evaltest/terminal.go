@@ -1,0 +1,67 @@
+package evaltest
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"os/signal"
+	"sync/atomic"
+	"syscall"
+	"testing"
+	"time"
+
+	"example.com/assay/internal/progress"
+	"example.com/assay/internal/runner"
+)
+
+// terminal returns where a live run can show its progress, or nil. go test puts
+// a pipe on standard output, so that is the terminal itself, and never a log.
+func terminal() (w io.Writer, release func()) {
+	mode, _ := runner.Mode(flagMode())
+	if mode.Offline() || testing.Verbose() || !progress.Wanted() {
+		return nil, func() {}
+	}
+	tty, err := os.OpenFile("/dev/tty", os.O_WRONLY, 0)
+	if err != nil {
+		return nil, func() {}
+	}
+	return tty, func() { _ = tty.Close() }
+}
+
+// An interrupt holds back Ctrl-C for as long as it takes to store the calls that
+// are paid for, and to end the programs that a suite has started.
+type interrupt struct {
+	signals  chan os.Signal
+	received atomic.Value
+	watching chan struct{}
+}
+
+func catchInterrupt(ctx context.Context) (context.Context, *interrupt) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	i := &interrupt{signals: make(chan os.Signal, 1), watching: make(chan struct{})}
+	signal.Notify(i.signals, os.Interrupt, syscall.SIGTERM)
+	go func() {
+		defer close(i.watching)
+		if sig, ok := <-i.signals; ok {
+			i.received.Store(sig)
+		}
+		cancel(errors.New("it was interrupted"))
+	}()
+	return ctx, i
+}
+
+func (i *interrupt) caught() bool { return i.received.Load() != nil }
+
+// passOn stops catching signals, and lets one that was caught do what it would have done.
+func (i *interrupt) passOn() {
+	signal.Stop(i.signals)
+	close(i.signals)
+	<-i.watching
+	if self, err := os.FindProcess(os.Getpid()); err == nil && i.caught() {
+		if self.Signal(i.received.Load().(os.Signal)) != nil {
+			os.Exit(1) // Windows cannot send one
+		}
+		time.Sleep(time.Second) // it arrives a moment later
+	}
+}

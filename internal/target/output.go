@@ -1,0 +1,48 @@
+package target
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/assay/eval"
+	"example.com/assay/internal/doc"
+	"example.com/assay/internal/text"
+)
+
+// readOutput reads what an app gave back: an output object, or else the answer as text.
+func readOutput(data []byte, format string) (eval.Output, error) {
+	data = bytes.TrimSpace(bytes.TrimPrefix(data, []byte("\ufeff")))
+	if len(data) == 0 {
+		return eval.Output{}, errors.New(`it gave nothing back; for a blank answer, give {"answer": ""}`)
+	}
+	n, isObject := outputObject(data)
+	_, endsInObject := outputObject(data[bytes.LastIndexByte(data, '\n')+1:])
+	switch {
+	case format == "text":
+	case isObject:
+		return decodeOutput(&n)
+	case format == "json":
+		return eval.Output{}, fmt.Errorf("it gave %s, which is not an output object", text.Quote(string(data)))
+	case endsInObject || bytes.HasPrefix(data, []byte(`{"answer"`)):
+		return eval.Output{}, fmt.Errorf("it gave a broken output object, or other text with one; send logs to standard error, or set format: text\n%s", text.Quote(string(data)))
+	}
+	return eval.Output{Answer: text.LF(string(data))}, nil
+}
+
+// outputObject parses data if it is a JSON object with one of an output's own keys.
+func outputObject(data []byte) (doc.Node, bool) {
+	n, err := new(doc.JSONParser).Parse(doc.Pos{}, data)
+	return n, err == nil && slices.ContainsFunc(strings.Fields("answer passages citations declined transcript tool_calls"),
+		func(key string) bool { return n.Get(key) != nil })
+}
+
+func decodeOutput(n *doc.Node) (out eval.Output, err error) {
+	d := doc.NewDecoder("")
+	if !d.Decode(n, &out) {
+		return out, fmt.Errorf("in its output: %w", errors.Unwrap(d.Errors()[0]))
+	}
+	return out, nil
+}

@@ -1,0 +1,135 @@
+package target
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"example.com/assay/eval"
+	"example.com/assay/internal/doc"
+	"example.com/assay/internal/endpoint"
+	"example.com/assay/internal/fixture"
+	"example.com/assay/internal/secret"
+	"example.com/assay/internal/text"
+)
+
+// An HTTPSpec is a service that a case is posted to.
+type HTTPSpec struct {
+	URL     string            `json:"url" doc:"shorthand,required"`
+	Headers map[string]string `json:"headers"`
+	// Body is a template of the JSON to post, in place of the case.
+	Body *doc.Node `json:"body"`
+	// Output maps keys of an output to paths in the reply, and Passage the keys
+	// of a passage to paths in each of those.
+	Output  map[string]string `json:"output"`
+	Passage map[string]string `json:"passage"`
+}
+
+// A service is an HTTP target. It is the app, so it is called in every mode.
+type service struct {
+	url             string
+	header          http.Header
+	body            *doc.Node
+	output, passage mapping
+	format          string
+	unset           error // a variable that only a real run needs
+	client          *http.Client
+}
+
+func newService(spec *Spec, secrets *secret.Set) (Target, error) {
+	s := &service{header: http.Header{"Content-Type": {"application/json"}}, body: spec.HTTP.Body, format: spec.Format, client: endpoint.NewClient()}
+	s.url, s.unset = expandEnv(spec.HTTP.URL, secrets)
+	u, err := url.Parse(s.url)
+	if s.unset == nil && (err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https") {
+		return nil, errors.New("the url is not one like http://localhost:8080/ask")
+	}
+	for name, value := range spec.HTTP.Headers {
+		value, err := expandEnv(value, secrets)
+		s.unset = cmp.Or(s.unset, err)
+		s.header.Set(name, value)
+	}
+	if s.output, err = newMapping(spec.HTTP.Output, new(eval.Output)); err != nil {
+		return nil, fmt.Errorf("output: %w", err)
+	}
+	if s.passage, err = newMapping(spec.HTTP.Passage, new(eval.Passage)); err != nil {
+		return nil, fmt.Errorf("passage: %w", err)
+	}
+	return s, nil
+}
+
+func (s *service) Check(c eval.Case) error {
+	_, err := s.request(c)
+	return err
+}
+
+func (s *service) Close() { s.client.CloseIdleConnections() }
+
+func (s *service) request(c eval.Case) ([]byte, error) {
+	if s.body == nil {
+		return json.Marshal(questionOf(c), json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
+	}
+	filled, err := fill(*s.body, c)
+	return filled.JSON(), err
+}
+
+// fill expands the templates in a body's text. Text that is only {{history}}
+// becomes the list of earlier messages.
+func fill(n doc.Node, c eval.Case) (_ doc.Node, err error) {
+	if n.Kind == doc.Text && strings.ReplaceAll(n.Value, " ", "") == "{{history}}" {
+		data, _ := json.Marshal(chat(c.History), jsontext.AllowInvalidUTF8(true))
+		list, err := new(doc.JSONParser).Parse(doc.Pos{}, data)
+		list.Key = n.Key
+		return list, err
+	}
+	if n.Kind == doc.Text {
+		n.Value, err = expand(n.Value, c)
+	}
+	n.Items = slices.Clone(n.Items)
+	for i := 0; i < len(n.Items) && err == nil; i++ {
+		n.Items[i], err = fill(n.Items[i], c)
+	}
+	return n, err
+}
+
+func (s *service) Run(ctx context.Context, c eval.Case, tape *fixture.Tape) (eval.Output, error) {
+	body, err := s.request(c)
+	if err = cmp.Or(s.unset, err); err != nil {
+		return eval.Output{}, err
+	}
+	req, err := http.NewRequestWithContext(ctx, http.MethodPost, s.url, bytes.NewReader(body))
+	if err != nil {
+		return eval.Output{}, err
+	}
+	req.Header = s.header.Clone()
+	tape.Secrets().AddRequest(req)
+	resp, err := s.client.Do(req)
+	if err != nil {
+		return eval.Output{}, err
+	}
+	defer resp.Body.Close()
+	tape.Secrets().AddHeader(resp.Header)
+	data, err := io.ReadAll(http.MaxBytesReader(nil, resp.Body, 256<<20))
+	switch {
+	case err != nil:
+		return eval.Output{}, err
+	case resp.StatusCode/100 != 2:
+		return eval.Output{}, fmt.Errorf("it answered %s: %s", resp.Status, text.Quote(tape.Scrub(string(data))))
+	case s.output != nil:
+		return s.mapReply(data)
+	}
+	if _, isOutput := outputObject(data); !isOutput && s.format != "text" && jsontext.Value(data).Kind() == '{' {
+		// Graded as text, an error in a 200 could pass.
+		return eval.Output{}, fmt.Errorf("it answered %s, which is not an output object; map it with output, or set format: text", text.Quote(tape.Scrub(string(data))))
+	}
+	return readOutput(data, s.format)
+}

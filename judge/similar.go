@@ -1,0 +1,63 @@
+package judge
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math"
+
+	"example.com/assay/eval"
+	"example.com/assay/internal/text"
+	"example.com/assay/llm"
+)
+
+type embedderKey struct{}
+
+// WithEmbedder returns a context in which [Similar] asks e.
+func WithEmbedder(ctx context.Context, e llm.Embedder) context.Context {
+	return context.WithValue(ctx, embedderKey{}, e)
+}
+
+// Similar scores the cosine similarity of the embeddings of the answer and of
+// want, with anything below 0 as 0. An empty want means the case's Expected.
+// What counts as similar depends on the model, so give it a bar of your own.
+func Similar(want string) eval.Evaluator {
+	validate := func(c eval.Case) error {
+		if want == "" {
+			return needsExpected(c)
+		}
+		return nil
+	}
+	e := judged("similar", validate, func(ctx context.Context, c eval.Case, out eval.Output) (eval.Score, error) {
+		embedder, ok := ctx.Value(embedderKey{}).(llm.Embedder)
+		if !ok {
+			return eval.Score{}, errors.New("there is no embedding model; name one in the suite")
+		}
+		if text.Blank(out.Answer) {
+			return eval.Failed("the answer is blank"), nil
+		}
+		want := cmp.Or(want, c.Expected)
+		v, _, err := embedder.Embed(ctx, []string{out.Answer, want})
+		if err != nil {
+			return eval.Score{}, err
+		}
+		if len(v) != 2 || len(v[0]) != len(v[1]) {
+			return eval.Score{}, errors.New("the embeddings are not two vectors of one length")
+		}
+		similarity := cosine(v[0], v[1])
+		return eval.Scored(max(0, similarity), "its similarity to %s is %s", text.Quote(want), text.Against(similarity, 0.6, 0.8)), nil
+	})
+	e.Needs = eval.NeedsEmbeddings
+	return e
+}
+
+// cosine is rounded to the precision of its inputs, so that every machine agrees
+// and a text is exactly like itself. It is NaN for a zero vector.
+func cosine(a, b []float32) float64 {
+	var ab, aa, bb float64
+	for i := range a {
+		x, y := float64(a[i]), float64(b[i])
+		ab, aa, bb = ab+x*y, aa+x*x, bb+y*y
+	}
+	return math.Round(ab/math.Sqrt(aa*bb)*1e6) / 1e6
+}

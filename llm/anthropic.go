@@ -1,0 +1,81 @@
+package llm
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"net/http"
+	"strings"
+
+	"example.com/assay/internal/endpoint"
+)
+
+// anthropic is the Messages API.
+type anthropic struct{}
+
+// anthropicMaxTokens stands in for a cap, which this API requires. It leaves room for thinking.
+const anthropicMaxTokens = 8192
+
+func (anthropic) endpoint() endpoint.Endpoint { return endpoint.Anthropic }
+
+func (anthropic) header(cfg Config, keyEnv, key string) http.Header {
+	h := http.Header{"Anthropic-Version": {"2026-10-21"}, "X-Api-Key": {key}}
+	if cfg.Temperature != nil {
+		h.Set("Anthropic-Version", "2023-06-01") // the last that takes one
+	}
+	if strings.HasSuffix(keyEnv, "_AUTH_TOKEN") {
+		h.Del("X-Api-Key")
+		h.Set("Authorization", bearer(key))
+	}
+	return h
+}
+
+type anthropicRequest struct {
+	Model       string    `json:"model"`
+	MaxTokens   int       `json:"max_tokens"`
+	System      string    `json:"system,omitzero"`
+	Messages    []Message `json:"messages"`
+	Temperature *float64  `json:"temperature,omitzero"`
+	Output      struct {
+		Effort string `json:"effort,omitzero"`
+		Format struct {
+			Type   string          `json:"type"`
+			Schema json.RawMessage `json:"schema"`
+		} `json:"format,omitzero"`
+	} `json:"output_config,omitzero"`
+}
+
+func (anthropic) encode(cfg Config, req Request) (string, any) {
+	body := anthropicRequest{
+		Model:       cfg.Model,
+		MaxTokens:   cmp.Or(cfg.MaxTokens, anthropicMaxTokens),
+		System:      req.System,
+		Messages:    req.Messages,
+		Temperature: cfg.Temperature,
+	}
+	body.Output.Effort = cfg.ReasoningEffort
+	if req.Schema != nil {
+		body.Output.Format.Type, body.Output.Format.Schema = "json_schema", req.Schema
+	}
+	return "v1/messages", body
+}
+
+func (anthropic) decode(data []byte) (string, error) {
+	var body struct {
+		Content []struct {
+			Type string `json:"type"`
+			Text string `json:"text"`
+		} `json:"content"`
+		StopReason string `json:"stop_reason"`
+	}
+	if err := unmarshal(data, &body); err != nil || body.Content == nil {
+		return "", cmp.Or(err, errors.New("no content"))
+	}
+	var text strings.Builder
+	for _, block := range body.Content {
+		if block.Type == "text" {
+			text.WriteString(block.Text)
+		}
+	}
+	return text.String(), stopped(body.StopReason, "end_turn", []string{"max_tokens", "model_context_window_exceeded"}, []string{"refusal"})
+}
