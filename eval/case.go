@@ -4,6 +4,7 @@ package eval
 // The JSON names of its fields are the keys of a dataset.
 type Case struct {
 	// ID names the case's subtest and its recording. It is unique in a suite.
+	// If empty, one is made from what the case asks.
 	ID string `json:"id"`
 	// Input is what the user says.
 	Input string `json:"input,omitzero" doc:"alias=query"`

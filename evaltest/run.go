@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"example.com/assay/internal/dataset"
 	"example.com/assay/internal/report"
 	"example.com/assay/internal/runner"
 	"example.com/assay/internal/text"
@@ -45,7 +46,7 @@ func Run(t *testing.T, s Suite) Result {
 			Cases:      s.Cases,
 			Target:     s.Target,
 			Evaluators: s.Evaluators,
-			Types:      s.Types,
+			Options:    dataset.Options{Types: s.Types, Workbook: s.Workbook},
 			Judge:      s.Judge,
 			Policy:     s.Policy,
 			Redact:     s.Redact,

@@ -6,6 +6,7 @@ import (
 
 	"example.com/assay/eval"
 	"example.com/assay/internal/runner"
+	"example.com/assay/internal/table"
 	"example.com/assay/llm"
 	"example.com/assay/policy"
 )
@@ -21,6 +22,8 @@ type Suite struct {
 	Dataset string
 	// Cases adds to the dataset. A case replaces one in it that has the same id.
 	Cases []eval.Case
+	// Workbook lets the dataset have xlsx files. Set it to Read of package evaltest/xlsx.
+	Workbook table.Workbook
 
 	// Target runs the app on a case. It is called for several cases at once,
 	// unless the policy's concurrency is 1. If it is nil, the target in the

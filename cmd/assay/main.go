@@ -5,6 +5,7 @@
 package main
 
 import (
+	"bufio"
 	"context"
 	"errors"
 	"fmt"
@@ -12,11 +13,14 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"example.com/assay/internal/atomicfile"
 	"example.com/assay/internal/text"
 )
 
@@ -57,7 +61,7 @@ It exits with 0 on a pass, 1 on a failed gate, and 2 on bad usage or input.`,
 	if info, ok := debug.ReadBuildInfo(); ok {
 		cmd.Version = info.Main.Version
 	}
-	cmd.AddCommand(runCommand(), initCommand(), validateCommand())
+	cmd.AddCommand(runCommand(), initCommand(), validateCommand(), importCommand(), schemaCommand())
 	return cmd
 }
 
@@ -70,7 +74,40 @@ func colourful(w io.Writer) bool {
 	return os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && isTerminal(w)
 }
 
-// choices completes a flag with fixed words.
-func choices(cmd *cobra.Command, flag string, words ...string) {
-	_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp))
+// output writes to the file at path or, with no path, to standard output.
+func output(cmd *cobra.Command, path string, write func(io.Writer) error) error {
+	buffered := func(out io.Writer) error {
+		w := bufio.NewWriterSize(out, 64<<10)
+		if err := write(w); err != nil {
+			return err
+		}
+		return w.Flush()
+	}
+	if path == "" || path == "-" {
+		return buffered(cmd.OutOrStdout())
+	}
+	return atomicfile.Write(path, buffered)
+}
+
+// A choice is a flag that takes one of a few words.
+type choice struct {
+	value *string
+	words []string
+}
+
+func (c choice) String() string { return *c.value }
+func (c choice) Type() string   { return "string" }
+
+func (c choice) Set(word string) error {
+	i := slices.IndexFunc(c.words, func(w string) bool { return text.Key(w) == text.Key(word) })
+	if i < 0 {
+		return fmt.Errorf("it is not one of %v", c.words)
+	}
+	*c.value = c.words[i]
+	return nil
+}
+
+func choiceFlag(cmd *cobra.Command, value *string, name, usage string, words ...string) {
+	cmd.Flags().Var(choice{value, words}, name, usage+": "+strings.Join(words, ", "))
+	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp))
 }

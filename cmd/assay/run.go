@@ -47,12 +47,11 @@ ASSAY_MODE, ASSAY_JUDGE, ASSAY_OUT and PASS_RATE work as under go test.`,
 	flags.BoolVar(&f.update, "update", false, "record the model calls that are new or changed")
 	flags.BoolVar(&f.dryRun, "dry-run", false, "list the calls that --update would make, and make none")
 	flags.StringVar(&f.budget, "budget", "", "stop when live calls use up this `budget`, such as calls=200,tokens=500000,usd=5")
-	flags.StringVar(&f.evaluator, "evaluator", "", "grade every scenario in this `mode`: rule, agent or hybrid")
 	flags.StringArrayVar(&f.ids, "case", nil, "run only the case with this `id`, in which * matches anything; repeatable")
 	flags.StringArrayVar(&f.tags, "tag", nil, "run only cases with this `tag`; repeatable")
 	flags.StringVar(&f.name, "name", "", "the suite's `name`, and so its folder in golden/; to share a Go test's recordings, that test's")
 	flags.StringVar(&f.junit, "junit", "", "also write a JUnit report to this `file`")
-	choices(cmd, "evaluator", "rule", "agent", "hybrid")
+	choiceFlag(cmd, &f.evaluator, "evaluator", "grade every scenario in this `mode`", "rule", "agent", "hybrid")
 	return cmd
 }
 

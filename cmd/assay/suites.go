@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/assay/evaltest/xlsx"
 	"example.com/assay/internal/runner"
 	"example.com/assay/internal/text"
 )
@@ -31,6 +32,7 @@ func locate(path string) (runner.Config, error) {
 	}
 	cwd, err := os.Getwd()
 	cfg := runner.Config{Root: findRoot(dataset, cwd), Dataset: dataset}
+	cfg.Workbook = xlsx.Read
 	if rel, relErr := filepath.Rel(cfg.Root, dataset); relErr == nil && rel != "." {
 		cfg.Dataset = rel
 	}

@@ -48,6 +48,7 @@ func validate(cmd *cobra.Command, path string, ownTypes []string) error {
 		return err
 	}
 	cfg.Mode, cfg.Partial, cfg.Types = fixture.Replay, usesEvaltest(cfg.Root), map[string]dataset.Type{}
+	cfg.Unaimed = true
 	for _, name := range ownTypes {
 		cfg.Types[name] = dataset.Unchecked
 	}
@@ -58,6 +59,8 @@ func validate(cmd *cobra.Command, path string, ownTypes []string) error {
 	caveat := ""
 	if cfg.Partial {
 		caveat = ", if the Go test supplies the rest"
+	} else if s.NeedsTarget() {
+		caveat = "; a run will need a target"
 	}
 	fmt.Fprintf(cmd.OutOrStdout(), "%s: ok, %s%s\n", text.Line(path), text.Count(len(slices.Collect(s.Cases())), "case"), caveat)
 	return nil

@@ -25,6 +25,7 @@ type section struct {
 var sections = []section{
 	{"replay", (*bench).replay},
 	{"live", (*bench).live},
+	{"load", (*bench).load},
 	{"evaluators", (*bench).evaluators},
 }
 

@@ -49,6 +49,11 @@ func (c cost) against(peer cost) string {
 	return fmt.Sprintf("%.1fx faster in 1/%.1f the memory", peer.wall.Seconds()/c.wall.Seconds(), peer.mib/c.mib)
 }
 
+// times says how many times the cost of a smaller job c is.
+func (c cost) times(smaller cost) string {
+	return fmt.Sprintf("%.1fx / %.1fx", c.wall.Seconds()/smaller.wall.Seconds(), c.mib/smaller.mib)
+}
+
 // launchArg makes this program a launcher. A child inherits its parent's peak
 // memory, so each job is started from a fresh, small process.
 const launchArg = "-launch"

@@ -3,13 +3,15 @@ package dataset
 
 import (
 	"errors"
-	"io/fs"
 	"path/filepath"
 	"reflect"
 	"regexp"
+	"slices"
+	"sync"
 
 	"example.com/assay/eval"
 	"example.com/assay/internal/doc"
+	"example.com/assay/internal/table"
 	"example.com/assay/internal/target"
 	"example.com/assay/internal/text"
 	"example.com/assay/llm"
@@ -23,6 +25,8 @@ type Set struct {
 	Judge, Embeddings Setting[llm.Config]
 	// Redact and Normalize match text to be masked, and text that differs on every run.
 	Redact, Normalize []*regexp.Regexp
+	// Notes say what was passed over.
+	Notes []string
 }
 
 // A Case is an eval.Case and its origin.
@@ -33,10 +37,15 @@ type Case struct {
 	Shared []eval.Evaluator
 	// Target is the one that its file's header names, if any.
 	Target *target.Spec
+
+	checks uint64 // for a case with no id, a digest of its evaluators as they were written
 }
 
 // IsScenario reports whether the case is an agent's run, with a goal or criteria.
 func (c *Case) IsScenario() bool { return c.Goal != "" || len(c.Criteria) > 0 }
+
+// Ready reports whether the case comes with an output.
+func (c *Case) Ready() bool { return c.Output != nil || len(c.Turns) > 0 && c.Turns[0].Output != nil }
 
 // A Setting is something that a header says of the whole suite.
 type Setting[T any] struct {
@@ -45,36 +54,76 @@ type Setting[T any] struct {
 }
 
 // merge adds what one more header says. Headers may repeat a setting, but not differ on it.
-func (s *Setting[T]) merge(key string, value *T, pos doc.Pos) error {
+func (s *Setting[T]) merge(key string, other Setting[T]) error {
 	switch {
-	case value == nil:
+	case other.Value == nil:
 	case s.Value == nil:
-		s.Value, s.Pos = value, pos
-	case !reflect.DeepEqual(s.Value, value):
-		return pos.Errorf("%s differs from the one at %s; a suite has one, so make them agree or run the files as two suites", key, s.Pos)
+		*s = other
+	case !reflect.DeepEqual(s.Value, other.Value):
+		return other.Pos.Errorf("%s differs from the one at %s; a suite has one, so make them agree or run the files as two suites", key, s.Pos)
 	}
 	return nil
 }
 
+// Options are what a suite adds to the loader.
+type Options struct {
+	// Types adds to the built-in evaluator types, or replaces them.
+	Types map[string]Type
+	// Workbook, if set, reads xlsx files.
+	Workbook table.Workbook
+}
+
+// A loader is one call of [Load].
+type loader struct {
+	Options
+	root string
+
+	mu       sync.Mutex
+	used     map[string]bool // the files that others draw on or include
+	includes map[includeKey]func() (doc.Node, error)
+}
+
 // Load reads the file, folder or glob that pattern names, relative to root. It
-// reports all the mistakes that it finds. types adds to the built-in evaluator
-// types, or replaces them.
-func Load(root, pattern string, types map[string]Type) (*Set, error) {
+// reports all the mistakes that it finds.
+func Load(root, pattern string, options Options) (*Set, error) {
 	paths, err := find(root, pattern)
 	if err != nil {
 		return nil, err
 	}
+	l := &loader{Options: options, root: root, used: map[string]bool{}, includes: map[includeKey]func() (doc.Node, error){}}
+	// A file that another uses is no case file by itself. Those that can have a
+	// header go first, so that a large table which they draw on is read once.
+	files := make([]*file, len(paths))
+	for _, headed := range []bool{true, false} {
+		for i, path := range paths {
+			if formatOf(path).headed == headed && (headed || !l.used[path]) {
+				files[i] = l.load(path, nil)
+			}
+		}
+	}
+	files = slices.DeleteFunc(files, func(f *file) bool { return f == nil || l.used[f.path] && !f.draws && len(paths) > 1 })
 	set := new(Set)
 	var errs []error
-	for _, path := range paths {
-		f := &file{name: display(root, path), dir: filepath.Dir(path), types: typeTable(filepath.Dir(path), types), set: set}
-		errs = append(errs, f.load(path)...)
+	for _, f := range files {
+		errs = append(append(errs, f.errs...), set.add(&f.set))
 	}
-	if len(paths) > 1 {
-		set.Name = ""
+	if len(files) == 1 {
+		set.Name = files[0].set.Name
 	}
 	set.shareTarget()
 	return set, doc.Join(errs)
+}
+
+// add takes in all of another set but its name.
+func (s *Set) add(other *Set) error {
+	if s.Cases == nil {
+		s.Cases = other.Cases // which saves a copy of a large file's
+	} else {
+		s.Cases = append(s.Cases, other.Cases...)
+	}
+	s.Redact, s.Normalize = append(s.Redact, other.Redact...), append(s.Normalize, other.Normalize...)
+	s.Notes = append(s.Notes, other.Notes...)
+	return errors.Join(s.Judge.merge("the judge", other.Judge), s.Embeddings.merge("the embedding model", other.Embeddings))
 }
 
 // shareTarget gives a suite's one target to the cases that have no header to name
@@ -89,7 +138,7 @@ func (s *Set) shareTarget() {
 		}
 	}
 	for i := range s.Cases {
-		if c := &s.Cases[i]; c.Output == nil && (len(c.Turns) == 0 || c.Turns[0].Output == nil) {
+		if c := &s.Cases[i]; !c.Ready() {
 			c.Target = only
 		}
 	}
@@ -106,8 +155,5 @@ func display(root, path string) string {
 // read returns the text of the file at path, which messages call name.
 func read(path, name string) ([]byte, error) {
 	data, err := text.ReadFile(path)
-	if cause, ok := errors.AsType[*fs.PathError](err); ok {
-		return nil, doc.Pos{File: name}.Errorf("%w", cause.Err)
-	}
-	return data, err
+	return data, doc.FileError(name, err)
 }

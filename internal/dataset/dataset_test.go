@@ -19,15 +19,18 @@ import (
 
 func load(t *testing.T, name, content string) ([]eval.Case, error) {
 	t.Helper()
-	set, err := Load(testkit.Files{name: content}.Dir(t), name, nil)
+	set, err := Load(testkit.Files{name: content}.Dir(t), name, Options{})
 	if err != nil {
 		return nil, err
 	}
-	var cases []eval.Case
+	return plain(set), nil
+}
+
+func plain(set *Set) (cases []eval.Case) {
 	for _, c := range set.Cases {
 		cases = append(cases, c.Case)
 	}
-	return cases, nil
+	return cases
 }
 
 func wantCases(t *testing.T, name, content string, want ...eval.Case) {
@@ -166,7 +169,7 @@ func TestFolders(t *testing.T) {
 		"[x]/e/1.yaml": "judge: openai:a\ncases: [{id: a}]", "[x]/e/2.yaml": "\njudge: openai:b\ncases: [{id: b}]",
 	}.Dir(t) + "/[x]"
 	for pattern, want := range map[string]string{"d": "d/a.jsonl:1 d/b.yaml:2 d/sub/c.json:1 ", "d/*.yaml": "d/b.yaml:2 "} {
-		set, err := Load(root, pattern, nil)
+		set, err := Load(root, pattern, Options{})
 		testkit.Must(t, err)
 		got := ""
 		for _, c := range set.Cases {
@@ -179,7 +182,7 @@ func TestFolders(t *testing.T) {
 	for pattern, want := range map[string]string{
 		"e": "e/2.yaml:2: the judge differs from the one at e/1.yaml:1", "d/b.yml": `did you mean "b.yaml"?`, "d/*.txt": "no case files",
 	} {
-		_, err := Load(root, pattern, nil)
+		_, err := Load(root, pattern, Options{})
 		testkit.ErrorContains(t, err, want)
 	}
 }

@@ -22,9 +22,14 @@ type Type = func(decode func(options any) error) (eval.Evaluator, error)
 // Unchecked is a [Type] that accepts any options and cannot be run. It stands for
 // one that is defined in Go, when only the files are being checked.
 func Unchecked(decode func(any) error) (eval.Evaluator, error) {
+	return unwritten("this type is defined in Go"), decode(anyOptions{})
+}
+
+// unwritten returns an evaluator that is always invalid.
+func unwritten(why string) eval.Evaluator {
 	return eval.Evaluator{Run: func(context.Context, eval.Case, eval.Output) (eval.Score, error) {
-		return eval.Score{}, errors.New("this type is defined in Go")
-	}}, decode(anyOptions{})
+		return eval.Score{}, errors.New(why)
+	}}
 }
 
 type anyOptions struct{}

@@ -12,60 +12,82 @@ import (
 	"example.com/assay/internal/doc"
 )
 
-// formats maps each extension to the reader of such files.
-var formats = map[string]func(*file, []byte) []error{
-	".yaml":   (*file).yaml,
-	".yml":    (*file).yaml,
-	".json":   (*file).json,
-	".jsonl":  (*file).jsonLines,
-	".ndjson": (*file).jsonLines,
-	".md":     (*file).markdown,
+// A format is a kind of case file.
+type format struct {
+	read   func(*file)
+	headed bool // it can have a header
 }
 
-// A file is a case file that is being read into a set.
+func formats() map[string]format {
+	yaml, lines, table := format{parsed((*file).yaml), true}, format{parsed((*file).jsonLines), false}, format{(*file).tables, false}
+	return map[string]format{
+		".yaml": yaml, ".yml": yaml,
+		".json":  {parsed((*file).json), true},
+		".md":    {parsed((*file).markdown), true},
+		".jsonl": lines, ".ndjson": lines,
+		".csv": table, ".tsv": table, ".xlsx": table,
+	}
+}
+
+func formatOf(path string) format { return formats()[strings.ToLower(filepath.Ext(path))] }
+
+// parsed makes a format's reader of a function that takes the file's text.
+func parsed(parse func(*file, []byte)) func(*file) {
+	return func(f *file) {
+		if data, err := read(f.path, f.name); f.ok(err) {
+			parse(f, data)
+		}
+	}
+}
+
+// A file is one case file, and what came of reading it.
 type file struct {
-	name  string
-	dir   string
-	types types
-	set   *Set
+	*loader
+	path, name string
+	types      types
+	source     *source // how another file draws on this one, if it does
+
+	set   Set
+	draws bool // on other files
+	errs  []error
 }
 
-func (f *file) load(path string) []error {
+func (l *loader) load(path string, from *source) *file {
+	f := &file{loader: l, path: path, name: display(l.root, path), types: typeTable(filepath.Dir(path), l.Types), source: from}
 	pos := doc.Pos{File: f.name}
-	format := formats[strings.ToLower(filepath.Ext(path))]
-	if format == nil {
-		return []error{pos.Errorf("not a case file; they end in %s", extensions())}
+	if read := formatOf(path).read; read == nil {
+		f.ok(pos.Errorf("not a case file; they end in %s", extensions()))
+	} else if read(f); len(f.errs) == 0 && len(f.set.Cases) == 0 {
+		f.ok(pos.Errorf("it has no cases; add one, or remove the file"))
 	}
-	data, err := read(path, f.name)
-	if err != nil {
-		return []error{err}
-	}
-	before := len(f.set.Cases)
-	errs := format(f, data)
-	if len(errs) == 0 && len(f.set.Cases) == before {
-		return []error{pos.Errorf("it has no cases; add one, or remove the file")}
-	}
-	return errs
+	return f
 }
 
-func (f *file) yaml(data []byte) []error {
-	docs, err := doc.ParseYAML(f.name, data)
+// ok keeps err, if it is not nil.
+func (f *file) ok(err error) bool {
 	if err != nil {
-		return []error{err}
+		f.errs = append(f.errs, err)
 	}
-	return f.documents(docs...)
+	return err == nil
 }
 
-func (f *file) json(data []byte) []error {
-	root, err := new(doc.JSONParser).Parse(doc.Pos{File: f.name}, data)
-	if err != nil {
-		return []error{err}
+func (f *file) yaml(data []byte) {
+	if docs, err := doc.ParseYAML(f.name, data); f.ok(err) {
+		f.documents(docs...)
 	}
-	return f.documents(root)
 }
 
-// jsonLines reads a case from each line, a share of the lines on each core.
-func (f *file) jsonLines(data []byte) []error {
+func (f *file) json(data []byte) {
+	if root, err := new(doc.JSONParser).Parse(doc.Pos{File: f.name}, data); f.ok(err) {
+		f.documents(root)
+	}
+}
+
+func (f *file) jsonLines(data []byte) {
+	if bytes.HasPrefix(bytes.TrimSpace(data), []byte("[")) { // one list, whatever its name says
+		f.json(data)
+		return
+	}
 	type line struct {
 		number int
 		data   []byte
@@ -77,44 +99,53 @@ func (f *file) jsonLines(data []byte) []error {
 			lines = append(lines, line{number, data})
 		}
 	}
-	cases := make([]Case, len(lines))
-	workers := min(runtime.GOMAXPROCS(0), len(lines)/256+1)
+	f.decodeCases(f.name, len(lines), func(w *worker, i int) (doc.Node, bool) {
+		n, err := w.parser.Parse(doc.Pos{File: f.name, Line: lines[i].number}, lines[i].data)
+		w.Add(err)
+		return f.source.rename(w.Decoder, n), err == nil
+	})
+}
+
+// A worker decodes a share of a file's cases.
+type worker struct {
+	*doc.Decoder
+	parser doc.JSONParser
+}
+
+// decodeCases adds n cases to the set, a share of them on each core. Every format
+// comes through here, as the mapping that node returns for each case.
+func (f *file) decodeCases(name string, n int, node func(w *worker, i int) (_ doc.Node, ok bool)) {
+	first := len(f.set.Cases)
+	f.set.Cases = append(f.set.Cases, make([]Case, n)...)
+	workers := min(runtime.GOMAXPROCS(0), n/256+1)
 	errs := make([][]error, workers)
 	var wg sync.WaitGroup
-	for w := range workers {
+	for share := range workers {
 		wg.Go(func() {
-			d, parser := f.decoder(), new(doc.JSONParser)
-			for i := w * len(lines) / workers; i < (w+1)*len(lines)/workers; i++ {
-				if n, err := parser.Parse(doc.Pos{File: f.name, Line: lines[i].number}, lines[i].data); err != nil {
-					d.Add(err)
-				} else {
-					cases[i] = decodeCase(d, &n)
+			w := &worker{Decoder: f.decoder(name)}
+			for i := share * n / workers; i < (share+1)*n/workers; i++ {
+				if node, ok := node(w, i); ok {
+					f.set.Cases[first+i].decode(w.Decoder, &node)
 				}
 			}
-			errs[w] = d.Errors()
+			errs[share] = w.Errors()
 		})
 	}
 	wg.Wait()
-	if f.set.Cases == nil {
-		f.set.Cases = cases
-	} else {
-		f.set.Cases = append(f.set.Cases, cases...)
-	}
-	return slices.Concat(errs...)
+	f.errs = append(f.errs, slices.Concat(errs...)...)
 }
 
-func (f *file) decoder() *doc.Decoder {
-	d := doc.NewDecoder(f.name)
+func (f *file) decoder(name string) *doc.Decoder {
+	d := doc.NewDecoder(name)
+	d.Include = f.include
 	doc.Hook(d, func(n *doc.Node) eval.Evaluator { return f.evaluator(d, n) })
 	return d
 }
 
-func decodeCase(d *doc.Decoder, n *doc.Node) Case {
-	c := Case{Pos: d.Pos(n)}
-	if n.Kind != doc.Map {
-		d.Errorf(n, "want a case, which is a mapping with an id, not %s", n.Kind)
-	} else {
-		d.Decode(n, &c.Case)
+func (c *Case) decode(d *doc.Decoder, n *doc.Node) {
+	if c.Pos = d.Pos(n); n.Kind != doc.Map {
+		d.Errorf(n, "want a case, which is a mapping such as {id: a, input: Hello}, not %s", n.Kind)
+	} else if d.Decode(n, &c.Case); c.ID == "" {
+		c.checks = digestOfChecks(n)
 	}
-	return c
 }

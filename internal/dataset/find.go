@@ -56,12 +56,15 @@ func glob(root, pattern string) ([]string, error) {
 	return slices.DeleteFunc(matches, func(path string) bool { return ignored(filepath.Base(path)) }), err
 }
 
+// unreadable marks spreadsheets that most likely hold cases, which a folder must not pass over in silence.
+var unreadable = map[string]bool{".xls": true, ".xlsm": true, ".ods": true, ".numbers": true}
+
 // walk returns the case files at or below path. It follows links, so that a
 // linked folder of cases is not passed over in silence.
 func walk(path string) ([]string, error) {
 	info, err := os.Stat(path)
 	if err != nil || !info.IsDir() {
-		if ext := strings.ToLower(filepath.Ext(path)); formats[ext] == nil || ext == ".md" && !isScenario(path) {
+		if ext := strings.ToLower(filepath.Ext(path)); formatOf(path).read == nil && !unreadable[ext] || ext == ".md" && !isScenario(path) {
 			return nil, nil
 		}
 		return []string{path}, err
@@ -85,7 +88,8 @@ func walk(path string) ([]string, error) {
 // droppings, what Go's own tools ignore, and Assay's other files.
 func ignored(name string) bool {
 	return strings.ContainsAny(name[:1], "._~") ||
-		strings.HasSuffix(name, ".golden.json") || slices.Contains(policyNames, strings.ToLower(name))
+		strings.HasSuffix(name, ".golden.json") || strings.HasSuffix(name, ".schema.json") ||
+		slices.Contains(policyNames, strings.ToLower(name))
 }
 
 func nearby(path string) string {
@@ -100,4 +104,4 @@ func nearby(path string) string {
 	return "; its path starts from the package's folder"
 }
 
-func extensions() string { return strings.Join(slices.Sorted(maps.Keys(formats)), ", ") }
+func extensions() string { return strings.Join(slices.Sorted(maps.Keys(formats())), ", ") }

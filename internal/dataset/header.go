@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"cmp"
+	"path/filepath"
 	"regexp"
 	"slices"
 
@@ -13,65 +14,111 @@ import (
 
 // A header is a case file that is more than a list.
 type header struct {
-	Name        string `json:"name"`
-	Version     string `json:"version"`
+	// Name names the suite under assay run.
+	Name string `json:"name"`
+	// Version is for people.
+	Version string `json:"version"`
+	// Description is for people.
 	Description string `json:"description"`
+	// Schema is for editors.
+	Schema string `json:"$schema"`
 
-	// These hold for the whole suite.
-	Judge      *llm.Config `json:"judge"`
+	// Judge is the model that the suite's judged evaluators ask.
+	Judge *llm.Config `json:"judge"`
+	// Embeddings is the model that the suite's similar checks ask.
 	Embeddings *llm.Config `json:"embeddings"`
-	Redact     []string    `json:"redact"`
-	Normalize  []string    `json:"normalize"`
+	// Redact holds regular expressions for text to keep out of recordings and reports.
+	Redact []string `json:"redact"`
+	// Normalize holds regular expressions for text that differs on every run.
+	Normalize []string `json:"normalize"`
 
-	// These hold for every case in the file.
-	Target     *target.Spec     `json:"target"`
+	// Target is the app that answers the cases in this file.
+	Target *target.Spec `json:"target"`
+	// Evaluators grade every case in this file.
 	Evaluators []eval.Evaluator `json:"evaluators"`
-	Grading    eval.Grading     `json:"evaluator"`
+	// Grading says how the scenarios in this file are graded.
+	Grading eval.Grading `json:"evaluator"`
 
-	Cases []doc.Node `json:"cases"`
+	// Cases holds cases, and files to draw more from.
+	Cases []entry `json:"cases"`
 }
 
+// An entry in a header's cases is a case or a [source].
+type entry struct{}
+
 // documents reads the lists of cases, single cases and headers of one file.
-func (f *file) documents(docs ...doc.Node) []error {
-	d := f.decoder()
+func (f *file) documents(docs ...doc.Node) {
+	d := f.decoder(f.name)
 	var all header
 	for _, root := range docs {
 		switch {
-		case root.Kind == doc.List:
-			all.Cases = append(all.Cases, root.Items...)
+		case root.Kind == doc.List, isCase(&root), f.source != nil && root.Kind == doc.Map && root.Get("cases") == nil:
+			f.cases(root.AsList())
 		case root.Kind != doc.Map:
-			d.Errorf(&root, "want a list of cases, or a header with \"cases\", not %s", root.Kind)
-		case root.Get("cases") == nil && slices.ContainsFunc([]string{"id", "input", "query", "goal"}, func(key string) bool { return root.Get(key) != nil }):
-			all.Cases = append(all.Cases, root)
+			f.ok(d.Pos(&root).Errorf("want a list of cases, or a header with \"cases\", not %s", root.Kind))
+		case f.source != nil && len(root.Items) > 1:
+			f.ok(d.Pos(&root).Errorf("%s draws on this file, so it can have no header of its own; keep only its cases", f.source.pos))
 		default:
-			f.header(d, &root, &all)
+			f.header(d, root, &all)
+			f.errs = append(f.errs, d.Errors()...)
+			if entries := root.Get("cases"); entries != nil && entries.Kind != doc.Null {
+				f.entries(entries.AsList())
+			}
 		}
 	}
-	f.set.Cases = slices.Grow(f.set.Cases, len(all.Cases))
-	for i := range all.Cases {
-		c := decodeCase(d, &all.Cases[i])
-		all.apply(&c)
-		f.set.Cases = append(f.set.Cases, c)
+	for i := range f.set.Cases {
+		all.apply(&f.set.Cases[i])
 	}
-	return d.Errors()
 }
 
-// header decodes n, and adds what it says to the set and to all, the file's headers so far.
-func (f *file) header(d *doc.Decoder, n *doc.Node, all *header) {
+// caseKeys tell a case that stands alone from a header.
+var caseKeys = []string{"id", "input", "query", "goal", "output", "turns"}
+
+func isCase(n *doc.Node) bool { return n.Has(caseKeys...) && !n.Has("cases") }
+
+func (f *file) cases(nodes []doc.Node) {
+	f.decodeCases(f.name, len(nodes), func(w *worker, i int) (doc.Node, bool) { return f.source.rename(w.Decoder, nodes[i]), true })
+}
+
+// entries reads a header's cases, and those of the files among them, in order.
+func (f *file) entries(nodes []doc.Node) {
+	for {
+		i := slices.IndexFunc(nodes, isSource)
+		if i < 0 || f.source != nil {
+			f.cases(nodes)
+			return
+		}
+		f.cases(nodes[:i])
+		f.draw(&nodes[i])
+		nodes = nodes[i+1:]
+	}
+}
+
+// header decodes all of n but its cases, and adds what it says to the set and to
+// all, the file's headers so far.
+func (f *file) header(d *doc.Decoder, n doc.Node, all *header) {
 	var h header
-	d.Decode(n, &h)
+	entries := n.Get("cases")
+	n.Items = slices.DeleteFunc(slices.Clone(n.Items), func(item doc.Node) bool { return entries != nil && item.Key == entries.Key })
+	if again := n.Get("cases"); again != nil {
+		d.Errorf(again, "%q repeats the key \"cases\"; remove one", again.Key)
+		return
+	}
+	d.Decode(&n, &h)
 	f.set.Name = cmp.Or(f.set.Name, h.Name)
-	d.Add(f.set.Judge.merge("the judge", h.Judge, d.Pos(n.At("judge"))))
-	d.Add(f.set.Embeddings.merge("the embedding model", h.Embeddings, d.Pos(n.At("embeddings"))))
-	f.set.Redact = append(f.set.Redact, patterns(d, n.At("redact"), h.Redact)...)
-	f.set.Normalize = append(f.set.Normalize, patterns(d, n.At("normalize"), h.Normalize)...)
+	d.Add(f.set.add(&Set{
+		Judge:      Setting[llm.Config]{h.Judge, d.Pos(n.At("judge"))},
+		Embeddings: Setting[llm.Config]{h.Embeddings, d.Pos(n.At("embeddings"))},
+		Redact:     patterns(d, n.At("redact"), h.Redact),
+		Normalize:  patterns(d, n.At("normalize"), h.Normalize),
+	}))
 	if h.Target != nil {
-		if h.Target.Dir, h.Target.Pos = f.dir, d.Pos(n.At("target")); all.Target != nil {
+		if h.Target.Dir, h.Target.Pos = filepath.Dir(f.path), d.Pos(n.At("target")); all.Target != nil {
 			d.Errorf(n.At("target"), "the file has a target already; split it in two")
 		}
 		all.Target = h.Target
 	}
-	all.Cases, all.Evaluators = append(all.Cases, h.Cases...), append(all.Evaluators, h.Evaluators...)
+	all.Evaluators = append(all.Evaluators, h.Evaluators...)
 	all.Grading = cmp.Or(h.Grading, all.Grading)
 }
 

@@ -29,23 +29,25 @@ func isScenario(path string) bool {
 // markdown reads one scenario. Its front matter holds any key of a case, and what
 // a header says of a suite. In its body a title is the description, a heading starts the section of
 // that name, and text under no heading is the goal.
-func (f *file) markdown(data []byte) []error {
+func (f *file) markdown(data []byte) {
 	content := text.LF(string(data))
 	front := frontMatter.FindString(content)
 	if front == "" && strings.HasPrefix(strings.TrimSpace(content), "---") {
-		return []error{doc.Pos{File: f.name, Line: 1}.Errorf("the front matter never closes; end it with a line of ---")}
+		f.ok(doc.Pos{File: f.name, Line: 1}.Errorf("the front matter never closes; end it with a line of ---"))
+		return
 	}
 	docs, err := doc.ParseYAML(f.name, []byte(front))
-	if err != nil {
-		return []error{err}
+	if !f.ok(err) {
+		return
 	}
 	c := doc.Node{Kind: doc.Map, Line: 1}
 	if len(docs) > 0 {
 		if c = docs[0]; c.Kind != doc.Map {
-			return f.documents(doc.Node{Kind: doc.List, Items: docs}) // which says what is wrong
+			f.cases(docs) // which says what is wrong
+			return
 		}
 	}
-	body, errs := f.sections(content[len(front):], strings.Count(front, "\n"))
+	body := f.sections(content[len(front):], strings.Count(front, "\n"))
 	for _, section := range body {
 		if section.Key != title {
 			c.Items = append(c.Items, section)
@@ -65,7 +67,7 @@ func (f *file) markdown(data []byte) []error {
 		return ofSuite
 	})
 	root.Items = append(root.Items, doc.Node{Kind: doc.List, Key: "cases", Items: []doc.Node{c}})
-	return append(errs, f.documents(root)...)
+	f.documents(root)
 }
 
 // suiteKeys are the keys of a header that front matter can hold.
@@ -74,7 +76,7 @@ var suiteKeys = []string{"judge", "embeddings", "target", "redact", "normalize"}
 const title = "#"
 
 // sections splits a body, which starts after the given line, at its headings.
-func (f *file) sections(body string, line int) (found []doc.Node, errs []error) {
+func (f *file) sections(body string, line int) (found []doc.Node) {
 	current, fenced := doc.Node{Kind: doc.Text, Key: "goal", Line: int32(line + 1)}, false
 	flush := func() {
 		if current.Value = strings.TrimSpace(current.Value); current.Key == "criteria" {
@@ -97,11 +99,11 @@ func (f *file) sections(body string, line int) (found []doc.Node, errs []error) 
 		case m[1] == title && found == nil && text.Blank(current.Value):
 			found = append(found, doc.Node{Kind: doc.Text, Key: title, Line: int32(line), Value: m[2]})
 		default:
-			errs = append(errs, doc.Pos{File: f.name, Line: line}.Errorf("unknown section %q; %s", m[2], text.Suggest(m[2], sections)))
+			f.ok(doc.Pos{File: f.name, Line: line}.Errorf("unknown section %q; %s", m[2], text.Suggest(m[2], sections)))
 		}
 	}
 	flush()
-	return found, errs
+	return found
 }
 
 // listItems makes an item of each bullet or paragraph, with the lines that continue it.

@@ -83,6 +83,11 @@ func builtinTypes(dir string) types {
 			return o.apply(check.Command(dir, o.Command...))
 		}),
 		"composite": composite(dir),
+		"todo": typeOf(func(o struct {
+			Note string `json:"note" doc:"required"`
+		}) eval.Evaluator {
+			return unwritten("replace this placeholder with a check: " + o.Note)
+		}),
 
 		"llm_judge": typeOf(func(o struct {
 			Prompt string `json:"prompt" doc:"required"`

@@ -14,19 +14,18 @@ import (
 // A Decoder decodes the nodes of one file and collects every mistake in them.
 // It is not safe for concurrent use.
 type Decoder struct {
-	file    string
-	errs    []error
-	hooks   map[reflect.Type]func(*Node, reflect.Value)
-	structs map[reflect.Type]*fields
+	// Include, if set, reads the files that a document refers to.
+	Include Includer
+
+	file     string
+	included int // how many includes deep the decoder is
+	errs     []error
+	hooks    map[reflect.Type]func(*Node, reflect.Value)
 }
 
 // NewDecoder returns a decoder whose errors name file.
 func NewDecoder(file string) *Decoder {
-	d := &Decoder{
-		file:    file,
-		hooks:   map[reflect.Type]func(*Node, reflect.Value){},
-		structs: map[reflect.Type]*fields{},
-	}
+	d := &Decoder{file: file, hooks: map[reflect.Type]func(*Node, reflect.Value){}}
 	Hook(d, func(n *Node) Node { return *n })
 	return d
 }
@@ -43,6 +42,9 @@ func (d *Decoder) Pos(n *Node) Pos { return Pos{d.file, int(n.Line)} }
 
 // Errorf records a mistake at n.
 func (d *Decoder) Errorf(n *Node, format string, args ...any) {
+	if n.Column > 0 {
+		format = "column " + text.Column(int(n.Column)) + ": " + format
+	}
 	d.Add(d.Pos(n).Errorf(format, args...))
 }
 
@@ -75,6 +77,10 @@ func (d *Decoder) Decode(n *Node, dst any, more ...any) bool {
 }
 
 func (d *Decoder) value(n *Node, v reflect.Value, jsonText bool) {
+	if d.Include != nil && n.isInclude() {
+		d.include(n, v, jsonText)
+		return
+	}
 	if hook, ok := d.hooks[v.Type()]; ok {
 		hook(n, v)
 		return
@@ -118,20 +124,11 @@ func (d *Decoder) unmarshal(n *Node, dst any) bool {
 	return true
 }
 
-func (d *Decoder) fields(t reflect.Type) *fields {
-	fs, ok := d.structs[t]
-	if !ok {
-		fs = fieldsOf(t)
-		d.structs[t] = fs
-	}
-	return fs
-}
-
 func (d *Decoder) mapping(n *Node, structs ...reflect.Value) {
 	if n.Scalar() {
-		for _, f := range d.fields(structs[0].Type()).list {
-			if f.shorthand {
-				d.field(n, f, structs[0].FieldByIndex(f.index))
+		for _, f := range FieldsOf(structs[0].Type()).List {
+			if f.Shorthand {
+				d.field(n, f, structs[0].FieldByIndex(f.Index))
 				return
 			}
 		}
@@ -140,14 +137,14 @@ func (d *Decoder) mapping(n *Node, structs ...reflect.Value) {
 		return
 	}
 	before := len(d.errs)
-	set := make([]*field, 0, 16)
+	set := make([]*Field, 0, 16)
 	for i := range n.Items {
 		item := &n.Items[i]
 		f, v := d.find(item, structs)
 		switch {
-		case f == nil, item.Kind == Null && !item.Commented && !f.nullable:
+		case f == nil, item.Kind == Null && !item.Commented && !f.Nullable:
 		case slices.Contains(set, f):
-			d.Errorf(item, "%q repeats the key %q; remove one", item.Key, f.name)
+			d.Errorf(item, "%q repeats the key %q; remove one", item.Key, f.Key)
 		default:
 			set = append(set, f)
 			d.field(item, f, v)
@@ -157,49 +154,47 @@ func (d *Decoder) mapping(n *Node, structs ...reflect.Value) {
 		return // a missing key is most likely the misspelt one
 	}
 	for _, s := range structs {
-		for _, f := range d.fields(s.Type()).list {
-			if f.required && !slices.Contains(set, f) {
-				d.Errorf(n, "the key %q is missing or has no value; add one", f.name)
+		for _, f := range FieldsOf(s.Type()).List {
+			if f.Required && !slices.Contains(set, f) {
+				d.Errorf(n, "the key %q is missing or has no value; add one", f.Key)
 			}
 		}
 	}
 }
 
-func (d *Decoder) field(n *Node, f *field, v reflect.Value) {
-	if f.enum == nil || !n.Scalar() {
-		d.value(n, v, f.jsonText)
-	} else if i := slices.IndexFunc(f.enum, func(word string) bool { return text.Key(word) == text.Key(n.Value) }); i >= 0 {
-		v.SetString(f.enum[i])
+func (d *Decoder) field(n *Node, f *Field, v reflect.Value) {
+	if f.Enum == nil || !n.Scalar() {
+		d.value(n, v, f.JSONText)
+	} else if i := slices.IndexFunc(f.Enum, func(word string) bool { return text.Key(word) == text.Key(n.Value) }); i >= 0 {
+		v.SetString(f.Enum[i])
 	} else {
-		d.check(n, fmt.Errorf("unknown value %s; %s", text.Quote(n.Value), text.Suggest(n.Value, f.enum)))
+		d.check(n, fmt.Errorf("unknown value %s; %s", text.Quote(n.Value), text.Suggest(n.Value, f.Enum)))
 	}
 }
 
 // find returns the field that item sets, or records that there is none.
-func (d *Decoder) find(item *Node, structs []reflect.Value) (*field, reflect.Value) {
+func (d *Decoder) find(item *Node, structs []reflect.Value) (*Field, reflect.Value) {
 	for _, s := range structs {
-		if f := d.fields(s.Type()).find(item.Key); f != nil {
-			return f, s.FieldByIndex(f.index)
+		if f := FieldsOf(s.Type()).Find(item.Key); f != nil {
+			return f, s.FieldByIndex(f.Index)
 		}
 	}
 	var keys []string
 	for _, s := range structs {
-		keys = append(keys, d.fields(s.Type()).keys...)
+		keys = append(keys, FieldsOf(s.Type()).Keys...)
 	}
-	d.Errorf(item, "unknown key %s; %s", text.Quote(item.Key), cmp.Or(d.misplaced(item.Key, structs), text.Suggest(item.Key, keys)))
+	if !item.Defines || text.Nearest(item.Key, keys) != "" {
+		d.Errorf(item, "unknown key %s; %s", text.Quote(item.Key), cmp.Or(d.misplaced(item.Key, structs), text.Suggest(item.Key, keys)))
+	}
 	return nil, reflect.Value{}
 }
 
 // misplaced returns the remedy for a key that belongs one level further in, if it does.
 func (d *Decoder) misplaced(key string, structs []reflect.Value) string {
 	for _, s := range structs {
-		for _, f := range d.fields(s.Type()).list {
-			t := s.Type().FieldByIndex(f.index).Type
-			if t.Kind() == reflect.Pointer {
-				t = t.Elem()
-			}
-			if t.Kind() == reflect.Struct && d.hooks[t] == nil && d.fields(t).find(key) != nil {
-				return fmt.Sprintf("it belongs under %q", f.name)
+		for _, f := range FieldsOf(s.Type()).List {
+			if t := Deref(f.Type); t.Kind() == reflect.Struct && d.hooks[t] == nil && FieldsOf(t).Find(key) != nil {
+				return fmt.Sprintf("it belongs under %q", f.Key)
 			}
 		}
 	}
@@ -207,10 +202,7 @@ func (d *Decoder) misplaced(key string, structs []reflect.Value) string {
 }
 
 func (d *Decoder) list(n *Node, v reflect.Value, jsonText bool) {
-	items := n.Items
-	if n.Kind != List {
-		items = []Node{*n} // one value needs no brackets
-	}
+	items := n.AsList()
 	if v.Kind() == reflect.Slice {
 		v.Set(reflect.MakeSlice(v.Type(), len(items), len(items)))
 	} else if len(items) != v.Len() {
@@ -239,7 +231,7 @@ func (d *Decoder) dictionary(n *Node, v reflect.Value, jsonText bool) {
 			continue
 		}
 		key, elem := reflect.New(v.Type().Key()).Elem(), reflect.New(v.Type().Elem()).Elem()
-		d.value(&Node{Kind: Text, Line: item.Line, Key: n.Key, Value: item.Key}, key, false)
+		d.value(&Node{Kind: Text, Line: item.Line, Column: item.Column, Key: n.Key, Value: item.Key}, key, false)
 		d.value(item, elem, jsonText)
 		v.SetMapIndex(key, elem)
 	}

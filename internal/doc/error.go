@@ -3,6 +3,7 @@ package doc
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"strings"
 )
 
@@ -56,4 +57,15 @@ func Join(errs []error) error {
 		kept = append(kept, fmt.Errorf("and %d more", more))
 	}
 	return errors.Join(kept...)
+}
+
+// FileError words an error from reading a file with the name that the user knows it by.
+func FileError(name string, err error) error {
+	if cause, ok := errors.AsType[*fs.PathError](err); ok {
+		err = cause.Err
+	}
+	if err == nil {
+		return nil
+	}
+	return Pos{File: name}.Errorf("%w", err)
 }

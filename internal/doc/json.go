@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -32,7 +33,7 @@ func (p *JSONParser) Parse(pos Pos, data []byte) (Node, error) {
 		if _, err = p.dec.ReadToken(); errors.Is(err, io.EOF) {
 			return n, nil
 		} else if err == nil {
-			err = errors.New("a second value follows the first, as in a .jsonl file")
+			err = errors.New("a second value follows the first; give each a line of its own, as in a .jsonl file")
 		}
 	}
 	return Node{}, JSONError(pos, data, p.dec.InputOffset(), err)
@@ -52,6 +53,9 @@ func JSONError(start Pos, data []byte, offset int64, err error) error {
 	}
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		err = errors.New("it ends too early; look for a missing bracket or quotation mark")
+	}
+	if strings.HasPrefix(err.Error(), "invalid character") {
+		err = fmt.Errorf("%w; JSON has no comments, trailing commas, single quotation marks or NaN", err)
 	}
 	before := data[:min(int(offset), len(bytes.TrimRight(data, "\r\n")))]
 	start.Line = max(start.Line, 1) + bytes.Count(before, []byte("\n"))

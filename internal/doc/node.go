@@ -5,6 +5,7 @@ package doc
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -37,6 +38,10 @@ type Node struct {
 	Kind Kind
 	// Commented marks YAML text that a # seems to have cut short.
 	Commented bool
+	// Defines marks a member of a YAML document that holds an anchor which is in use.
+	Defines bool
+	// Column, from 1, is set if the value comes from a table's cell.
+	Column uint16
 	// Line is where the value starts or, in a mapping, where its key does.
 	Line int32
 	// Key is the value's key, if it is in a mapping.
@@ -50,17 +55,36 @@ type Node struct {
 // Scalar reports whether n is text, a number or a Boolean.
 func (n *Node) Scalar() bool { return n.Kind == Text || n.Kind == Number || n.Kind == Bool }
 
+// AsList returns the items of a list, or else n alone: one value needs no brackets.
+func (n *Node) AsList() []Node {
+	if n.Kind == List {
+		return n.Items
+	}
+	return []Node{*n}
+}
+
 // Get returns the member of a mapping that has the given key, or nil.
 func (n *Node) Get(key string) *Node {
 	if n.Kind != Map {
 		return nil
 	}
 	for i := range n.Items {
-		if k := n.Items[i].Key; k == key || text.Key(k) == text.Key(key) {
+		if n.Items[i].Key == key {
+			return &n.Items[i]
+		}
+	}
+	key = text.Key(key)
+	for i := range n.Items {
+		if text.Key(n.Items[i].Key) == key {
 			return &n.Items[i]
 		}
 	}
 	return nil
+}
+
+// Has reports whether n is a mapping with any of the keys.
+func (n *Node) Has(keys ...string) bool {
+	return slices.ContainsFunc(keys, func(key string) bool { return n.Get(key) != nil })
 }
 
 // At returns the member with the given key or, for want of it, n: the best

@@ -3,7 +3,6 @@ package doc
 import (
 	"errors"
 	"fmt"
-	"math"
 	"reflect"
 	"strconv"
 	"strings"
@@ -47,8 +46,10 @@ func setScalar(n *Node, v reflect.Value) error {
 		}
 		v.SetInt(int64(d))
 	case v.CanFloat():
-		f, err := strconv.ParseFloat(word, 64)
-		if err != nil || math.IsNaN(f) || math.IsInf(f, 0) {
+		f, err := text.ParseNumber(word)
+		if errors.Is(err, text.ErrAmbiguous) {
+			return err
+		} else if err != nil {
 			return wrong("a number such as 0.9")
 		}
 		v.SetFloat(f)

@@ -12,8 +12,12 @@ import (
 	"gopkg.in/yaml.v3"
 )
 
-// maxAliased bounds how many values a file's aliases may stand for.
-const maxAliased = 50_000_000
+// maxAliased bounds how many values a file's aliases may stand for. A long text
+// counts as one more for every bytesPerValue.
+const (
+	maxAliased    = 50_000_000
+	bytesPerValue = 64
+)
 
 // ParseYAML returns the documents in a YAML file, leaving out empty ones.
 func ParseYAML(file string, data []byte) ([]Node, error) {
@@ -29,11 +33,25 @@ func ParseYAML(file string, data []byte) ([]Node, error) {
 		if err != nil {
 			return nil, err
 		}
+		if n.Kind == Map {
+			c.markDefinitions(root.Content[0], &n)
+		}
 		if n.Kind != Null {
 			docs = append(docs, n)
 		}
 	}
 	return docs, nil
+}
+
+// markDefinitions finds the keys such as "defaults", which are only there for
+// their anchors. A misspelt key that the file uses in no other way stays an error.
+func (c *yamlConverter) markDefinitions(y *yaml.Node, n *Node) {
+	used := func(y *yaml.Node) bool { return c.anchors[y] != nil && c.anchors[y].used }
+	for pair := range slices.Chunk(y.Content, 2) {
+		if used(pair[1]) || slices.ContainsFunc(pair[1].Content, used) {
+			n.At(pair[0].Value).Defines = true
+		}
+	}
 }
 
 func yamlRoots(data []byte) (roots []*yaml.Node, err error) {
@@ -60,6 +78,7 @@ type yamlConverter struct {
 type anchor struct {
 	node Node
 	size int // 0 until it is complete
+	used bool
 }
 
 func (c *yamlConverter) convert(y *yaml.Node, depth int) (n Node, err error) {
@@ -73,9 +92,9 @@ func (c *yamlConverter) convert(y *yaml.Node, depth int) (n Node, err error) {
 	if y.Anchor != "" {
 		a, before := new(anchor), c.size
 		c.anchors[y] = a
-		defer func() { *a = anchor{n, c.size - before} }()
+		defer func() { a.node, a.size = n, c.size-before }()
 	}
-	c.size++
+	c.size += 1 + len(y.Value)/bytesPerValue
 	c.unmask(y)
 	n.Line = int32(y.Line)
 	switch y.Kind {
@@ -108,7 +127,7 @@ func (c *yamlConverter) alias(y *yaml.Node, depth int) (Node, error) {
 	case a.size == 0:
 		return Node{}, pos.Errorf("the alias *%s is inside its own anchor", y.Value)
 	}
-	c.size += a.size
+	c.size, a.used = c.size+a.size, true
 	if c.aliased += a.size; c.aliased > maxAliased {
 		return Node{}, pos.Errorf("aliases expand to more than %d values; share less, or split the file", maxAliased)
 	}

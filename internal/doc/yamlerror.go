@@ -5,7 +5,6 @@ import (
 	"regexp"
 	"sort"
 	"strings"
-	"unicode/utf8"
 )
 
 var yamlPrefix = regexp.MustCompile(`^yaml: (line \d+: )?`)
@@ -14,11 +13,11 @@ var yamlPrefix = regexp.MustCompile(`^yaml: (line \d+: )?`)
 // no line, the one before, or the start of the enclosing block; the true one
 // ends the shortest part of the file that fails in the same way.
 func yamlError(file string, data []byte, err error) error {
+	if err := CheckUTF8(file, data); err != nil {
+		return err
+	}
 	ends := []int{0}
 	for line := range bytes.Lines(data) {
-		if !utf8.Valid(line) {
-			return Pos{file, len(ends)}.Errorf("not UTF-8 text; save the file as UTF-8")
-		}
 		ends = append(ends, ends[len(ends)-1]+len(line))
 	}
 	line := sort.Search(len(ends)-1, func(n int) bool {

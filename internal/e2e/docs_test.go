@@ -44,7 +44,7 @@ func snippets(t *testing.T, page string) files {
 func withImports(code string) string {
 	head := "package app\n"
 	for path := range strings.FieldsSeq(`context errors fmt os regexp strings testing time net/http encoding/json
-		@check @eval @evaltest @evaltest/snapshot @judge @judgefake @llm @policy`) {
+		@check @eval @evaltest @evaltest/snapshot @evaltest/xlsx @judge @judgefake @llm @policy`) {
 		path = strings.Replace(path, "@", "example.com/assay/", 1)
 		if regexp.MustCompile(`(?m)^[^/\n]*\b` + filepath.Base(path) + `\.[A-Z]`).MatchString(code) {
 			head += fmt.Sprintf("import %q\n", path)

@@ -25,7 +25,7 @@ type Config struct {
 	Cases      []eval.Case
 	Target     target.Func
 	Evaluators []eval.Evaluator
-	Types      map[string]dataset.Type
+	dataset.Options
 	Judge      llm.Config
 	Embeddings llm.Config
 	Policy     policy.Policy
@@ -45,6 +45,8 @@ type Config struct {
 	// Partial is for checking files that Go code completes: no case needs a
 	// target or a judge.
 	Partial bool
+	// Unaimed lets a suite load that has no target and no output at all.
+	Unaimed bool
 	// Command returns the command that runs the case with an id, or with none the
 	// whole suite, and if need be records it.
 	Command func(id string, update bool) string

@@ -53,7 +53,7 @@ func Load(cfg Config) (*Suite, error) {
 	if err := doc.Join([]error{modeErr, policyErr, s.overridePassRate(), s.overrideBudget(), casesErr}); err != nil {
 		return nil, err
 	}
-	s.cases = set.Cases
+	s.cases, s.notes = set.Cases, append(s.notes, set.Notes...)
 	s.cfg.Name = cmp.Or(cfg.Name, set.Name, NameOf(cfg.Dataset))
 	s.redact, s.normalize = rewriter(set.Redact, secret.Mask, cfg.Redact), rewriter(set.Normalize, "[volatile]", cfg.Normalize)
 	s.dimensions = dimensionJudges(s.policy)
@@ -63,6 +63,7 @@ func Load(cfg Config) (*Suite, error) {
 	if err := doc.Join([]error{s.overrideGrading(), s.loadTargets()}); err != nil {
 		return nil, err
 	}
+	s.cfg.Unaimed = s.cfg.Unaimed && s.NeedsTarget()
 	needers, errs := s.validate()
 	errs = append(errs, s.loadJudge(set.Judge, needers[eval.NeedsJudge]), s.loadEmbedder(set.Embeddings, needers[eval.NeedsEmbeddings]))
 	s.noteBalance()
@@ -76,6 +77,11 @@ func NameOf(dataset string) string {
 
 // Name returns the suite's name.
 func (s *Suite) Name() string { return s.cfg.Name }
+
+// NeedsTarget reports whether no case has an app to answer it, or an output of its own.
+func (s *Suite) NeedsTarget() bool {
+	return !slices.ContainsFunc(s.cases, func(c dataset.Case) bool { return s.target(&c) != nil || c.Ready() })
+}
 
 // Cases yields the suite's cases.
 func (s *Suite) Cases() iter.Seq[*eval.Case] {
@@ -117,7 +123,7 @@ func Unloaded(name string, err error) *report.Suite {
 func loadCases(cfg Config) (set *dataset.Set, err error) {
 	set = new(dataset.Set)
 	if cfg.Dataset != "" {
-		if set, err = dataset.Load(cfg.Root, cfg.Dataset, cfg.Types); err != nil {
+		if set, err = dataset.Load(cfg.Root, cfg.Dataset, cfg.Options); err != nil {
 			return nil, err
 		}
 	}
@@ -129,7 +135,7 @@ func loadCases(cfg Config) (set *dataset.Set, err error) {
 	}
 	for i, c := range cfg.Cases {
 		given := dataset.Case{Case: c, Pos: doc.Pos{File: fmt.Sprintf("Suite.Cases[%d]", i)}}
-		if at, ok := inFile[c.ID]; ok {
+		if at, ok := inFile[c.ID]; ok && c.ID != "" {
 			given.Shared, given.Target = set.Cases[at].Shared, set.Cases[at].Target
 			set.Cases[at] = given
 			delete(inFile, c.ID)
@@ -140,7 +146,7 @@ func loadCases(cfg Config) (set *dataset.Set, err error) {
 	if len(set.Cases) == 0 {
 		return nil, errors.New("the suite has no cases; set Dataset or Cases")
 	}
-	return set, nil
+	return set, dataset.AssignIDs(set.Cases)
 }
 
 // noteBalance warns of a suite that an app could pass by never declining.

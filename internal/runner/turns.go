@@ -36,7 +36,7 @@ func (s *Suite) validateTurns(c *dataset.Case) error {
 		return errors.New("it has turns, and an input or an output beside them; move that into a turn")
 	case s.target(c) != nil:
 		return s.target(c).Check(c.Case)
-	case s.cfg.Partial:
+	case s.cfg.Partial || s.cfg.Unaimed:
 	case len(c.Turns) == 0 && c.Output == nil:
 		return errors.New("there is nothing to grade; give the case an output, or the suite a target")
 	case slices.ContainsFunc(c.Turns, func(t eval.Turn) bool { return t.Output == nil }):

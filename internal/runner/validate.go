@@ -17,10 +17,6 @@ func (s *Suite) validate() (needers map[eval.Needs]*dataset.Case, errs []error) 
 	names := make(map[string]*dataset.Case, len(s.cases))
 	for i := range s.cases {
 		c := &s.cases[i]
-		if text.Blank(c.ID) {
-			errs = append(errs, c.Pos.Errorf("the case has no id; give it one"))
-			continue
-		}
 		name := text.Fold(text.Portable(c.ID))
 		if first := names[name]; first == nil {
 			names[name] = c

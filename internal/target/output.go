@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
 
 	"example.com/assay/eval"
 	"example.com/assay/internal/doc"
@@ -35,8 +33,7 @@ func readOutput(data []byte, format string) (eval.Output, error) {
 // outputObject parses data if it is a JSON object with one of an output's own keys.
 func outputObject(data []byte) (doc.Node, bool) {
 	n, err := new(doc.JSONParser).Parse(doc.Pos{}, data)
-	return n, err == nil && slices.ContainsFunc(strings.Fields("answer passages citations declined transcript tool_calls"),
-		func(key string) bool { return n.Get(key) != nil })
+	return n, err == nil && n.Has("answer", "passages", "citations", "declined", "transcript", "tool_calls")
 }
 
 func decodeOutput(n *doc.Node) (out eval.Output, err error) {

@@ -31,6 +31,11 @@ func newPrompt(spec *Spec) (Target, error) {
 func (p *prompt) request(c eval.Case) (llm.Request, error) {
 	system, systemErr := expand(p.system, c)
 	user, userErr := expand(p.user, c)
+	for _, m := range c.History {
+		if m.Role == "system" {
+			system = strings.TrimSpace(system + "\n\n" + m.Text)
+		}
+	}
 	return llm.Request{System: system, Messages: append(chat(c.History), llm.Message{Role: "user", Content: user})}, cmp.Or(systemErr, userErr)
 }
 

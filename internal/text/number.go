@@ -2,8 +2,12 @@ package text
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
+	"math"
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // Number formats f with all the digits that it has, and no exponent.
@@ -39,4 +43,33 @@ func shortest(f float64, decimals int, marks ...float64) string {
 func round(f float64, decimals int) float64 {
 	f, _ = strconv.ParseFloat(strconv.FormatFloat(f, 'f', decimals, 64), 64)
 	return f
+}
+
+// ErrAmbiguous is a number whose comma can be read in two ways.
+var ErrAmbiguous = errors.New("could be thousands or a decimal; write it with no separator for thousands, and a point for decimals")
+
+// ParseNumber reads a finite number, whose decimal mark can be a point or a comma.
+func ParseNumber(s string) (float64, error) {
+	if Grouped(s, ",") {
+		return 0, fmt.Errorf("%s %w", s, ErrAmbiguous)
+	}
+	f, err := strconv.ParseFloat(strings.Replace(s, ",", ".", 1), 64)
+	if err != nil || math.IsNaN(f) || math.IsInf(f, 0) || strings.ContainsAny(s, "xX_") {
+		return 0, fmt.Errorf("%s is not a number", Quote(s))
+	}
+	return f, nil
+}
+
+// Grouped reports whether mark could be a separator of thousands in s, as in 1,200.
+func Grouped(s, mark string) bool {
+	whole, rest, _ := strings.Cut(strings.TrimLeft(s, "+-"), mark)
+	return len(rest) == 3 && whole != "" && len(whole) <= 3 && whole[0] != '0' && strings.Trim(whole+rest, "0123456789") == ""
+}
+
+// Column returns the letters by which a spreadsheet calls column n, from 1.
+func Column(n int) (letters string) {
+	for ; n > 0; n = (n - 1) / 26 {
+		letters = string(rune('A'+(n-1)%26)) + letters
+	}
+	return letters
 }

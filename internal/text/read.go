@@ -2,7 +2,10 @@
 package text
 
 import (
-	"fmt"
+	"bytes"
+	"errors"
+	"io"
+	"io/fs"
 	"os"
 	"strings"
 
@@ -10,21 +13,45 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// ReadFile returns a file's text as UTF-8, honouring a byte-order mark.
-func ReadFile(path string) ([]byte, error) {
-	data, err := os.ReadFile(path)
+// MaxFile is the size of the largest file that is read.
+const MaxFile = 1 << 30
+
+// ReadBytes returns the content of a file that is within [MaxFile].
+func ReadBytes(path string) ([]byte, error) {
+	f, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
-	data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	defer f.Close()
+	info, err := f.Stat()
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return nil, err
 	}
-	return data, nil
+	tooLarge := &fs.PathError{Op: "read", Path: path, Err: errors.New("it is larger than the limit of 1 GiB; split it")}
+	if info.Size() > MaxFile {
+		return nil, tooLarge
+	}
+	buf := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
+	if _, err = buf.ReadFrom(io.LimitReader(f, MaxFile+1)); buf.Len() > MaxFile { // a pipe has no size
+		return nil, tooLarge
+	}
+	return buf.Bytes(), err
+}
+
+// ReadFile returns a file's text as UTF-8, honouring a byte-order mark.
+func ReadFile(path string) ([]byte, error) {
+	data, err := ReadBytes(path)
+	if err == nil {
+		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	}
+	return data, err
 }
 
 // LF rewrites Windows line endings, so that a checkout's settings change no request.
 func LF(s string) string { return strings.ReplaceAll(s, "\r\n", "\n") }
 
 // Blank reports whether s shows nothing.
-func Blank(s string) bool { return strings.TrimFunc(s, invisible) == "" }
+func Blank(s string) bool { return Trim(s) == "" }
+
+// Trim removes what does not show from both ends of s.
+func Trim(s string) string { return strings.TrimFunc(s, invisible) }

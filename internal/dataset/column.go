@@ -1,0 +1,95 @@
+package dataset
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+
+	"example.com/assay/eval"
+	"example.com/assay/internal/doc"
+	"example.com/assay/internal/text"
+)
+
+// A column is the place in a case that a column's cells fill. The zero column is ignored.
+type column struct {
+	group, key string // the group is "", rubric, output or metadata
+	kind       reflect.Type
+	fromFile   bool // the cell names a file that holds the value
+}
+
+// groups are the parts of a case whose keys can be columns.
+func groups() []*doc.Field {
+	fields := doc.FieldsOf(reflect.TypeFor[eval.Case]())
+	return []*doc.Field{{StructField: reflect.StructField{Type: reflect.TypeFor[eval.Case]()}}, fields.Find("rubric"), fields.Find("output")}
+}
+
+// findColumn resolves a name such as Input, Must Mention, output.answer,
+// metadata.plan or Transcript File.
+func findColumn(name string) (column, bool) {
+	prefix, rest, dotted := strings.Cut(name, ".")
+	if dotted && text.Key(prefix) == "metadata" && rest != "" {
+		return column{group: "metadata", key: rest, kind: reflect.TypeFor[string]()}, true
+	}
+	for _, g := range groups() {
+		key := name
+		if dotted && text.Key(prefix) == g.Key {
+			key = rest
+		}
+		if f := doc.FieldsOf(doc.Deref(g.Type)).Find(key); f != nil {
+			return column{group: g.Key, key: f.Key, kind: doc.Deref(f.Type)}, true
+		}
+	}
+	if stem, ok := strings.CutSuffix(text.Key(name), "file"); ok && !strings.HasSuffix(stem, "file") {
+		c, ok := findColumn(stem)
+		c.fromFile = true
+		return c, ok
+	}
+	return column{}, false
+}
+
+func columnNames() (names []string) {
+	for _, g := range groups() {
+		names = append(names, doc.FieldsOf(doc.Deref(g.Type)).Keys...)
+	}
+	return names
+}
+
+// put sets the column's place in row, a case that is being put together.
+func (c column) put(row *doc.Node, value doc.Node) {
+	if c.key == "" || value.Kind == doc.Null {
+		return
+	}
+	if c.fromFile {
+		value = inclusion(value)
+	}
+	group := c.group
+	if value.Key = c.key; c.key == "output" && c.group == "" && value.Scalar() {
+		group, value.Key = "output", "answer"
+	}
+	items := []doc.Node{value}
+	if group == "" && value.Kind == doc.Map && !c.fromFile && slices.Contains([]string{"rubric", "output", "metadata"}, c.key) {
+		group, items = c.key, value.Items // other columns may add to it
+	}
+	if group != "" {
+		i := slices.IndexFunc(row.Items, func(n doc.Node) bool { return n.Key == group && n.Kind == doc.Map })
+		if i < 0 {
+			i, row.Items = len(row.Items), append(row.Items, doc.Node{Kind: doc.Map, Key: group, Line: row.Line})
+		}
+		row = &row.Items[i]
+	}
+	row.Items = append(row.Items, items...)
+}
+
+// inclusion turns a path, or each in a list of several, into the content of its file.
+func inclusion(n doc.Node) doc.Node {
+	paths := slices.Clone(n.AsList())
+	for i, path := range paths {
+		path.Key = doc.IncludeKey
+		paths[i].Kind, paths[i].Items = doc.Map, []doc.Node{path}
+	}
+	if len(paths) == 1 {
+		return paths[0]
+	}
+	n.Items = paths
+	return n
+}
