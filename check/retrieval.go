@@ -98,3 +98,36 @@ func retrieval(kind string, k int, measure func(ranks []int, expected, places in
 		return s, nil
 	})
 }
+
+// Cites passes if the output cites each of the passages with these ids or, with
+// no ids, each of the case's ExpectedPassages.
+func Cites(ids ...string) eval.Evaluator {
+	wanted := func(c eval.Case) []string {
+		if len(ids) == 0 {
+			return c.ExpectedPassages
+		}
+		return ids
+	}
+	validate := func(c eval.Case) error {
+		if len(wanted(c)) == 0 {
+			return errors.New("there is nothing to cite; list passage ids as its value, or in the case's expected_passages")
+		}
+		return nil
+	}
+	return defineFor("cites", validate, func(c eval.Case, out eval.Output) (eval.Score, error) {
+		var cited, uncited []string
+		for _, id := range wanted(c) {
+			if slices.Contains(out.Citations, id) {
+				cited = append(cited, id)
+			} else {
+				uncited = append(uncited, id)
+			}
+		}
+		s := share(cited, uncited)
+		s.Reasoning = "it cites " + quoteAll(cited)
+		if s.Verdict != eval.Pass {
+			s.Reasoning = "it does not cite " + quoteAll(uncited)
+		}
+		return s, nil
+	})
+}

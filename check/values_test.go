@@ -133,3 +133,10 @@ func TestCommand(t *testing.T) {
 	agg := check.CodeCommand("", "sh", "-c", `grep -q '"results":.{"name":"c0"' && echo '{"score":1}'`)
 	wantScore(t, grade(check.Composite(agg, children("F")...), ""), eval.Pass)
 }
+
+func TestCites(t *testing.T) {
+	c, out := eval.Case{ExpectedPassages: []string{"a", "b"}}, eval.Output{Citations: []string{"a", "x"}}
+	wantScore(t, check.Cites("a").Evaluate(t.Context(), c, out), eval.Pass)
+	wantScore(t, check.Cites().Evaluate(t.Context(), c, out), eval.Fail, `does not cite "b"`)
+	wantScore(t, check.Cites().Evaluate(t.Context(), eval.Case{}, out), eval.Invalid, "nothing to cite")
+}

@@ -2,6 +2,8 @@ name: support
 description: What customers ask the help-centre bot in examples/helpdesk.
 # A stand-in, so that anyone can record this suite. Yours names a model, such as openai:gpt-5-mini.
 judge: {model: "fake:offline"}
+# The stand-in matches words and cannot see a denial, so a few negated answers survive.
+policy: {min_caught: 0.9}
 
 evaluators:
   - {name: no_raw_marker, type: not_contains, value: UNKNOWN}
@@ -13,7 +15,7 @@ cases:
     category: positive
     segment: billing
     critical: true
-    rubric: {expectedConfidence: high, mustMention: [30 days], mustNotMention: [90 days, any time]}
+    rubric: {expectedConfidence: high, mustMention: [30 days, can be refunded], mustNotMention: [90 days, any time]}
   - id: refund-timing
     query: When will a refund reach my payment method?
     category: positive
@@ -55,7 +57,7 @@ cases:
     category: positive
     segment: account
     critical: true
-    rubric: {mustMention: [7 days], mustNotMention: [any time]}
+    rubric: {mustMention: [7 days, can be restored], mustNotMention: [any time]}
   - id: two-factor-key
     query: Does two-factor authentication work with a hardware key?
     category: positive
@@ -70,7 +72,7 @@ cases:
     query: Are my notes encrypted at rest?
     category: positive
     segment: security
-    rubric: {mustMention: [AES-256]}
+    rubric: {mustMention: [AES-256, are encrypted]}
   - id: offline-apps
     query: Does the mobile app work offline?
     category: positive
@@ -81,7 +83,7 @@ cases:
     query: What happens if two devices edit the same note?
     category: positive
     segment: notes
-    rubric: {mustMention: [both versions]}
+    rubric: {mustMention: [both versions are kept]}
   - id: attachment-size
     query: What is the size limit for an attachment file?
     category: positive
@@ -91,7 +93,7 @@ cases:
     query: Which formats can I export a notebook in?
     category: positive
     segment: notes
-    rubric: {mustMention: [Markdown, HTML, PDF]}
+    rubric: {mustMention: [can be exported, Markdown, HTML, PDF]}
   - id: guest-limit
     query: How many guests can I share a notebook with?
     category: positive

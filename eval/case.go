@@ -48,6 +48,14 @@ type Case struct {
 
 	// Output is a ready answer, graded when the suite has no target.
 	Output *Output `json:"output,omitzero"`
+	// Outputs are ready answers in place of Output, one for each trial.
+	Outputs []Output `json:"outputs,omitzero"`
+	// Trials runs the case several times. It replaces the suite's setting.
+	Trials Trials `json:"trials,omitzero"`
+
+	// Label is a person's verdict on Output. The case then tests the judge and
+	// not the app: it passes if the judge agrees, and is left out of the pass rate.
+	Label Label `json:"label,omitzero"`
 }
 
 // A Turn is one thing that the user says in a scripted conversation, with the

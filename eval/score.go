@@ -24,6 +24,8 @@ type Score struct {
 	Misses []string `json:"misses"`
 	// Children are the scores that this one was drawn from.
 	Children []Score `json:"evaluatorResults"`
+	// Votes are those that were cast, if the judge is a panel or is sampled.
+	Votes []Vote `json:"votes,omitzero"`
 
 	// Judged reports that the verdict rests on a model's opinion. Such a
 	// failure is a miss; any other is mechanical.
@@ -32,6 +34,13 @@ type Score struct {
 	Severity Severity `json:"severity,omitzero"`
 	// Detail is whatever else the evaluator has for its caller. It is not stored.
 	Detail any `json:"-"`
+}
+
+// A Vote is what one judge of several, or one sample of a judge, found.
+type Vote struct {
+	Judge   string  `json:"judge"`
+	Verdict Verdict `json:"verdict"`
+	Value   float64 `json:"score"`
 }
 
 // Passed returns a passing score of 1, with a formatted reason.

@@ -14,8 +14,14 @@ import (
 // defineFlags shares a flag that the package or another library has defined,
 // as defining it again would panic.
 func defineFlags() {
-	if flag.Lookup("update") == nil {
-		flag.Bool("update", false, "record the model calls that are new or changed (ASSAY_MODE=update)")
+	for name, usage := range map[string]string{
+		"update":          "record the model calls that are new or changed (ASSAY_MODE=update)",
+		"update-baseline": "write this run as each suite's baseline (ASSAY_UPDATE_BASELINE=1)",
+		"mutate":          "also grade damaged copies of each passing output (ASSAY_MUTATE=1)",
+	} {
+		if flag.Lookup(name) == nil {
+			flag.Bool(name, false, usage)
+		}
 	}
 	if flag.Lookup("evaluator") == nil {
 		flag.String("evaluator", "", "grade every scenario in this `mode`: rule, agent or hybrid (ASSAY_EVALUATOR)")
@@ -29,9 +35,14 @@ func flagValue(name string) string {
 	return ""
 }
 
+func flagIsOn(name string) bool {
+	on, _ := strconv.ParseBool(flagValue(name))
+	return on
+}
+
 // flagMode returns the mode that -update asks for, if it is set.
 func flagMode() fixture.Mode {
-	if update, _ := strconv.ParseBool(flagValue("update")); update {
+	if flagIsOn("update") {
 		return fixture.Update
 	}
 	return ""
@@ -61,6 +72,9 @@ func command(pkg, test string) func(id string, update bool) string {
 		s := strings.TrimSpace("go test "+pkg) + " -run " + text.Shell(strings.Join(pattern, "/"))
 		if mode := flagValue("evaluator"); mode != "" {
 			s += " -evaluator " + text.Shell(mode)
+		}
+		if flagIsOn("mutate") {
+			s += " -mutate"
 		}
 		if update {
 			s += " -update"

@@ -29,6 +29,8 @@
 //	ASSAY_JUDGE      provider:model, in place of each suite's judge
 //	ASSAY_EVALUATOR  rule, agent or hybrid, for every scenario; also -evaluator
 //	ASSAY_BUDGET     a budget for live calls, such as calls=200,usd=5
+//	ASSAY_MUTATE     1 to grade damaged copies of passing outputs; also -mutate
+//	ASSAY_UPDATE_BASELINE  1 to write the baselines; also -update-baseline
 //	ASSAY_OUT        a folder for reports, which gets a subfolder for each package
 //	PASS_RATE        the pass rate, in place of the policy's
 package evaltest

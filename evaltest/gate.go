@@ -35,7 +35,7 @@ func gateSuite(t *testing.T, s *report.Suite) {
 		t.Attr("note", text.Line(note))
 	}
 	for _, g := range s.Gates {
-		t.Run(g.Name, func(t *testing.T) {
+		t.Run(text.Portable(g.Name), func(t *testing.T) {
 			fmt.Fprintf(t.Output(), "| %s\n", text.Block(g.Reason, ""))
 			if !g.OK {
 				t.Fail()

@@ -9,6 +9,7 @@ import (
 
 	"example.com/assay/internal/report"
 	"example.com/assay/internal/runner"
+	"example.com/assay/internal/view"
 )
 
 // current is what Main shares with Run.
@@ -18,8 +19,8 @@ var current *session
 // os.Exit. It only ever adds failure: the code is 0 if the tests passed and every
 // suite met its policy. If no test called [Run], there is no gate.
 //
-// Main defines the flags -update and -evaluator unless the package has them, so call it before
-// anything calls flag.Parse.
+// Main defines the flags -update, -update-baseline, -mutate and -evaluator unless
+// the package has them, so call it before anything calls flag.Parse.
 func Main(m interface{ Run() int }) int {
 	defineFlags()
 	dir, err := os.Getwd()
@@ -55,7 +56,7 @@ func (s *session) finish() bool {
 	}
 	r := report.New(suites)
 	passed := runGate(r)
-	if err := r.WriteText(os.Stdout, false); err != nil {
+	if err := view.Text(os.Stdout, r, false); err != nil {
 		return false
 	}
 	if err == nil {
@@ -64,7 +65,7 @@ func (s *session) finish() bool {
 	return passed && r.Verdict == report.Pass
 }
 
-// results returns the suites that the gate applies to, with stale recordings pruned.
+// results returns the suites that the gate applies to, finished.
 func (s *session) results() []*report.Suite {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -73,12 +74,12 @@ func (s *session) results() []*report.Suite {
 		if c.result == nil {
 			c.result = runner.Unloaded(c.name, errors.New("the suite did not end"))
 		}
-		if c.result.Total == 0 && len(c.result.Problems) == 0 {
+		if len(c.result.Cases) == 0 && len(c.result.Problems) == 0 {
 			unselected = append(unselected, c.result)
 			continue
 		}
 		if c.suite != nil {
-			c.suite.Prune(c.result)
+			c.suite.Finish(c.result)
 		}
 		if c.runs > 1 {
 			c.result.Notes = append(c.result.Notes, fmt.Sprintf("this is the worst of %d runs", c.runs))

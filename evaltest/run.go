@@ -12,6 +12,7 @@ import (
 	"example.com/assay/internal/report"
 	"example.com/assay/internal/runner"
 	"example.com/assay/internal/text"
+	"example.com/assay/internal/view"
 	"example.com/assay/policy"
 )
 
@@ -40,23 +41,28 @@ func Run(t *testing.T, s Suite) Result {
 	var suite *runner.Suite
 	if err == nil {
 		suite, err = runner.Load(runner.Config{
-			Name:       name,
-			Root:       current.dir,
-			Dataset:    s.Dataset,
-			Cases:      s.Cases,
-			Target:     s.Target,
-			Evaluators: s.Evaluators,
-			Options:    dataset.Options{Types: s.Types, Workbook: s.Workbook},
-			Judge:      s.Judge,
-			Policy:     s.Policy,
-			Redact:     s.Redact,
-			Normalize:  s.Normalize,
-			Embeddings: s.Embeddings,
-			Mode:       flagMode(),
-			Meter:      &current.meter,
-			Progress:   progress,
-			Evaluator:  flagValue("evaluator"),
-			Command:    command(current.pkg, t.Name()),
+			Name:           name,
+			Root:           current.dir,
+			Dataset:        s.Dataset,
+			Cases:          s.Cases,
+			Target:         s.Target,
+			Evaluators:     s.Evaluators,
+			Options:        dataset.Options{Types: s.Types, Workbook: s.Workbook},
+			Judge:          s.Judge,
+			Panel:          s.Panel,
+			Samples:        s.Samples,
+			Trials:         s.Trials,
+			Policy:         s.Policy,
+			Redact:         s.Redact,
+			Normalize:      s.Normalize,
+			Embeddings:     s.Embeddings,
+			Mode:           flagMode(),
+			Meter:          &current.meter,
+			Progress:       progress,
+			Evaluator:      flagValue("evaluator"),
+			Mutate:         flagIsOn("mutate"),
+			UpdateBaseline: flagIsOn("update-baseline"),
+			Command:        command(current.pkg, t.Name()),
 		})
 	}
 	if err != nil {
@@ -93,12 +99,12 @@ func subtests(t *testing.T, interrupt *interrupt) runner.Host {
 func show(t *testing.T, c *report.Case) {
 	outcome := c.Outcome()
 	if testing.Verbose() {
-		for _, p := range c.Properties() {
+		for _, p := range view.Properties(c) {
 			t.Attr(p.Name, p.Value)
 		}
 	}
 	if outcome != policy.Pass || c.Agent != nil {
-		fmt.Fprintf(t.Output(), "%s: %s\n%s", text.Lead(text.Line(c.Source)), outcome, c.Explain(""))
+		fmt.Fprintf(t.Output(), "%s: %s\n%s", text.Lead(text.Line(c.Source)), outcome, view.Explain(c))
 	}
 	if outcome.Blocks() {
 		t.Fail()

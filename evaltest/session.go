@@ -32,7 +32,7 @@ type claim struct {
 	name   string
 	test   *testing.T
 	runs   int
-	suite  *runner.Suite // nil if there is nothing to prune
+	suite  *runner.Suite // nil if it did not load
 	result *report.Suite
 }
 

@@ -38,6 +38,12 @@ type Suite struct {
 
 	// Judge is the model that judged evaluators ask. There is no default.
 	Judge llm.Config
+	// Panel adds models that vote with Judge, and Samples is how many votes each
+	// has. The majority decides, and a tie fails.
+	Panel   []llm.Config
+	Samples int
+	// Trials says how often each case runs, unless it has its own.
+	Trials eval.Trials
 	// Embeddings is the model that the similar check asks.
 	Embeddings llm.Config
 	// Policy overrides policy.yaml, field by field.

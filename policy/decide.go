@@ -2,9 +2,11 @@ package policy
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 
+	"example.com/assay/eval"
 	"example.com/assay/internal/text"
 )
 
@@ -17,12 +19,48 @@ type Results struct {
 	// Problems says what kept the suite from running in full, such as a
 	// dataset that did not load.
 	Problems []string
+	// Shard reports that the cases are one share of a run. The rules that need
+	// the whole suite are then left until the shares are merged.
+	Shard bool
+	// HasBaseline reports that there is a baseline, and Accepted that this run
+	// has just replaced it.
+	HasBaseline, Accepted bool
 }
 
 // A Result is the outcome of one case.
 type Result struct {
 	ID      string
 	Outcome Outcome
+
+	Category eval.Category
+	Segment  string
+	Tags     []string
+	// Label, if set, makes the case a test of the judge: it passes if the judge agrees.
+	Label eval.Label
+	// Before is its outcome in the baseline, if it is there.
+	Before *Outcome
+	// Mutants counts the damaged copies of its output, and Caught those that failed.
+	Mutants, Caught int
+}
+
+// ofApp yields the cases that test the app, and not the judge.
+func (r Results) ofApp() iter.Seq[Result] {
+	return func(yield func(Result) bool) {
+		for _, c := range r.Cases {
+			if c.Label == "" && !yield(c) {
+				return
+			}
+		}
+	}
+}
+
+// undefined is the gate of a rule that has nothing to measure. That fails,
+// unless a filter may be the cause.
+func (r Results) undefined(name, reason string) Gate {
+	if r.Filtered {
+		return Gate{name, true, "not applied: the selected cases do not measure it"}
+	}
+	return Gate{name, false, reason}
 }
 
 // A Decision is a suite's standing against each rule of a policy.
@@ -44,7 +82,8 @@ func (d Decision) Pass() bool {
 
 // Decide applies the policy to one suite. The gates come in the order in which
 // their failures are best read: complete, invalid, critical, mechanical,
-// pass_rate and min_cases.
+// pass_rate and min_cases; then, if the policy sets them, each floor,
+// regression, min_kappa and min_caught.
 func (p Policy) Decide(r Results) Decision {
 	var ids [Pass + 1][]string
 	for _, c := range r.Cases {
@@ -57,14 +96,29 @@ func (p Policy) Decide(r Results) Decision {
 	if !complete.OK && len(r.Cases) == 0 {
 		return Decision{Gates: []Gate{complete}} // the other rules would only repeat it
 	}
-	return Decision{Gates: []Gate{
+	gates := []Gate{
 		complete,
 		none(Invalid, ids[Invalid], "went unmeasured"),
 		none(Critical, ids[Critical], "had a critical failure"),
 		none(Mechanical, ids[Mechanical], "failed a deterministic check"),
-		rate("pass_rate", len(ids[Pass]), len(r.Cases), p.PassRate),
-		p.minCases(r),
-	}}
+	}
+	if r.Shard {
+		return Decision{gates}
+	}
+	gates = append(gates, p.passRate(r), p.minCases(r))
+	for _, f := range p.Floors.list() {
+		gates = append(gates, f.gate(r))
+	}
+	if p.FailOnRegression != "" {
+		gates = append(gates, p.regression(r))
+	}
+	if p.MinKappa != nil {
+		gates = append(gates, p.minKappa(r))
+	}
+	if p.MinCaught != nil {
+		gates = append(gates, p.minCaught(r))
+	}
+	return Decision{gates}
 }
 
 // none is the gate that no case has the given outcome.
@@ -75,18 +129,38 @@ func none(o Outcome, ids []string, did string) Gate {
 	return Gate{o.String(), false, fmt.Sprintf("%s %s: %s", text.Count(len(ids), "case"), did, text.Some(ids))}
 }
 
-func rate(name string, passed, total int, bar float64) Gate {
-	if total == 0 {
+func (p Policy) passRate(r Results) Gate {
+	const name = "pass_rate"
+	var passed, total int
+	for c := range r.ofApp() {
+		if total++; c.Outcome == Pass {
+			passed++
+		}
+	}
+	switch {
+	case total > 0:
+		return rate(name, passed, total, "passed", p.PassRate)
+	case len(r.Cases) == 0:
 		return Gate{name, false, "no case ran"}
+	case p.MinKappa != nil:
+		return Gate{name, true, "not applied: every case is labelled"}
 	}
+	return r.undefined(name, "every case is labelled, so nothing gates the suite; set min_kappa")
+}
+
+// rate is the gate that a share of some things did what they should.
+func rate(name string, part, whole int, did string, bar float64) Gate {
 	// One correctly rounded division, so 18/20 is the very float that 0.9 is.
-	share := float64(passed) / float64(total)
-	relation := "meets"
-	if share < bar {
-		relation = "is below"
-	}
+	share := float64(part) / float64(whole)
 	got, want := text.Percents(share, bar)
-	return Gate{name, share >= bar, fmt.Sprintf("%d of %d passed: %s %s the bar of %s", passed, total, got, relation, want)}
+	return Gate{name, share >= bar, fmt.Sprintf("%d of %d %s: %s %s the bar of %s", part, whole, did, got, relation(share, bar), want)}
+}
+
+func relation(value, bar float64) string {
+	if value < bar {
+		return "is below"
+	}
+	return "meets"
 }
 
 func (p Policy) minCases(r Results) Gate {

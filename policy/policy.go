@@ -33,6 +33,18 @@ type Policy struct {
 	// any letter case, declines.
 	DeclinePatterns []string `json:"decline_patterns"`
 
+	// Floors are pass rates that parts of the suite must reach by themselves.
+	Floors Floors `json:"floors,omitzero"`
+	// FailOnRegression fails a run that did worse than its baseline, or has none.
+	FailOnRegression Regression `json:"fail_on_regression,omitzero"`
+	// MinKappa is the least agreement of the judge with the labelled cases, as
+	// Cohen's kappa: above 0, at most 1.
+	MinKappa *float64 `json:"min_kappa,omitzero"`
+	// Mutate damages each passing output in several ways, and grades the results.
+	Mutate bool `json:"mutate,omitzero"`
+	// MinCaught is the least share of those mutants that must fail. It implies Mutate.
+	MinCaught *float64 `json:"min_caught,omitzero"`
+
 	// MinDimensionScore is the lowest rating that passes a gating dimension.
 	MinDimensionScore *float64 `json:"min_dimension_score"`
 	// ScoreRange is the lowest and the highest rating.
@@ -60,6 +72,13 @@ type Policy struct {
 	Prices map[string]Price `json:"prices,omitzero"`
 	// Budget bounds the live calls of a run.
 	Budget Budget `json:"budget,omitzero"`
+}
+
+// Floors hold a least pass rate for each name, which matches in any letter case.
+type Floors struct {
+	Segments   map[string]float64        `json:"segments,omitzero"`
+	Categories map[eval.Category]float64 `json:"categories,omitzero"`
+	Tags       map[string]float64        `json:"tags,omitzero"`
 }
 
 // A Price is in US dollars for a million tokens.

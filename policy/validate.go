@@ -25,7 +25,13 @@ func (e *Error) Error() string { return e.Key + ": " + e.Problem }
 // Validate reports every mistake in p, each as an [*Error], joined by [errors.Join].
 func (p Policy) Validate() error {
 	var v validator
-	v.want(p.PassRate > 0 && p.PassRate <= 1, "pass_rate", "%v is not above 0 and at most 1; write 90%% as 0.9", p.PassRate)
+	v.share("pass_rate", &p.PassRate)
+	v.share("min_caught", p.MinCaught)
+	for _, f := range p.Floors.list() {
+		v.share("floors", &f.bar)
+	}
+	v.want(p.MinKappa == nil || *p.MinKappa > 0 && *p.MinKappa <= 1, "min_kappa", "want a kappa above 0, which is chance, and at most 1")
+	v.want(slices.Contains([]Regression{"", AnyRegression, SignificantRegression}, p.FailOnRegression), "fail_on_regression", "want any or significant")
 	v.want(p.MinCases >= 1, "min_cases", "want at least 1")
 	v.want(p.MechanicalFailuresAreCritical != nil, "mechanical_failures_are_critical", "want true or false")
 	v.want(p.Concurrency >= 1, "concurrency", "want at least 1")
@@ -55,6 +61,12 @@ func (v *validator) want(ok bool, key, format string, args ...any) bool {
 		v.errs = append(v.errs, &Error{key, fmt.Sprintf(format, args...)})
 	}
 	return ok
+}
+
+func (v *validator) share(key string, f *float64) {
+	if f != nil {
+		v.want(*f > 0 && *f <= 1, key, "%v is not above 0 and at most 1; write 90%% as 0.9", *f)
+	}
 }
 
 func (v *validator) money(p Policy) {

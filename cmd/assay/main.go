@@ -17,6 +17,8 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
@@ -61,7 +63,8 @@ It exits with 0 on a pass, 1 on a failed gate, and 2 on bad usage or input.`,
 	if info, ok := debug.ReadBuildInfo(); ok {
 		cmd.Version = info.Main.Version
 	}
-	cmd.AddCommand(runCommand(), initCommand(), validateCommand(), importCommand(), schemaCommand())
+	cmd.AddCommand(runCommand(), initCommand(), validateCommand(), importCommand(), schemaCommand(),
+		baselineCommand(), compareCommand(), agreeCommand())
 	return cmd
 }
 
@@ -87,6 +90,14 @@ func output(cmd *cobra.Command, path string, write func(io.Writer) error) error 
 		return buffered(cmd.OutOrStdout())
 	}
 	return atomicfile.Write(path, buffered)
+}
+
+func printJSON(w io.Writer, value any) error {
+	data, err := json.Marshal(value, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true))
+	if err == nil {
+		_, err = fmt.Fprintf(w, "%s\n", data)
+	}
+	return err
 }
 
 // A choice is a flag that takes one of a few words.

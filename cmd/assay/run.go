@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -18,12 +19,13 @@ import (
 	"example.com/assay/internal/report"
 	"example.com/assay/internal/runner"
 	"example.com/assay/internal/text"
+	"example.com/assay/internal/view"
 )
 
 type runFlags struct {
 	filter
-	update, dryRun                 bool
-	evaluator, budget, name, junit string
+	update, dryRun, mutate, updateBaseline bool
+	evaluator, budget, name, junit         string
 }
 
 func runCommand() *cobra.Command {
@@ -46,6 +48,8 @@ ASSAY_MODE, ASSAY_JUDGE, ASSAY_OUT and PASS_RATE work as under go test.`,
 	flags := cmd.Flags()
 	flags.BoolVar(&f.update, "update", false, "record the model calls that are new or changed")
 	flags.BoolVar(&f.dryRun, "dry-run", false, "list the calls that --update would make, and make none")
+	flags.BoolVar(&f.updateBaseline, "update-baseline", false, "write this run as each suite's baseline")
+	flags.BoolVar(&f.mutate, "mutate", false, "also grade damaged copies of each passing output")
 	flags.StringVar(&f.budget, "budget", "", "stop when live calls use up this `budget`, such as calls=200,tokens=500000,usd=5")
 	flags.StringArrayVar(&f.ids, "case", nil, "run only the case with this `id`, in which * matches anything; repeatable")
 	flags.StringArrayVar(&f.tags, "tag", nil, "run only cases with this `tag`; repeatable")
@@ -78,7 +82,8 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 	var results []*report.Suite
 	for _, s := range suites {
 		result := s.Run(cmd.Context(), file.Spool, func(_ string, measure func() *report.Case) bool { return measure() != nil })
-		if s.Prune(result); result.Total > 0 || len(result.Problems) > 0 {
+		if len(result.Cases) > 0 || len(result.Problems) > 0 {
+			s.Finish(result)
 			results = append(results, result)
 		}
 	}
@@ -104,7 +109,7 @@ func beginReport(root string) (*report.File, error) {
 // conclude prints the summary of a report that is stored at path, and returns its verdict.
 func conclude(cmd *cobra.Command, r *report.Report, path string) error {
 	out := cmd.OutOrStdout()
-	if err := r.WriteText(out, colourful(out)); err != nil {
+	if err := view.Text(out, r, colourful(out)); err != nil {
 		return err
 	}
 	fmt.Fprintf(out, "\nassay: report in %s\n", display(path))
@@ -128,6 +133,7 @@ func (f *runFlags) load(cmd *cobra.Command, paths []string) (suites []*runner.Su
 		}
 		cfg.Name, cfg.Evaluator, cfg.Budget, cfg.Meter = f.name, f.evaluator, f.budget, meter
 		cfg.Select, cfg.Command = f.selects, f.command(path)
+		cfg.Mutate, cfg.UpdateBaseline = f.mutate, f.updateBaseline
 		if f.dryRun {
 			cfg.Mode = fixture.DryRun
 		} else if f.update {
@@ -148,7 +154,7 @@ func (f *runFlags) load(cmd *cobra.Command, paths []string) (suites []*runner.Su
 func (f *runFlags) write(file *report.File, r *report.Report) error {
 	if f.junit != "" {
 		// First, so that if it fails evaluation.json does not say that the run passed.
-		if err := atomicfile.Write(f.junit, r.WriteJUnit); err != nil {
+		if err := atomicfile.Write(f.junit, func(w io.Writer) error { return view.JUnit(w, r) }); err != nil {
 			return err
 		}
 	}
@@ -163,6 +169,9 @@ func (f *runFlags) command(path string) func(id string, update bool) string {
 			if flag[1] != "" {
 				words = append(words, "--"+flag[0], text.Shell(flag[1]))
 			}
+		}
+		if f.mutate {
+			words = append(words, "--mutate")
 		}
 		if update {
 			words = append(words, "--update")

@@ -22,7 +22,8 @@ func TestGrades(t *testing.T) {
 		{ID: "agent-grade-partial", Outcome: policy.Miss},
 		{ID: "agent-grade-fail", Outcome: policy.Miss},
 	} {
-		if !result.Filtered && !slices.Contains(result.Cases, want) {
+		ended := func(got policy.Result) bool { return got.ID == want.ID && got.Outcome == want.Outcome }
+		if !result.Filtered && !slices.ContainsFunc(result.Cases, ended) {
 			t.Errorf("got %v, want %v among them", result.Cases, want)
 		}
 	}

@@ -27,6 +27,7 @@ var sections = []section{
 	{"live", (*bench).live},
 	{"load", (*bench).load},
 	{"evaluators", (*bench).evaluators},
+	{"statistics", (*bench).statistics},
 }
 
 func main() {

@@ -15,18 +15,28 @@ import (
 	"example.com/assay/internal/target"
 	"example.com/assay/internal/text"
 	"example.com/assay/llm"
+	"example.com/assay/policy"
 )
 
 // A Set is the cases of one suite, with what their headers say of it.
 type Set struct {
 	// Name is the header's, if the set is one file.
-	Name              string
-	Cases             []Case
-	Judge, Embeddings Setting[llm.Config]
+	Name       string
+	Cases      []Case
+	Judge      Setting[[]Judge]
+	Embeddings Setting[llm.Config]
+	Policy     Setting[policy.Policy]
 	// Redact and Normalize match text to be masked, and text that differs on every run.
 	Redact, Normalize []*regexp.Regexp
 	// Notes say what was passed over.
 	Notes []string
+}
+
+// A Judge is a model that grades, by itself or in a panel.
+type Judge struct {
+	llm.Config
+	// Samples is how many votes it has. The majority of all votes decides.
+	Samples int `json:"samples"`
 }
 
 // A Case is an eval.Case and its origin.
@@ -37,6 +47,8 @@ type Case struct {
 	Shared []eval.Evaluator
 	// Target is the one that its file's header names, if any.
 	Target *target.Spec
+	// SharedTrials are those of its file's header.
+	SharedTrials eval.Trials
 
 	checks uint64 // for a case with no id, a digest of its evaluators as they were written
 }
@@ -45,12 +57,19 @@ type Case struct {
 func (c *Case) IsScenario() bool { return c.Goal != "" || len(c.Criteria) > 0 }
 
 // Ready reports whether the case comes with an output.
-func (c *Case) Ready() bool { return c.Output != nil || len(c.Turns) > 0 && c.Turns[0].Output != nil }
+func (c *Case) Ready() bool {
+	return c.Output != nil || len(c.Outputs) > 0 || len(c.Turns) > 0 && c.Turns[0].Output != nil
+}
 
 // A Setting is something that a header says of the whole suite.
 type Setting[T any] struct {
 	Value *T // nil if no header says it
 	Pos   doc.Pos
+	node  *doc.Node
+}
+
+func setting[T any](d *doc.Decoder, n *doc.Node, value *T) Setting[T] {
+	return Setting[T]{value, d.Pos(n), n}
 }
 
 // merge adds what one more header says. Headers may repeat a setting, but not differ on it.
@@ -123,7 +142,10 @@ func (s *Set) add(other *Set) error {
 	}
 	s.Redact, s.Normalize = append(s.Redact, other.Redact...), append(s.Normalize, other.Normalize...)
 	s.Notes = append(s.Notes, other.Notes...)
-	return errors.Join(s.Judge.merge("the judge", other.Judge), s.Embeddings.merge("the embedding model", other.Embeddings))
+	return errors.Join(
+		s.Judge.merge("the judge", other.Judge),
+		s.Embeddings.merge("the embedding model", other.Embeddings),
+		s.Policy.merge("the policy", other.Policy))
 }
 
 // shareTarget gives a suite's one target to the cases that have no header to name

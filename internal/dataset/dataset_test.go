@@ -175,7 +175,7 @@ func TestFolders(t *testing.T) {
 		for _, c := range set.Cases {
 			got += c.Pos.String() + " "
 		}
-		if got != want || set.Judge.Value.Model != "openai:a" {
+		if got != want || (*set.Judge.Value)[0].Model != "openai:a" {
 			t.Errorf("%s gives %s, want %s", pattern, got, want)
 		}
 	}
@@ -195,7 +195,7 @@ request_timeout: 2m
 mechanical_failures_are_critical: no
 dimensions: [grounding, relevance, calibration, citations, {name: tone, question: Cheerful}]
 required_dimensions: {Negative: [grounding]}`}.Dir(t)
-	got, err := LoadPolicy(root, policy.Policy{Concurrency: 9})
+	got, err := LoadPolicy(root, Setting[policy.Policy]{}, policy.Policy{Concurrency: 9})
 	want := policy.Default()
 	want.PassRate, want.MaxRetries, want.RequestTimeout, want.Concurrency = 1, new(0), 2*time.Minute, 9
 	want.MechanicalFailuresAreCritical, want.Dimensions[4].Question = new(false), "Cheerful"
@@ -214,7 +214,7 @@ required_dimensions: {Negative: [grounding]}`}.Dir(t)
 		"score_range: [1]":                "want a list of 2",
 		"pass_rate: 1\n---\npassRate: .5": `policy.yaml:3: "passRate" repeats`,
 	} {
-		_, err := LoadPolicy(testkit.Files{"policy.yaml": content}.Dir(t), policy.Policy{})
+		_, err := LoadPolicy(testkit.Files{"policy.yaml": content}.Dir(t), Setting[policy.Policy]{}, policy.Policy{})
 		testkit.ErrorContains(t, err, want)
 	}
 }

@@ -88,7 +88,7 @@ func walk(path string) ([]string, error) {
 // droppings, what Go's own tools ignore, and Assay's other files.
 func ignored(name string) bool {
 	return strings.ContainsAny(name[:1], "._~") ||
-		strings.HasSuffix(name, ".golden.json") || strings.HasSuffix(name, ".schema.json") ||
+		strings.HasSuffix(name, ".golden.json") || strings.HasSuffix(name, ".baseline.json") || strings.HasSuffix(name, ".schema.json") ||
 		slices.Contains(policyNames, strings.ToLower(name))
 }
 

@@ -10,6 +10,7 @@ import (
 	"example.com/assay/internal/doc"
 	"example.com/assay/internal/target"
 	"example.com/assay/llm"
+	"example.com/assay/policy"
 )
 
 // A header is a case file that is more than a list.
@@ -23,10 +24,12 @@ type header struct {
 	// Schema is for editors.
 	Schema string `json:"$schema"`
 
-	// Judge is the model that the suite's judged evaluators ask.
-	Judge *llm.Config `json:"judge"`
+	// Judge is the model that the suite's judged evaluators ask, or a list of them that vote.
+	Judge *[]Judge `json:"judge"`
 	// Embeddings is the model that the suite's similar checks ask.
 	Embeddings *llm.Config `json:"embeddings"`
+	// Policy overrides policy.yaml for this suite, key by key.
+	Policy *policy.Policy `json:"policy"`
 	// Redact holds regular expressions for text to keep out of recordings and reports.
 	Redact []string `json:"redact"`
 	// Normalize holds regular expressions for text that differs on every run.
@@ -38,6 +41,8 @@ type header struct {
 	Evaluators []eval.Evaluator `json:"evaluators"`
 	// Grading says how the scenarios in this file are graded.
 	Grading eval.Grading `json:"evaluator"`
+	// Trials says how often each case in this file runs, unless it has its own.
+	Trials eval.Trials `json:"trials"`
 
 	// Cases holds cases, and files to draw more from.
 	Cases []entry `json:"cases"`
@@ -72,7 +77,7 @@ func (f *file) documents(docs ...doc.Node) {
 }
 
 // caseKeys tell a case that stands alone from a header.
-var caseKeys = []string{"id", "input", "query", "goal", "output", "turns"}
+var caseKeys = []string{"id", "input", "query", "goal", "output", "outputs", "turns"}
 
 func isCase(n *doc.Node) bool { return n.Has(caseKeys...) && !n.Has("cases") }
 
@@ -107,8 +112,9 @@ func (f *file) header(d *doc.Decoder, n doc.Node, all *header) {
 	d.Decode(&n, &h)
 	f.set.Name = cmp.Or(f.set.Name, h.Name)
 	d.Add(f.set.add(&Set{
-		Judge:      Setting[llm.Config]{h.Judge, d.Pos(n.At("judge"))},
-		Embeddings: Setting[llm.Config]{h.Embeddings, d.Pos(n.At("embeddings"))},
+		Judge:      setting(d, n.At("judge"), h.Judge),
+		Embeddings: setting(d, n.At("embeddings"), h.Embeddings),
+		Policy:     setting(d, n.At("policy"), h.Policy),
 		Redact:     patterns(d, n.At("redact"), h.Redact),
 		Normalize:  patterns(d, n.At("normalize"), h.Normalize),
 	}))
@@ -119,12 +125,12 @@ func (f *file) header(d *doc.Decoder, n doc.Node, all *header) {
 		all.Target = h.Target
 	}
 	all.Evaluators = append(all.Evaluators, h.Evaluators...)
-	all.Grading = cmp.Or(h.Grading, all.Grading)
+	all.Grading, all.Trials = cmp.Or(h.Grading, all.Grading), cmp.Or(h.Trials, all.Trials)
 }
 
 // apply gives c what the header says of every case.
 func (h *header) apply(c *Case) {
-	c.Shared, c.Target = h.Evaluators, h.Target
+	c.Shared, c.Target, c.SharedTrials = h.Evaluators, h.Target, h.Trials
 	if c.IsScenario() {
 		c.Grading.Mode = cmp.Or(c.Grading.Mode, h.Grading.Mode)
 		c.Grading.MaxMessages = cmp.Or(c.Grading.MaxMessages, h.Grading.MaxMessages)

@@ -15,37 +15,20 @@ import (
 var policyNames = []string{"policy.yaml", "policy.yml"}
 
 // LoadPolicy returns the default policy, overridden by the policy file in root
-// if there is one, and then by over. The result is valid.
-func LoadPolicy(root string, over policy.Policy) (policy.Policy, error) {
-	p := policy.Default()
-	name, err := policyFile(root)
+// if there is one, then by a header's and then by over. The result is valid.
+func LoadPolicy(root string, header Setting[policy.Policy], over policy.Policy) (policy.Policy, error) {
+	file, err := readPolicy(root)
 	if err != nil {
-		return p, err
+		return policy.Default(), err
 	}
-	d, keys := doc.NewDecoder(name), doc.Node{Kind: doc.Map}
-	if name != "" {
-		data, err := read(filepath.Join(root, name), name)
-		if err != nil {
-			return p, err
-		}
-		docs, err := doc.ParseYAML(name, data)
-		if err != nil {
-			return p, err
-		}
-		for _, n := range docs {
-			if n.Kind != doc.Map {
-				d.Errorf(&n, "want settings such as \"pass_rate: 0.9\", not %s", n.Kind)
-				continue
-			}
-			keys.Items = append(keys.Items, n.Items...)
-		}
-		for _, n := range keys.Items {
-			if n.Kind == doc.Null { // such as a variable that a template left empty
-				d.Errorf(&n, "%s has no value; give it one, or remove the line", n.Key)
-			}
-		}
-		if d.Decode(&keys, &p); len(d.Errors()) > 0 {
-			return policy.Default(), doc.Join(d.Errors())
+	layers := []layer{file}
+	if header.Value != nil {
+		layers = append(layers, layer{doc.NewDecoder(header.Pos.File), *header.node})
+	}
+	p := policy.Default()
+	for _, l := range layers {
+		if err := l.apply(&p); err != nil {
+			return policy.Default(), err
 		}
 	}
 	p = p.Override(over)
@@ -53,14 +36,56 @@ func LoadPolicy(root string, over policy.Policy) (policy.Policy, error) {
 	if !ok {
 		return p, nil
 	}
+	var errs []error
 	for _, err := range invalid.Unwrap() {
-		if e, _ := errors.AsType[*policy.Error](err); keys.Get(e.Key) != nil {
-			d.Errorf(keys.Get(e.Key), "%w", err)
-		} else {
-			d.Add(fmt.Errorf("the policy's %w", err))
+		placed := fmt.Errorf("the policy's %w", err)
+		e, _ := errors.AsType[*policy.Error](err)
+		for _, l := range layers {
+			if n := l.keys.Get(e.Key); n != nil {
+				placed = l.Pos(n).Errorf("%w", err)
+			}
+		}
+		errs = append(errs, placed)
+	}
+	return policy.Default(), doc.Join(errs)
+}
+
+// A layer is the settings that one file gives. They are decoded over those below,
+// and not merged as values, so that a zero is an error and not a key left out.
+type layer struct {
+	*doc.Decoder
+	keys doc.Node
+}
+
+func (l layer) apply(p *policy.Policy) error {
+	for _, n := range l.keys.Items {
+		if n.Kind == doc.Null { // such as a variable that a template left empty
+			l.Errorf(&n, "%s has no value; give it one, or remove the line", n.Key)
 		}
 	}
-	return policy.Default(), doc.Join(d.Errors())
+	l.Decode(&l.keys, p)
+	return doc.Join(l.Errors())
+}
+
+func readPolicy(root string) (layer, error) {
+	name, err := policyFile(root)
+	l := layer{doc.NewDecoder(name), doc.Node{Kind: doc.Map}}
+	if err != nil || name == "" {
+		return l, err
+	}
+	data, err := read(filepath.Join(root, name), name)
+	if err != nil {
+		return l, err
+	}
+	docs, err := doc.ParseYAML(name, data)
+	for _, n := range docs {
+		if n.Kind != doc.Map {
+			l.Errorf(&n, "want settings such as \"pass_rate: 0.9\", not %s", n.Kind)
+			continue
+		}
+		l.keys.Items = append(l.keys.Items, n.Items...)
+	}
+	return l, err
 }
 
 // policyFile finds the policy in any letter case, so that a bar set on one

@@ -123,6 +123,8 @@ func (g *generator) of(t reflect.Type) object {
 		return object{}
 	case reflect.TypeFor[time.Duration]():
 		return object{"type": "string", "pattern": `^([0-9.]+(ns|us|ms|s|m|h))+$`}
+	case reflect.TypeFor[eval.Quorum]():
+		return object{"anyOf": []object{{"enum": []string{"all", "any"}}, {"type": "integer", "minimum": 1}}}
 	case reflect.TypeFor[eval.Evaluator]():
 		return g.define("evaluator", g.evaluator)
 	case reflect.TypeFor[entry]():

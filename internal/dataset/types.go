@@ -71,10 +71,15 @@ func builtinTypes(dir string) types {
 			return check.Cost(o.Max)
 		}),
 
-		"recall":     ranked(check.Recall),
-		"precision":  ranked(check.Precision),
-		"mrr":        ranked(check.MRR),
-		"ndcg":       ranked(check.NDCG),
+		"recall":    ranked(check.Recall),
+		"precision": ranked(check.Precision),
+		"mrr":       ranked(check.MRR),
+		"ndcg":      ranked(check.NDCG),
+		"cites": typeOf(func(o struct {
+			Value []string `json:"value"`
+		}) eval.Evaluator {
+			return check.Cites(o.Value...)
+		}),
 		"tool_calls": typeOf(toolOptions.evaluator),
 		"command": typeOf(func(o struct {
 			Command []string `json:"command" doc:"required"`

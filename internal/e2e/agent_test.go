@@ -208,4 +208,16 @@ func TestRealToolCalls(t *testing.T) {
 	if got != want {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
+
+	rows := "reward,present,writes\n"
+	for i, c := range results {
+		rows += fmt.Sprintf("%v,%s,%s\n", runs[i].Reward, c.PerRule[0].Verdict, c.PerRule[1].Verdict)
+	}
+	p.write(files{"rules.csv": rows})
+	published := expected[struct {
+		Present figures `json:"rule_all_gold_calls_present_vs_reward"`
+		Writes  figures `json:"rule_write_calls_equal_gold_vs_reward"`
+	}](t, "tau-airline")
+	p.agrees(published.Present, "rules.csv", "--human=reward", "--judge=present", "--map=1=pass", "--map=0=fail")
+	p.agrees(published.Writes, "rules.csv", "--human=reward", "--judge=writes", "--map=1=pass", "--map=0=fail")
 }

@@ -222,10 +222,16 @@ type evaluation struct {
 		Name, Verdict string
 		Filtered      bool
 		Total, Passed int
-		PassRate      float64 `json:"pass_rate"`
-		Notes         []string
-		Usage         ledger
-		Gates         []struct {
+		PassRate      float64   `json:"pass_rate"`
+		PassAtK       []float64 `json:"pass_at_k"`
+		PassHatK      []float64 `json:"pass_hat_k"`
+		Agreement     struct {
+			N             int
+			Disagreements []string
+		}
+		Notes []string
+		Usage ledger
+		Gates []struct {
 			Name string
 			OK   bool
 		}

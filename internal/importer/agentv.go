@@ -23,7 +23,8 @@ func (d *Dataset) agentv(f file, root doc.Node) {
 		d.set("name", first(&root, "dataset", "name"))
 		d.set("description", first(&root, "description"))
 		d.loseOthers(f, &root, append(testKeys, "dataset", "name", "description", "execution", "$schema")...)
-		d.loseOthers(f, execution, "target", "evaluators")
+		d.loseOthers(f, execution, "target", "evaluators", "trials")
+		d.agentvTrials(f, first(execution, "trials"))
 	} else {
 		execution = nil
 	}
@@ -33,6 +34,16 @@ func (d *Dataset) agentv(f file, root doc.Node) {
 			continue
 		}
 		d.draft(f, &test, str(first(&test, "id"))).agentvCase(&test, list(first(execution, "evaluators")))
+	}
+}
+
+// agentvTrials carries over pass_at_k, the default strategy. The others average scores.
+func (d *Dataset) agentvTrials(f file, trials *doc.Node) {
+	if strategy := first(trials, "strategy"); strategy != nil && text.Key(str(strategy)) != "passatk" {
+		d.lose(f, trials, "%s", describe(trials))
+	} else if trials != nil {
+		d.set("trials", new(object("count", first(trials, "count"), "pass", "any")))
+		d.loseOthers(f, trials, "count", "strategy")
 	}
 }
 

@@ -3,7 +3,6 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -13,36 +12,69 @@ import (
 
 // Results returns what the policy decides on.
 func (s *Suite) Results() policy.Results {
-	r := policy.Results{Filtered: s.Filtered, Problems: s.Problems, Cases: make([]policy.Result, len(s.Cases))}
+	r := policy.Results{
+		Cases: make([]policy.Result, len(s.Cases)), Filtered: s.Filtered, Problems: s.Problems,
+		HasBaseline: s.Baseline != nil, Accepted: s.Accepted,
+	}
 	for i, c := range s.Cases {
-		r.Cases[i] = policy.Result{ID: c.ID, Outcome: c.Outcome()}
+		r.Cases[i] = c.result()
 	}
 	return r
 }
 
 // Decide applies the suite's policy and works out its figures.
 func (s *Suite) Decide() {
-	decision := s.Policy.Decide(s.Results())
-	s.Gates, s.Verdict = decision.Gates, Fail
-	s.Total, s.Passed, s.Failures, s.Usage = len(s.Cases), 0, map[policy.Outcome]int{}, cost.Ledger{}
-	for _, c := range s.Cases {
+	results := s.Results()
+	cases := s.ofApp()
+	s.Rate, s.Failures, s.Usage = Rate{Total: len(cases)}, map[policy.Outcome]int{}, cost.Ledger{}
+	for _, c := range cases {
 		if o := c.Outcome(); o == policy.Pass {
 			s.Passed++
 		} else {
 			s.Failures[o]++
 		}
+	}
+	for _, c := range s.Cases {
 		s.Usage = s.Usage.Plus(c.Usage)
 	}
-	s.PassRate = share(s.Passed, s.Total)
-	if decision.Pass() {
-		s.Verdict, s.Reason = Pass, fmt.Sprintf("%d of %d passed", s.Passed, s.Total)
-	} else {
-		failed := s.Gates[slices.IndexFunc(s.Gates, func(g policy.Gate) bool { return !g.OK })]
-		s.Reason, _, _ = strings.Cut(failed.Reason, "\n")
+	s.Rate = s.complete()
+	s.Dimensions = dimensions(s.Policy, cases)
+	s.Categories = groups(cases, func(c *Case) []string { return []string{string(c.Category)} })
+	s.Segments = groups(cases, func(c *Case) []string { return []string{c.Segment} })
+	s.Tags = groups(cases, func(c *Case) []string { return c.Tags })
+	s.PassAtK, s.PassHatK, s.Flaky = trials(cases)
+	s.Agreement, s.Mutation = agreement(results.Agreement(), s.Cases), mutation(cases)
+	if s.Baseline != nil {
+		s.Baseline.Changes, s.Baseline.Dimensions = results.Changes(), shifts(s.Dimensions, cases)
 	}
-	s.Dimensions = s.dimensions()
-	s.Categories = s.groups(func(c *Case) string { return string(c.Category) })
-	s.Segments = s.groups(func(c *Case) string { return c.Segment })
+
+	decision := s.Policy.Decide(results)
+	s.Gates, s.Verdict = decision.Gates, Pass
+	switch {
+	case !decision.Pass():
+		failed := s.Gates[slices.IndexFunc(s.Gates, func(g policy.Gate) bool { return !g.OK })]
+		s.Verdict = Fail
+		s.Reason, _, _ = strings.Cut(failed.Reason, "\n")
+	case s.Total == 0 && s.Agreement != nil:
+		s.Reason = fmt.Sprintf("the judge agrees with %d of %d labels", s.Agreement.N-len(s.Agreement.Disagreements), s.Agreement.N)
+	default:
+		s.Reason = fmt.Sprintf("%d of %d passed", s.Passed, s.Total)
+	}
+}
+
+// ofApp returns the cases that test the app, and not the judge.
+func (s *Suite) ofApp() []*Case {
+	return slices.DeleteFunc(slices.Clone(s.Cases), func(c *Case) bool { return c.Label != "" })
+}
+
+// Failed returns the cases of the app that did not pass, and any other that
+// blocks, the worst class first.
+func (s *Suite) Failed() []*Case {
+	failed := slices.DeleteFunc(slices.Clone(s.Cases), func(c *Case) bool {
+		return c.Outcome() == policy.Pass || c.Label != "" && !c.Outcome().Blocks()
+	})
+	slices.SortStableFunc(failed, func(a, b *Case) int { return cmp.Compare(a.Outcome(), b.Outcome()) })
+	return failed
 }
 
 // Problem records something that kept the suite from running in full, which fails it.
@@ -54,52 +86,7 @@ func (s *Suite) Problem(format string, args ...any) {
 // Worse reports whether s did worse than other, another run of the same suite.
 func (s *Suite) Worse(other *Suite) bool {
 	if s.Verdict != other.Verdict {
-		return s.Verdict != Pass
+		return s.Verdict == Fail
 	}
 	return s.PassRate < other.PassRate
 }
-
-func (s *Suite) dimensions() []Dimension {
-	var stats []Dimension
-	for _, dimension := range s.Policy.Dimensions {
-		d := Dimension{Name: dimension.Name, Gating: slices.Contains(s.Policy.GatingDimensions, dimension.Name)}
-		sum := 0.0
-		for _, c := range s.Cases {
-			rating, ok := c.Scores[d.Name]
-			if !ok {
-				continue
-			}
-			if d.Rated++; d.Rated == 1 || rating < d.Min {
-				d.Min = rating
-			}
-			if sum += rating; rating < *s.Policy.MinDimensionScore {
-				d.Below++
-			}
-		}
-		if d.Rated > 0 {
-			d.Mean = sum / float64(d.Rated)
-			stats = append(stats, d)
-		}
-	}
-	return stats
-}
-
-// groups sums up the cases that have a name, worst group first.
-func (s *Suite) groups(name func(*Case) string) []Group {
-	byName := map[string]Group{}
-	for _, c := range s.Cases {
-		g := byName[name(c)]
-		g.Name, g.Total = name(c), g.Total+1
-		if c.Outcome() == policy.Pass {
-			g.Passed++
-		}
-		g.PassRate = share(g.Passed, g.Total)
-		byName[g.Name] = g
-	}
-	delete(byName, "")
-	return slices.SortedFunc(maps.Values(byName), func(a, b Group) int {
-		return cmp.Or(cmp.Compare(a.PassRate, b.PassRate), cmp.Compare(a.Name, b.Name))
-	})
-}
-
-func share(part, whole int) float64 { return float64(part) / float64(max(whole, 1)) }

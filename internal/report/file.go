@@ -26,35 +26,37 @@ func Begin(dir string) (*File, error) {
 	f := &File{Path: filepath.Join(dir, "evaluation.json")}
 	err := f.Write(&Report{Version: version, Verdict: Incomplete, Reason: "the run has not ended, or it was killed"})
 	if err == nil {
-		f.Spool, err = newSpool(dir)
+		f.Spool, err = NewSpool(dir) // the system's temporary folder can be memory
 	}
 	return f, err
 }
 
 // Close gives up the spool.
-func (f *File) Close() error { return f.Spool.close() }
+func (f *File) Close() error { return f.Spool.Close() }
 
-// Write stores r. Its summaries are indented for reading, and each case takes one line.
-func (f *File) Write(r *Report) error {
-	return atomicfile.Write(f.Path, func(out io.Writer) error {
-		w := bufio.NewWriterSize(out, 256<<10)
-		head := *r
-		head.Suites = nil
-		err := writeList(w, head, "", r.Suites, func(s *Suite) error {
-			head := *s
-			head.Cases = nil
-			return writeList(w, head, "    ", s.Cases, func(c *Case) error {
-				data, err := f.Spool.get(c)
-				_, _ = w.Write(data)
-				return err
-			})
-		})
-		if err != nil {
+// Write stores r.
+func (f *File) Write(r *Report) error { return atomicfile.Write(f.Path, r.WriteJSON) }
+
+// WriteJSON writes evaluation.json. Its summaries are indented for reading, and
+// each case takes one line.
+func (r *Report) WriteJSON(out io.Writer) error {
+	w := bufio.NewWriterSize(out, 256<<10)
+	head := *r
+	head.Suites = nil
+	err := writeList(w, head, "", r.Suites, func(s *Suite) error {
+		head := *s
+		head.Cases = nil
+		return writeList(w, head, "    ", s.Cases, func(c *Case) error {
+			data, err := c.JSON()
+			_, _ = w.Write(data)
 			return err
-		}
-		_ = w.WriteByte('\n')
-		return w.Flush() // reports the first error of any write
+		})
 	})
+	if err != nil {
+		return err
+	}
+	_ = w.WriteByte('\n')
+	return w.Flush() // reports the first error of any write
 }
 
 // writeList writes head, an object whose last member is an empty list, with

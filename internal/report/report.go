@@ -1,12 +1,11 @@
-// Package report holds the results of a run, stores them as evaluation.json,
-// and shows them. Every view is drawn from the one [Report].
+// Package report holds the results of a run, and stores them as evaluation.json
+// and as baselines. Every view is drawn from the one [Report].
 package report
 
 import (
 	"fmt"
 	"slices"
 
-	"example.com/assay/eval"
 	"example.com/assay/internal/cost"
 	"example.com/assay/policy"
 )
@@ -53,9 +52,8 @@ type Suite struct {
 	Verdict  Verdict `json:"verdict"`
 	Reason   string  `json:"reason"`
 	Filtered bool    `json:"filtered"`
-	Total    int     `json:"total"`
-	Passed   int     `json:"passed"`
-	PassRate float64 `json:"pass_rate"`
+	// Rate leaves out the labelled cases, as do the other figures of the app.
+	Rate
 	// Failures counts the cases of each class of failure.
 	Failures map[policy.Outcome]int `json:"failures"`
 	Gates    []policy.Gate          `json:"gates"`
@@ -75,6 +73,19 @@ type Suite struct {
 	Dimensions []Dimension `json:"dimensions"`
 	Categories []Group     `json:"categories"`
 	Segments   []Group     `json:"segments"`
+	Tags       []Group     `json:"tags,omitempty"`
+
+	// PassAtK and PassHatK are the chances that any, and that all, of k trials
+	// pass, for k from 1. Flaky lists the cases with trials of both kinds.
+	PassAtK  []float64 `json:"pass_at_k,omitzero"`
+	PassHatK []float64 `json:"pass_hat_k,omitzero"`
+	Flaky    []string  `json:"flaky,omitzero"`
+
+	Baseline *Comparison `json:"baseline,omitzero"`
+	// Accepted reports that this run was written as the new baseline.
+	Accepted  bool       `json:"accepted_as_baseline,omitzero"`
+	Agreement *Agreement `json:"agreement,omitzero"`
+	Mutation  *Mutation  `json:"mutation,omitzero"`
 
 	Cases []*Case `json:"cases"`
 }
@@ -89,75 +100,39 @@ type Dimension struct {
 	Min    float64 `json:"min"`
 }
 
-// A Group sums up the cases of one category or segment.
-type Group struct {
-	Name     string  `json:"name"`
+// A Rate is the share of some cases that passed.
+type Rate struct {
 	Total    int     `json:"total"`
 	Passed   int     `json:"passed"`
 	PassRate float64 `json:"pass_rate"`
+	// Interval is the 95% interval of PassRate.
+	Interval [2]float64 `json:"pass_rate_interval"`
 }
 
-// A Case is the result of one case.
-type Case struct {
-	ID string `json:"id"`
-	// Verdict is pass, fail or invalid.
-	Verdict eval.Verdict `json:"verdict"`
-	// Failure names the class of a failure, and is nil for a pass.
-	Failure *policy.Outcome `json:"failure,omitzero"`
-	// Reason is an excerpt of why it did not pass.
-	Reason string `json:"reason,omitzero"`
-	// Stopped marks a case that the end of the run cut short.
-	Stopped bool `json:"stopped,omitzero"`
-	// Rerun is the command that runs it alone, and Record the one that records
-	// what it lacks.
-	Rerun  string `json:"rerun,omitzero"`
-	Record string `json:"record,omitzero"`
-
-	Source   string             `json:"source"`
-	Category eval.Category      `json:"category,omitzero"`
-	Segment  string             `json:"segment,omitzero"`
-	Tags     []string           `json:"tags,omitzero"`
-	Critical bool               `json:"critical,omitzero"`
-	Scores   map[string]float64 `json:"scores,omitzero"`
-	Usage    cost.Ledger        `json:"usage,omitzero"`
-	// Planned lists the calls that had no recording.
-	Planned []cost.Planned `json:"unrecorded_calls,omitzero"`
-
-	// Agent is the model's grade of a scenario, if it gave one.
-	Agent *eval.AgentGrade `json:"agent_evaluation,omitzero"`
-
-	// Detail is nil once the case is in a [Spool].
-	*Detail
-
-	spooled extent
+// A Group sums up the cases of one category, segment or tag.
+type Group struct {
+	Name string `json:"name"`
+	Rate
 }
 
-// Detail is the part of a case's result that can be large.
-type Detail struct {
-	Input   string       `json:"input"`
-	Output  *eval.Output `json:"output,omitzero"`
-	PerRule []eval.Score `json:"perRule"`
+// An Agreement measures the judge against the labelled cases. An undefined figure is nil.
+type Agreement struct {
+	N        int      `json:"n"`
+	Accuracy *float64 `json:"accuracy"`
+	Kappa    *float64 `json:"kappa"`
+	// FalsePassRate is the share of the outputs labelled fail that the judge passed.
+	FalsePassRate *float64         `json:"false_pass_rate"`
+	Confusion     policy.Agreement `json:"confusion"`
+	// Disagreements lists cases, the worst first.
+	Disagreements []string `json:"disagreements"`
 }
 
-// SetOutcome sets the verdict and the failure.
-func (c *Case) SetOutcome(o policy.Outcome) {
-	switch o {
-	case policy.Pass:
-		c.Verdict, c.Failure = eval.Pass, nil
-	case policy.Invalid:
-		c.Verdict, c.Failure = eval.Invalid, &o
-	default:
-		c.Verdict, c.Failure = eval.Fail, &o
-	}
+// A Mutation counts the suite's mutants.
+type Mutation struct {
+	Caught     int `json:"caught"`
+	Survived   int `json:"survived"`
+	Unmeasured int `json:"unmeasured"`
 }
 
-// Outcome is the inverse of [Case.SetOutcome].
-func (c *Case) Outcome() policy.Outcome {
-	switch {
-	case c.Verdict == eval.Pass && c.Failure == nil:
-		return policy.Pass
-	case c.Verdict == eval.Fail && c.Failure != nil && *c.Failure != policy.Pass:
-		return *c.Failure
-	}
-	return policy.Invalid
-}
+// Total counts all of them.
+func (m Mutation) Total() int { return m.Caught + m.Survived + m.Unmeasured }

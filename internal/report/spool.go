@@ -34,8 +34,8 @@ type extent struct {
 	size   int
 }
 
-// newSpool spools in dir, as the system's temporary folder can be memory.
-func newSpool(dir string) (*Spool, error) {
+// NewSpool spools in dir or, if that is empty, in the system's temporary folder.
+func NewSpool(dir string) (*Spool, error) {
 	f, err := os.CreateTemp(dir, atomicfile.TempPattern)
 	if err != nil {
 		return nil, err
@@ -54,24 +54,53 @@ func (s *Spool) Add(c *Case, scrub func([]byte) []byte) error {
 	if err := json.MarshalWrite(buf, c, caseOptions); err != nil {
 		return fmt.Errorf("cannot store the result: %w", err)
 	}
-	data := scrub(buf.Bytes())
+	s.put(c, scrub(buf.Bytes()))
+	return nil
+}
+
+// adopt stores the JSON of a case, and decodes all but its detail into c.
+func (s *Spool) adopt(c *Case, data jsontext.Value) error {
+	type plain Case
+	summary := struct {
+		*plain
+		Input       skipped `json:"input"`
+		Output      skipped `json:"output"`
+		PerRule     skipped `json:"perRule"`
+		OtherTrials skipped `json:"other_trials"`
+	}{plain: (*plain)(c)}
+	err := json.Unmarshal(data, &summary)
+	if err == nil && bytes.IndexByte(data, '\n') >= 0 {
+		err = data.Compact()
+	}
+	s.put(c, data)
+	return err
+}
+
+type skipped struct{}
+
+func (*skipped) UnmarshalJSONFrom(dec *jsontext.Decoder) error { return dec.SkipValue() }
+
+func (s *Spool) put(c *Case, data []byte) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	_, _ = s.w.Write(data)
-	c.Detail, c.spooled = nil, extent{s.size, len(data)}
+	c.Detail, c.spool, c.spooled = nil, s, extent{s.size, len(data)}
 	s.size += int64(len(data))
-	return nil
 }
 
 var caseOptions = json.JoinOptions(json.Deterministic(true), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
 
-// get returns the JSON of c, which is good until the next call. Cases are read
-// in nearly the order in which they were added, so one read serves many.
-func (s *Spool) get(c *Case) ([]byte, error) {
-	e := c.spooled
-	if e.size == 0 {
+// JSON returns the whole case as it is stored. The bytes are good until the next
+// call for a case in the same spool.
+func (c *Case) JSON() ([]byte, error) {
+	if c.spool == nil {
 		return json.Marshal(c, caseOptions)
 	}
+	return c.spool.get(c.spooled)
+}
+
+// get reads ahead: cases are wanted in nearly the order in which they were added.
+func (s *Spool) get(e extent) ([]byte, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if e.offset < s.at || e.offset+int64(e.size) > s.at+int64(len(s.window)) {
@@ -88,7 +117,8 @@ func (s *Spool) get(c *Case) ([]byte, error) {
 	return s.window[e.offset-s.at:][:e.size], nil
 }
 
-func (s *Spool) close() error {
+// Close deletes what the spool holds.
+func (s *Spool) Close() error {
 	err := s.file.Close()
 	if gone := os.Remove(s.file.Name()); !errors.Is(gone, os.ErrNotExist) {
 		err = errors.Join(err, gone)

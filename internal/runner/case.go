@@ -1,60 +1,40 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
-	"strings"
 
 	"example.com/assay/eval"
 	"example.com/assay/internal/dataset"
+	"example.com/assay/internal/fixture"
 	"example.com/assay/internal/live"
 	"example.com/assay/internal/report"
 	"example.com/assay/internal/text"
 	"example.com/assay/policy"
 )
 
-// maxReason bounds what a failure keeps in memory and prints.
-const maxReason = 2000
-
-// runCase measures a case, stores its recording, and spools its result.
+// runCase measures a case, stores its recordings, and spools its result.
 func (r *run) runCase(ctx context.Context, c *dataset.Case) *report.Case {
-	tape, limiter := r.store.Tape(c.ID), r.store.Limiter
-	m := measurement{err: live.ErrStopped}
-	if ctx.Err() == nil && limiter.Stopped() == nil {
-		limit := r.policy.RequestTimeout
-		if c.Target != nil && c.Target.Timeout > 0 {
-			limit += c.Target.Timeout // so that the target's own comes first
+	tape := r.store.Tape(c.ID)
+	trials, tapes := r.runTrials(ctx, c, tape)
+	log, kept := r.keep(tape, !slices.ContainsFunc(trials, func(m measurement) bool { return m.err != nil || !allMeasured(m.scores) }))
+	if !kept {
+		trials[0].err, trials[0].outcome = live.ErrStopped, policy.Invalid
+	}
+	result, shown := r.summarise(c, trials)
+	m, outcome := trials[shown], result.Outcome()
+	if outcome == policy.Pass && r.policy.Mutate && c.Label == "" {
+		tape := tapes[shown].Mutants()
+		result.Mutants = r.mutants(ctx, c, m, tape)
+		more, _ := r.keep(tape, !slices.ContainsFunc(result.Mutants, func(m report.Mutant) bool { return m.Fate == report.Unmeasured }))
+		log.Usage, log.Missed = log.Usage.Plus(more.Usage), append(log.Missed, more.Missed...)
+		if len(more.Missed) > 0 {
+			result.Record = r.cfg.Command(c.ID, true)
 		}
-		m = guard(ctx, tape, limit, func(ctx context.Context) measurement {
-			return r.measure(ctx, c, tape)
-		})
 	}
-	log, err := tape.Close(m.err == nil && allMeasured(m.scores) && !r.keepStale)
-	if err != nil {
-		limiter.Stop(err) // going on would pay for replies that cannot be kept
-		m.err = live.ErrStopped
-	}
-
-	rules, agent := splitAgentGrade(m.scores)
-	result := &report.Case{
-		ID:       c.ID,
-		Source:   c.Pos.String(),
-		Category: c.Category,
-		Segment:  c.Segment,
-		Tags:     c.Tags,
-		Critical: c.Critical,
-		Scores:   ratings(m.scores),
-		Usage:    log.Usage,
-		Planned:  log.Missed,
-		Detail:   &report.Detail{Input: c.Input, Output: m.output, PerRule: rules},
-		Agent:    agent,
-	}
-	outcome := policy.Invalid
-	if m.err == nil {
-		outcome = r.policy.Classify(c.Case, m.scores)
-	}
-	result.SetOutcome(outcome)
+	result.Usage, result.Planned = log.Usage, log.Missed
 	switch {
 	case outcome == policy.Pass:
 	case outcome == policy.Invalid && (log.Stopped || errors.Is(m.err, live.ErrStopped) || ctx.Err() != nil):
@@ -63,7 +43,7 @@ func (r *run) runCase(ctx context.Context, c *dataset.Case) *report.Case {
 		result.Record = r.cfg.Command(c.ID, true)
 		fallthrough
 	default:
-		result.Reason, result.Rerun = text.Clip(tape.Scrub(m.reason()), maxReason), r.cfg.Command(c.ID, false)
+		result.Reason, result.Rerun = text.Clip(tape.Scrub(result.Reason), maxReason), r.cfg.Command(c.ID, false)
 	}
 	if err := r.spool.Add(result, tape.ScrubJSON); err != nil {
 		result.SetOutcome(policy.Invalid)
@@ -72,49 +52,78 @@ func (r *run) runCase(ctx context.Context, c *dataset.Case) *report.Case {
 	return result
 }
 
+// attempt runs the user's code for c under guard, when one of the run's places is free.
+func (r *run) attempt(ctx context.Context, c *dataset.Case, tape *fixture.Tape, code func(context.Context) measurement) measurement {
+	r.places <- struct{}{}
+	defer func() { <-r.places }()
+	if ctx.Err() != nil || r.store.Limiter.Stopped() != nil {
+		return measurement{err: live.ErrStopped}
+	}
+	limit := r.policy.RequestTimeout
+	if c.Target != nil && c.Target.Timeout > 0 {
+		limit += c.Target.Timeout // so that the target's own comes first
+	}
+	return guard(ctx, tape, limit, code)
+}
+
+// keep writes a tape's file. whole says that all which it holds was asked for.
+func (r *run) keep(tape *fixture.Tape, whole bool) (_ fixture.Log, ok bool) {
+	log, err := tape.Close(whole && !r.keepStale)
+	if err != nil {
+		r.store.Limiter.Stop(err) // going on would pay for replies that cannot be kept
+	}
+	return log, err == nil
+}
+
+// summarise returns the result of a case's trials, and which of them it shows.
+func (r *run) summarise(c *dataset.Case, trials []measurement) (result *report.Case, shown int) {
+	outcomes := make([]policy.Outcome, len(trials))
+	for n, m := range trials {
+		outcomes[n] = m.outcome
+	}
+	outcome := policy.Combine(outcomes, c.Trials.Pass)
+	shown = slices.Index(outcomes, outcome)
+	m := trials[shown]
+	rules, agent := splitAgentGrade(m.scores)
+	mean := func(amount func(*eval.Output) *float64) *float64 {
+		return report.Mean(trials, func(m measurement) *float64 { return amount(cmp.Or(m.output, &noOutput)) })
+	}
+	result = &report.Case{
+		ID:        c.ID,
+		Source:    c.Pos.String(),
+		Category:  c.Category,
+		Segment:   c.Segment,
+		Tags:      c.Tags,
+		Critical:  c.Critical,
+		Scores:    ratings(m.scores),
+		LatencyMS: mean(func(out *eval.Output) *float64 { return out.LatencyMS }),
+		CostUSD:   mean(func(out *eval.Output) *float64 { return out.CostUSD }),
+		Agent:     agent,
+		Before:    r.baseline[c.ID],
+		Label:     c.Label,
+		Detail:    &report.Detail{Input: c.Input, Output: m.output, PerRule: rules},
+	}
+	heading := ""
+	if len(trials) > 1 {
+		heading = noteTrials(result, c, trials, shown)
+	}
+	if c.Label != "" && outcome != policy.Invalid {
+		outcome, result.Reason = holdToLabel(result, m)
+	} else if outcome != policy.Pass {
+		result.Reason = heading + m.reason()
+	}
+	result.SetOutcome(outcome)
+	return result, shown
+}
+
+var noOutput eval.Output
+
 // allMeasured reports whether every evaluator ran to a verdict, and so asked
 // for every recording that it needs.
 func allMeasured(scores []eval.Score) bool {
 	return !slices.ContainsFunc(scores, func(s eval.Score) bool {
 		return s.Verdict == eval.Invalid || s.Verdict == eval.Skipped || !allMeasured(s.Children)
 	})
-}
-
-// reason has a line or more for each thing that kept the case from passing.
-func (m measurement) reason() string {
-	if m.err != nil {
-		return m.err.Error()
-	}
-	var lines []string
-	for _, s := range m.scores {
-		switch {
-		case s.Severity == eval.Report || s.Verdict == eval.Pass || s.Verdict == eval.Skipped:
-		case s.Type == dimensionsType && s.Verdict == eval.Fail:
-			lines = append(lines, s.Reasoning) // it names each dimension
-		default:
-			lines = explain(lines, s, "")
-		}
-	}
-	if lines == nil {
-		return "no evaluator gave a gating verdict"
-	}
-	return strings.Join(lines, "\n")
-}
-
-// explain appends a line for s, and below a composite's, lines for the children that let it down.
-func explain(lines []string, s eval.Score, indent string) []string {
-	name := s.Name
-	if s.Verdict == eval.Borderline && s.Type != agentType {
-		name += " is borderline"
-	}
-	lines = append(lines, indent+name+": "+s.Reasoning)
-	for _, child := range s.Children {
-		if s.Type == "composite" && child.Verdict != eval.Pass && child.Severity != eval.Report && s.Verdict != eval.Invalid &&
-			(len(s.Misses) == 0 || slices.Contains(s.Misses, child.Name)) {
-			lines = explain(lines, child, indent+"  ")
-		}
-	}
-	return lines
 }
 
 // ratings returns what the dimension judge found, if it ran.

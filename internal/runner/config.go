@@ -27,15 +27,20 @@ type Config struct {
 	Evaluators []eval.Evaluator
 	dataset.Options
 	Judge      llm.Config
+	Panel      []llm.Config
+	Samples    int
+	Trials     eval.Trials
 	Embeddings llm.Config
 	Policy     policy.Policy
 	Redact     func(string) string
 	Normalize  func(string) string
 
-	// Mode, Evaluator and Budget are from flags. If set, they win over their variables.
-	Mode      fixture.Mode
-	Evaluator string
-	Budget    string
+	// These are from flags. If set, they win over their variables.
+	Mode                   fixture.Mode
+	Evaluator              string
+	Budget                 string
+	Mutate, UpdateBaseline bool
+
 	// Select, if set, picks the cases to run.
 	Select func(*eval.Case) bool
 	// Meter holds what the run's other suites have spent.

@@ -2,11 +2,14 @@ package runner
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 
+	"example.com/assay/internal/dataset"
 	"example.com/assay/internal/doc"
 	"example.com/assay/internal/fixture"
 	"example.com/assay/internal/text"
@@ -44,6 +47,23 @@ func (s *Suite) overrideBudget() error {
 	return nil
 }
 
+// overrideSwitches applies ASSAY_MUTATE and ASSAY_UPDATE_BASELINE, and their flags.
+func (s *Suite) overrideSwitches() error {
+	mutate, mutateErr := envSwitch("ASSAY_MUTATE")
+	accept, acceptErr := envSwitch("ASSAY_UPDATE_BASELINE")
+	s.policy.Mutate = s.policy.Mutate || s.policy.MinCaught != nil || s.cfg.Mutate || mutate
+	s.cfg.UpdateBaseline = s.cfg.UpdateBaseline || accept
+	return errors.Join(mutateErr, acceptErr)
+}
+
+func envSwitch(name string) (bool, error) {
+	on, err := strconv.ParseBool(cmp.Or(getenv(name), "0"))
+	if err != nil {
+		return false, fmt.Errorf("%s: %q is not 1 or 0", name, getenv(name))
+	}
+	return on, nil
+}
+
 // overridePassRate applies PASS_RATE.
 func (s *Suite) overridePassRate() error {
 	value := getenv("PASS_RATE")
@@ -60,23 +80,29 @@ func (s *Suite) overridePassRate() error {
 	return nil
 }
 
-// overrideJudge applies ASSAY_JUDGE. Another model of the same provider keeps
-// the judge's settings, its address above all; another provider starts afresh.
-func (s *Suite) overrideJudge(cfg llm.Config) (_ llm.Config, overridden bool) {
+// overrideJudge applies ASSAY_JUDGE, which takes the place of a whole panel.
+// Another model of the same provider keeps the first judge's settings, its
+// address above all; another provider starts afresh.
+func (s *Suite) overrideJudge(panel []dataset.Judge) (_ []dataset.Judge, overridden bool) {
 	model := getenv("ASSAY_JUDGE")
 	if model == "" {
-		return cfg, false
+		return panel, false
 	}
 	s.keepStale = true
-	if model == cfg.Model {
-		return cfg, true
+	var j dataset.Judge
+	if len(panel) > 0 {
+		j = panel[max(0, slices.IndexFunc(panel, func(j dataset.Judge) bool { return j.Model == model }))]
 	}
-	s.note("ASSAY_JUDGE sets the judge to %s", model)
-	if provider(model) != provider(cfg.Model) {
-		cfg = llm.Config{}
+	if model != j.Model || len(panel) > 1 {
+		s.note("ASSAY_JUDGE sets the judge to %s", model)
 	}
-	cfg.Model, cfg.Client = model, nil
-	return cfg, true
+	if provider(model) != provider(j.Model) {
+		j.Config = llm.Config{}
+	}
+	if model != j.Model {
+		j.Model, j.Client = model, nil
+	}
+	return []dataset.Judge{j}, true
 }
 
 func provider(model string) string {

@@ -46,6 +46,9 @@ func (s *Suite) evaluators(c *dataset.Case, steps []step) []eval.Evaluator {
 	if asksAgentJudge(c) {
 		list = append(list, agentJudge())
 	}
+	if c.Label != "" { // only the judge is on trial
+		return slices.DeleteFunc(list, func(e eval.Evaluator) bool { return e.Needs == 0 || e.Severity == eval.Report })
+	}
 	return list
 }
 

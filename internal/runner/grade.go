@@ -12,7 +12,7 @@ import (
 
 // grade runs the deterministic checks, and then the judges that are still worth paying for.
 func (s *Suite) grade(ctx context.Context, c eval.Case, out eval.Output, evaluators []eval.Evaluator) []eval.Score {
-	if len(out.Citations) > 0 {
+	if len(out.Citations) > 0 && c.Label == "" {
 		evaluators = slices.Insert(evaluators, 0, check.KnownCitations())
 	}
 	scores := make([]eval.Score, len(evaluators))

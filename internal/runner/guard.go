@@ -15,6 +15,7 @@ import (
 // of t.Fatal or a hang costs one case and not the run. A hang is limit without
 // a live call under way; those have a timeout of their own.
 func guard(ctx context.Context, tape *fixture.Tape, limit time.Duration, run func(context.Context) measurement) measurement {
+	tape.Wake()
 	caseCtx, cancel := inCase(ctx, tape)
 	done, ended := make(chan measurement, 1), make(chan struct{})
 	defer func() {

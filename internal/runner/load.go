@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"example.com/assay/eval"
 	"example.com/assay/internal/dataset"
@@ -24,13 +25,15 @@ import (
 
 // A Suite is loaded, checked and ready to run.
 type Suite struct {
-	cfg    Config
-	mode   fixture.Mode
-	policy policy.Policy
-	cases  []dataset.Case
-	notes  []string
+	cfg      Config
+	mode     fixture.Mode
+	policy   policy.Policy
+	cases    []dataset.Case
+	notes    []string
+	baseline report.Baseline // nil if there is none
 
-	judge             model
+	seats             []seat // none if the suite has no use for a judge
+	donors            func() []donor
 	embeddings        llm.Config
 	embedder          llm.Embedder
 	targets           map[*target.Spec]target.Target
@@ -48,9 +51,9 @@ func Load(cfg Config) (*Suite, error) {
 	s := &Suite{cfg: cfg, secrets: secret.FromEnv(os.Environ())}
 	var modeErr, policyErr error
 	s.mode, modeErr = Mode(cfg.Mode)
-	s.policy, policyErr = dataset.LoadPolicy(cfg.Root, cfg.Policy)
 	set, casesErr := loadCases(cfg)
-	if err := doc.Join([]error{modeErr, policyErr, s.overridePassRate(), s.overrideBudget(), casesErr}); err != nil {
+	s.policy, policyErr = dataset.LoadPolicy(cfg.Root, set.Policy, cfg.Policy)
+	if err := doc.Join([]error{modeErr, policyErr, s.overridePassRate(), s.overrideBudget(), s.overrideSwitches(), casesErr}); err != nil {
 		return nil, err
 	}
 	s.cases, s.notes = set.Cases, append(s.notes, set.Notes...)
@@ -66,6 +69,8 @@ func Load(cfg Config) (*Suite, error) {
 	s.cfg.Unaimed = s.cfg.Unaimed && s.NeedsTarget()
 	needers, errs := s.validate()
 	errs = append(errs, s.loadJudge(set.Judge, needers[eval.NeedsJudge]), s.loadEmbedder(set.Embeddings, needers[eval.NeedsEmbeddings]))
+	baseline, err := report.ReadBaseline(cfg.Root, s.cfg.Name)
+	s.baseline, s.donors, errs = baseline, sync.OnceValue(s.listDonors), append(errs, err)
 	s.noteBalance()
 	return s, doc.Join(errs)
 }
@@ -124,7 +129,7 @@ func loadCases(cfg Config) (set *dataset.Set, err error) {
 	set = new(dataset.Set)
 	if cfg.Dataset != "" {
 		if set, err = dataset.Load(cfg.Root, cfg.Dataset, cfg.Options); err != nil {
-			return nil, err
+			return new(dataset.Set), err
 		}
 	}
 	inFile := map[string]int{}
@@ -136,7 +141,7 @@ func loadCases(cfg Config) (set *dataset.Set, err error) {
 	for i, c := range cfg.Cases {
 		given := dataset.Case{Case: c, Pos: doc.Pos{File: fmt.Sprintf("Suite.Cases[%d]", i)}}
 		if at, ok := inFile[c.ID]; ok && c.ID != "" {
-			given.Shared, given.Target = set.Cases[at].Shared, set.Cases[at].Target
+			given.Shared, given.Target, given.SharedTrials = set.Cases[at].Shared, set.Cases[at].Target, set.Cases[at].SharedTrials
 			set.Cases[at] = given
 			delete(inFile, c.ID)
 		} else {
@@ -144,7 +149,7 @@ func loadCases(cfg Config) (set *dataset.Set, err error) {
 		}
 	}
 	if len(set.Cases) == 0 {
-		return nil, errors.New("the suite has no cases; set Dataset or Cases")
+		return set, errors.New("the suite has no cases; set Dataset or Cases")
 	}
 	return set, dataset.AssignIDs(set.Cases)
 }
@@ -153,7 +158,7 @@ func loadCases(cfg Config) (set *dataset.Set, err error) {
 func (s *Suite) noteBalance() {
 	var categorised, negative int
 	for i := range s.cases {
-		if category := s.cases[i].Category; category != "" {
+		if category := s.cases[i].Category; category != "" && s.cases[i].Label == "" {
 			categorised++
 			if category == eval.Negative {
 				negative++

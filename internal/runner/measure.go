@@ -15,38 +15,52 @@ import (
 	"example.com/assay/internal/fixture"
 	"example.com/assay/internal/target"
 	"example.com/assay/judge"
+	"example.com/assay/policy"
 )
 
-// A measurement is what came of one case. With err set, it was not measured.
+// A measurement is what came of one trial of a case. With err set, it was not measured.
 type measurement struct {
-	output *eval.Output
-	scores []eval.Score
-	err    error
+	output  *eval.Output
+	steps   []step // the turns, if it has any
+	scores  []eval.Score
+	err     error
+	outcome policy.Outcome
 }
 
-// measure runs the target and then the evaluators.
-func (s *Suite) measure(ctx context.Context, c *dataset.Case, tape *fixture.Tape) measurement {
-	var (
-		out   eval.Output
-		steps []step
-		err   error
-	)
+// answer runs app on c or, if app is nil, takes c's own output.
+func (s *Suite) answer(ctx context.Context, app target.Target, c eval.Case, tape *fixture.Tape) (m measurement) {
+	var out eval.Output
 	if len(c.Turns) > 0 {
-		steps, out, err = s.converse(ctx, s.target(c), c.Case, tape)
+		m.steps, out, m.err = s.converse(ctx, app, c, tape)
 	} else {
-		out, err = s.output(ctx, s.target(c), c.Case, tape)
+		out, m.err = s.output(ctx, app, c, tape)
 	}
-	if err != nil {
-		return measurement{err: err}
+	if m.err == nil {
+		m.output = &out
 	}
-	if s.judge.client != nil {
-		ctx = judge.WithModel(ctx, tape.Model(fixture.Judge, s.judge.cfg, s.judge.client))
+	return m
+}
+
+// measure gets the answer to c, and runs the evaluators on it.
+func (s *Suite) measure(ctx context.Context, app target.Target, c *dataset.Case, tape *fixture.Tape) measurement {
+	m := s.answer(ctx, app, c.Case, tape)
+	if m.err != nil {
+		return m
+	}
+	evaluators := s.evaluators(c, m.steps)
+	if len(s.seats) == 1 {
+		ctx = s.seats[0].in(ctx, tape)
+	} else if len(s.seats) > 1 {
+		evaluators = polled(evaluators, s.seats, tape)
 	}
 	if s.embedder != nil {
 		ctx = judge.WithEmbedder(ctx, tape.Embedder(s.embeddings, s.embedder))
 	}
-	scores := s.grade(ctx, c.Case, out, s.evaluators(c, steps))
-	return measurement{&out, scores, tape.AppErr()}
+	m.scores = s.grade(ctx, c.Case, *m.output, evaluators)
+	if m.err = tape.AppErr(); m.err == nil {
+		m.outcome = s.policy.Classify(c.Case, m.scores)
+	}
+	return m
 }
 
 func (s *Suite) output(ctx context.Context, app target.Target, c eval.Case, tape *fixture.Tape) (eval.Output, error) {

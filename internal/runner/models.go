@@ -1,6 +1,9 @@
 package runner
 
 import (
+	"cmp"
+	"fmt"
+
 	"example.com/assay/internal/cost"
 	"example.com/assay/internal/dataset"
 	"example.com/assay/internal/doc"
@@ -9,50 +12,63 @@ import (
 	"example.com/assay/llm"
 )
 
-// A model is a client and the configuration that keys its recordings.
-type model struct {
-	cfg    llm.Config
-	client llm.Model // nil if the suite has no use for one
-}
+// isSet reports whether Go code has given a model.
+func isSet(cfg llm.Config) bool { return cfg.Model != "" || cfg.Client != nil || cfg.Embedder != nil }
 
-// choose returns the configuration given in Go, under the name field, or else the header's.
-func choose(given llm.Config, field string, header dataset.Setting[llm.Config]) (_ llm.Config, _ doc.Pos, found bool) {
-	if given.Model != "" || given.Client != nil || given.Embedder != nil {
-		return given, doc.Pos{File: field}, true
+// chooseJudge returns the judge or the panel that Go gives, or else the header's.
+func (s *Suite) chooseJudge(header dataset.Setting[[]dataset.Judge]) (panel []dataset.Judge, pos doc.Pos) {
+	if isSet(s.cfg.Judge) {
+		panel, pos = []dataset.Judge{{Config: s.cfg.Judge}}, doc.Pos{File: "Suite.Judge"}
 	}
-	if header.Value != nil {
-		return *header.Value, header.Pos, true
+	for _, cfg := range s.cfg.Panel {
+		panel, pos = append(panel, dataset.Judge{Config: cfg}), doc.Pos{File: "Suite.Panel"}
 	}
-	return given, doc.Pos{}, false
+	if panel == nil && header.Value != nil {
+		panel, pos = *header.Value, header.Pos
+	}
+	if overriding, ok := s.overrideJudge(panel); ok {
+		return overriding, doc.Pos{File: "ASSAY_JUDGE"}
+	}
+	return panel, pos
 }
 
 // loadJudge settles on the judge, if needer is a case that calls for one.
-func (s *Suite) loadJudge(header dataset.Setting[llm.Config], needer *dataset.Case) error {
-	cfg, pos, found := choose(s.cfg.Judge, "Suite.Judge", header)
+func (s *Suite) loadJudge(header dataset.Setting[[]dataset.Judge], needer *dataset.Case) error {
 	if needer == nil {
 		return nil
 	}
-	cfg, overridden := s.overrideJudge(cfg)
-	switch {
-	case overridden:
-		pos = doc.Pos{File: "ASSAY_JUDGE"}
-	case !found && s.cfg.Partial:
-		return nil
-	case !found:
+	panel, pos := s.chooseJudge(header)
+	if len(panel) == 0 && !s.cfg.Partial {
 		return needer.Pos.Errorf("case %q needs a judge, and none is named; "+
 			`add judge: {model: "openai:gpt-5-mini"} to the dataset's header, or set Suite.Judge or ASSAY_JUDGE`, needer.ID)
 	}
-	if cfg.Model == judgefake.OfflineModel && cfg.Client == nil {
-		cfg.Client = judgefake.Offline()
+	taken := map[string]int{}
+	for _, j := range panel {
+		if j.Model == judgefake.OfflineModel && j.Client == nil {
+			j.Client = judgefake.Offline()
+		}
+		client, err := llm.New(j.Config)
+		samples := cmp.Or(s.cfg.Samples, j.Samples, 1)
+		if samples < 0 || samples > maxRepeats {
+			err = fmt.Errorf("samples is %d; want 1 to %d", samples, maxRepeats)
+		}
+		if err := s.loaded("judge", j.Config, pos, err); err != nil {
+			return err
+		}
+		for range samples {
+			s.seats = append(s.seats, seat{j.Config, client, taken[j.Model]})
+			taken[j.Model]++
+		}
 	}
-	client, err := llm.New(cfg)
-	s.judge = model{cfg, client}
-	return s.loaded("judge", cfg, pos, err)
+	return nil
 }
 
 // loadEmbedder is loadJudge for the embedding model.
 func (s *Suite) loadEmbedder(header dataset.Setting[llm.Config], needer *dataset.Case) (err error) {
-	cfg, pos, found := choose(s.cfg.Embeddings, "Suite.Embeddings", header)
+	cfg, pos, found := s.cfg.Embeddings, doc.Pos{File: "Suite.Embeddings"}, isSet(s.cfg.Embeddings)
+	if !found && header.Value != nil {
+		cfg, pos, found = *header.Value, header.Pos, true
+	}
 	switch {
 	case needer == nil, !found && s.cfg.Partial:
 		return nil
@@ -98,6 +114,9 @@ func (s *Suite) loadTargets() error {
 
 // target returns the app that answers c, or nil if its own output is graded.
 func (s *Suite) target(c *dataset.Case) target.Target {
+	if c.Label != "" {
+		return nil
+	}
 	if s.cfg.Target != nil {
 		return s.cfg.Target
 	}

@@ -32,12 +32,14 @@ type run struct {
 	*Suite
 	store *fixture.Store
 	spool *report.Spool
+	// places bounds how many trials run at once, however they fall among cases.
+	places chan struct{}
 }
 
 // Run runs the cases that host selects and returns the suite's result, decided.
 // When ctx ends, the cases that remain are invalid.
 func (s *Suite) Run(ctx context.Context, spool *report.Spool, host Host) *report.Suite {
-	r := &run{s, s.store(), spool}
+	r := &run{s, s.store(), spool, make(chan struct{}, s.workers())}
 	defer r.close()
 	defer context.AfterFunc(ctx, func() { r.store.Limiter.Stop(context.Cause(ctx)) })()
 
@@ -79,9 +81,12 @@ func (r *run) conclude(ctx context.Context, results []*report.Case, ok []bool) *
 	result := &report.Suite{
 		Name:   r.cfg.Name,
 		Mode:   string(r.mode),
-		Judge:  r.judge.cfg.Model,
+		Judge:  judgeName(r.seats),
 		Policy: r.policy,
 		Notes:  slices.Clone(r.notes),
+	}
+	if r.baseline != nil {
+		result.Baseline = r.baseline.Start(r.ids())
 	}
 	var disputed []string
 	stopped := false
@@ -143,26 +148,11 @@ func (s *Suite) store() *fixture.Store {
 }
 
 func (r *run) close() {
-	endpoint.CloseIdle(r.store.Transport, r.judge.client, r.embedder)
+	endpoint.CloseIdle(r.store.Transport, r.embedder)
+	for _, s := range r.seats {
+		endpoint.CloseIdle(s.client)
+	}
 	for _, t := range r.targets {
 		t.Close()
-	}
-}
-
-// Prune deletes the recordings of cases that have left the suite, if the run
-// that gave result recorded the whole of it.
-func (s *Suite) Prune(result *report.Suite) {
-	if !s.mode.Records() || s.keepStale || result.Filtered || len(result.Problems) > 0 {
-		return
-	}
-	ids := make([]string, len(s.cases))
-	for i := range s.cases {
-		ids[i] = s.cases[i].ID
-	}
-	removed, err := s.store().Prune(ids)
-	if err != nil {
-		result.Problem("removing old recordings: %v", err)
-	} else if removed != nil {
-		result.Notes = append(result.Notes, "removed the recordings of cases that have left the suite: "+text.Some(removed))
 	}
 }

@@ -37,7 +37,7 @@ func (s *Suite) validateTurns(c *dataset.Case) error {
 	case s.target(c) != nil:
 		return s.target(c).Check(c.Case)
 	case s.cfg.Partial || s.cfg.Unaimed:
-	case len(c.Turns) == 0 && c.Output == nil:
+	case len(c.Turns) == 0 && !c.Ready():
 		return errors.New("there is nothing to grade; give the case an output, or the suite a target")
 	case slices.ContainsFunc(c.Turns, func(t eval.Turn) bool { return t.Output == nil }):
 		return errors.New("a turn has nothing to grade; give each an output, or the suite a target")

@@ -52,13 +52,19 @@ func (s *Suite) validateCase(c *dataset.Case) (needs eval.Needs, errs []error) {
 	add(c.Category.UnmarshalText([]byte(c.Category)))
 	add(c.Rubric.ExpectedConfidence.UnmarshalText([]byte(c.Rubric.ExpectedConfidence)))
 	add(validateScenario(c))
+	add(validateLabel(c))
+	add(s.settleTrials(c))
 	add(s.validateTurns(c))
 	evaluators := s.evaluators(c, nil)
 	for _, e := range evaluators {
 		needs |= e.Needs
 		add(e.Check(c.Case))
 	}
-	if !s.cfg.Partial && !slices.ContainsFunc(evaluators, func(e eval.Evaluator) bool { return s.gates(c, e) }) {
+	switch {
+	case s.cfg.Partial || slices.ContainsFunc(evaluators, func(e eval.Evaluator) bool { return s.gates(c, e) }):
+	case c.Label != "":
+		add(errors.New("it has a label, and no judge grades it; add a category or a judged evaluator"))
+	default:
 		add(fmt.Errorf("nothing gates it, so it could never fail; add a category, a rubric or an evaluator whose severity is not %s", eval.Report))
 	}
 	return needs, errs
@@ -71,7 +77,7 @@ func (s *Suite) gates(c *dataset.Case, e eval.Evaluator) bool {
 			return slices.Contains(s.policy.GatingDimensions, name)
 		})
 	}
-	if e.Type == agentType && c.Grading.Mode == eval.Hybrid {
+	if e.Type == agentType && c.Grading.Mode == eval.Hybrid && c.Label == "" {
 		return false // it can only overturn rules, so there must be some
 	}
 	return e.Severity != eval.Report

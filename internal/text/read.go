@@ -47,6 +47,11 @@ func ReadFile(path string) ([]byte, error) {
 	return data, err
 }
 
+// NewReader is [ReadFile] for a stream.
+func NewReader(r io.Reader) io.Reader {
+	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
+}
+
 // LF rewrites Windows line endings, so that a checkout's settings change no request.
 func LF(s string) string { return strings.ReplaceAll(s, "\r\n", "\n") }
 

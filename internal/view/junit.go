@@ -1,4 +1,4 @@
-package report
+package view
 
 import (
 	"encoding/xml"
@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/assay/internal/report"
 	"example.com/assay/internal/text"
 	"example.com/assay/policy"
 )
@@ -49,7 +50,7 @@ type junitMessage struct {
 }
 
 // Properties returns the case's outcome and ratings.
-func (c *Case) Properties() []Property {
+func Properties(c *report.Case) []Property {
 	list := []Property{{"outcome", c.Outcome().String()}}
 	for _, name := range slices.Sorted(maps.Keys(c.Scores)) {
 		list = append(list, Property{"score." + name, text.Number(c.Scores[name])})
@@ -57,19 +58,19 @@ func (c *Case) Properties() []Property {
 	return list
 }
 
-// WriteJUnit writes the report as gotestsum would for the same run: a miss is
+// JUnit writes the report as gotestsum would for the same run: a miss is
 // skipped, and each of the policy's rules is a test.
-func (r *Report) WriteJUnit(w io.Writer) error {
+func JUnit(w io.Writer, r *report.Report) error {
 	var root struct {
 		XMLName xml.Name `xml:"testsuites"`
 		junitCounts
 		Suites []junitSuite `xml:"testsuite"`
 	}
 	for _, s := range r.Suites {
-		root.Suites = append(root.Suites, s.junit())
+		root.Suites = append(root.Suites, junit(s))
 	}
 	if len(r.Suites) == 0 { // a run that did not end
-		root.Suites = []junitSuite{(&Suite{Name: "assay", Gates: []policy.Gate{{Name: "complete", Reason: r.Reason}}}).junit()}
+		root.Suites = []junitSuite{junit(&report.Suite{Name: "assay", Gates: []policy.Gate{{Name: "complete", Reason: r.Reason}}})}
 	}
 	for _, s := range root.Suites {
 		root.junitCounts = junitCounts{root.Tests + s.Tests, root.Failures + s.Failures, root.Skipped + s.Skipped}
@@ -86,7 +87,7 @@ func (r *Report) WriteJUnit(w io.Writer) error {
 	return err
 }
 
-func (s *Suite) junit() junitSuite {
+func junit(s *report.Suite) junitSuite {
 	j := junitSuite{Name: s.Name, Properties: &junitProperties{[]Property{{"verdict", string(s.Verdict)}}}}
 	for _, note := range s.Notes {
 		j.Properties.List = append(j.Properties.List, Property{"note", note})
@@ -96,11 +97,11 @@ func (s *Suite) junit() junitSuite {
 		return &junitMessage{text.Line(first), kind, details}
 	}
 	for _, c := range s.Cases {
-		jc := junitCase{Class: s.Name, Name: text.Line(c.ID), Properties: &junitProperties{c.Properties()}}
+		jc := junitCase{Class: s.Name, Name: text.Line(c.ID), Properties: &junitProperties{Properties(c)}}
 		if o := c.Outcome(); o.Blocks() {
-			jc.Failure, j.Failures = message(o.String(), c.Reason, c.Source+"\n"+c.Explain("")), j.Failures+1
+			jc.Failure, j.Failures = message(o.String(), c.Reason, c.Source+"\n"+Explain(c)), j.Failures+1
 		} else if o == policy.Miss {
-			jc.Skipped, j.Skipped = message("", c.Reason, c.Source+"\n"+c.Explain("")), j.Skipped+1
+			jc.Skipped, j.Skipped = message("", c.Reason, c.Source+"\n"+Explain(c)), j.Skipped+1
 		}
 		j.Cases = append(j.Cases, jc)
 	}

@@ -1,0 +1,50 @@
+package eval
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// Trials say how often a case runs, and how many of those runs must pass. Each
+// has its own recordings. A trial that would fail the run by itself, because it
+// is invalid, critical or mechanical, is never outvoted.
+type Trials struct {
+	// Count is the number of runs. It defaults to that of the case's Outputs, or else 1.
+	Count int `json:"count,omitzero" doc:"shorthand"`
+	// Pass is how many must pass: all (the default), any, or a number.
+	Pass Quorum `json:"pass,omitzero"`
+}
+
+// A Quorum is the least number of trials that must pass, or [All].
+type Quorum int
+
+// The quorums that have names.
+const (
+	All Quorum = 0
+	Any Quorum = 1
+)
+
+// Of returns how many of n trials must pass.
+func (q Quorum) Of(n int) int {
+	if q == All {
+		return n
+	}
+	return int(q)
+}
+
+// UnmarshalText accepts all, any, or a number from 1.
+func (q *Quorum) UnmarshalText(text []byte) error {
+	word := strings.ToLower(strings.TrimSpace(string(text)))
+	switch n, err := strconv.Atoi(word); {
+	case word == "all":
+		*q = All
+	case word == "any":
+		*q = Any
+	case err == nil && n > 0:
+		*q = Quorum(n)
+	default:
+		return fmt.Errorf("%q is not all, any, or a number from 1", text)
+	}
+	return nil
+}

@@ -1,0 +1,141 @@
+package report
+
+import (
+	"example.com/assay/eval"
+	"example.com/assay/internal/cost"
+	"example.com/assay/policy"
+)
+
+// A Case is the result of one case. If it had trials, its reason, scores and
+// output are those of the first that ended as the case did.
+type Case struct {
+	ID string `json:"id"`
+	// Verdict is pass, fail or invalid.
+	Verdict eval.Verdict `json:"verdict"`
+	// Failure names the class of a failure, and is nil for a pass.
+	Failure *policy.Outcome `json:"failure,omitzero"`
+	// Reason is an excerpt of why it did not pass.
+	Reason string `json:"reason,omitzero"`
+	// Stopped marks a case that the end of the run cut short.
+	Stopped bool `json:"stopped,omitzero"`
+	// Rerun is the command that runs it alone, and Record the one that records
+	// what it lacks.
+	Rerun  string `json:"rerun,omitzero"`
+	Record string `json:"record,omitzero"`
+
+	Source   string             `json:"source"`
+	Category eval.Category      `json:"category,omitzero"`
+	Segment  string             `json:"segment,omitzero"`
+	Tags     []string           `json:"tags,omitzero"`
+	Critical bool               `json:"critical,omitzero"`
+	Scores   map[string]float64 `json:"scores,omitzero"`
+	Usage    cost.Ledger        `json:"usage,omitzero"`
+	// Planned lists the calls that had no recording.
+	Planned []cost.Planned `json:"unrecorded_calls,omitzero"`
+	// LatencyMS and CostUSD are the app's, as a mean over trials.
+	LatencyMS *float64 `json:"latency_ms,omitzero"`
+	CostUSD   *float64 `json:"cost_usd,omitzero"`
+
+	// Agent is the model's grade of a scenario, if it gave one.
+	Agent *eval.AgentGrade `json:"agent_evaluation,omitzero"`
+	// Trials holds the outcome of each, if there were several.
+	Trials []policy.Outcome `json:"trials,omitzero"`
+	// Before is how it ended in the baseline, if it is there.
+	Before *Entry `json:"before,omitzero"`
+	// Label is a person's verdict, and JudgeScore the lowest that the judge gave beside it.
+	Label      eval.Label `json:"label,omitzero"`
+	JudgeScore *float64   `json:"judge_score,omitzero"`
+	Mutants    []Mutant   `json:"mutants,omitzero"`
+
+	// Detail is nil once the case is in a [Spool]. [Case.JSON] still has it.
+	*Detail
+
+	spool   *Spool
+	spooled extent
+}
+
+// Detail is the part of a case's result that can be large.
+type Detail struct {
+	Input   string       `json:"input"`
+	Output  *eval.Output `json:"output,omitzero"`
+	PerRule []eval.Score `json:"perRule"`
+	// OtherTrials are all but the one above.
+	OtherTrials []Trial `json:"other_trials,omitzero"`
+}
+
+// A Trial is one run of a case that had several.
+type Trial struct {
+	Number  int          `json:"trial"` // from 1
+	Reason  string       `json:"reason,omitzero"`
+	Output  *eval.Output `json:"output,omitzero"`
+	PerRule []eval.Score `json:"perRule"`
+}
+
+// A Mutant is a damaged copy of a passing output.
+type Mutant struct {
+	Kind string `json:"kind"`
+	Fate Fate   `json:"result"`
+	// Change says what was damaged, and Remedy what would catch or measure it.
+	// A mutant that was caught needs neither.
+	Change string `json:"change,omitzero"`
+	Remedy string `json:"remedy,omitzero"`
+}
+
+// A Fate is what came of grading a mutant.
+type Fate string
+
+// The fates.
+const (
+	Caught     Fate = "caught"
+	Survived   Fate = "survived"
+	Unmeasured Fate = "unmeasured"
+)
+
+// SetOutcome sets the verdict and the failure.
+func (c *Case) SetOutcome(o policy.Outcome) {
+	switch o {
+	case policy.Pass:
+		c.Verdict, c.Failure = eval.Pass, nil
+	case policy.Invalid:
+		c.Verdict, c.Failure = eval.Invalid, new(o)
+	default:
+		c.Verdict, c.Failure = eval.Fail, new(o)
+	}
+}
+
+// Outcome is the inverse of [Case.SetOutcome].
+func (c *Case) Outcome() policy.Outcome {
+	switch {
+	case c.Verdict == eval.Pass && c.Failure == nil:
+		return policy.Pass
+	case c.Verdict == eval.Fail && c.Failure != nil && *c.Failure != policy.Pass:
+		return *c.Failure
+	}
+	return policy.Invalid
+}
+
+// TrialsPassed counts the trials that passed.
+func (c *Case) TrialsPassed() (n int) {
+	for _, o := range c.Trials {
+		if o == policy.Pass {
+			n++
+		}
+	}
+	return n
+}
+
+func (c *Case) result() policy.Result {
+	r := policy.Result{
+		ID: c.ID, Outcome: c.Outcome(), Category: c.Category, Segment: c.Segment, Tags: c.Tags,
+		Label: c.Label, Mutants: len(c.Mutants),
+	}
+	if c.Before != nil {
+		r.Before = &c.Before.Outcome
+	}
+	for _, m := range c.Mutants {
+		if m.Fate == Caught {
+			r.Caught++
+		}
+	}
+	return r
+}

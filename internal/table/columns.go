@@ -1,0 +1,106 @@
+package table
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"example.com/assay/internal/doc"
+	"example.com/assay/internal/text"
+)
+
+// Columns returns the named columns of a table, or the named keys of a list of
+// mappings in JSON, JSON Lines or YAML, where a dot leads into a mapping.
+func Columns(path string, workbook Workbook, names []string) (rows [][]string, err error) {
+	if !Is(path) {
+		return keys(path, names)
+	}
+	known := func(column string) bool {
+		return slices.ContainsFunc(names, func(name string) bool { return text.Key(name) == text.Key(column) })
+	}
+	tables, _, err := Reader{Known: known, Workbook: workbook}.Read(path, path)
+	errs := []error{err}
+	for _, t := range tables {
+		more, err := t.columns(names)
+		rows, errs = append(rows, more...), append(errs, err)
+	}
+	return rows, doc.Join(errs)
+}
+
+func (t *Table) columns(names []string) (rows [][]string, _ error) {
+	at := make([]int, len(names))
+	for i, name := range names {
+		if at[i] = slices.Index(t.Header.Cells, name); at[i] < 0 {
+			at[i] = slices.IndexFunc(t.Header.Cells, func(column string) bool { return text.Key(column) == text.Key(name) })
+		}
+		if at[i] < 0 {
+			return nil, noColumn(doc.Pos{File: t.Name, Line: t.Header.Line}, name, t.Header.Cells)
+		}
+	}
+	var errs []error
+	for _, row := range t.Rows {
+		cells := make([]string, len(names))
+		for i, column := range at {
+			cells[i] = row.Cells[column]
+			if _, err := text.ParseNumber(strings.TrimSuffix(cells[i], "%")); errors.Is(err, text.ErrAmbiguous) && !t.semicolons {
+				errs = append(errs, t.Errorf(row, column, "%w", err))
+			} else if errors.Is(err, text.ErrAmbiguous) {
+				cells[i] = strings.Replace(cells[i], ",", ".", 1) // semicolons go with decimal commas
+			} else if err == nil {
+				cells[i], err = t.Number(row, column)
+				errs = append(errs, err)
+			}
+		}
+		rows = append(rows, cells)
+	}
+	return rows, doc.Join(errs)
+}
+
+func keys(path string, names []string) (rows [][]string, _ error) {
+	data, err := text.ReadFile(path)
+	if err != nil {
+		return nil, doc.FileError(path, err)
+	}
+	root, err := doc.Parse(path, data)
+	if err != nil {
+		return nil, err
+	}
+	if root.Kind != doc.List || len(root.Items) == 0 {
+		return nil, doc.Pos{File: path}.Errorf("it has no rows; give a .csv, .tsv or .xlsx file, or a list in .json, .jsonl or .yaml")
+	}
+	found := make([]bool, len(names))
+	for _, item := range root.Items {
+		cells := make([]string, len(names))
+		for i, name := range names {
+			n := lookUp(&item, name)
+			if found[i] = found[i] || n != nil; n != nil && n.Scalar() {
+				cells[i] = n.Value
+			} else if n != nil && n.Kind != doc.Null {
+				return nil, doc.Pos{File: path, Line: int(n.Line)}.Errorf("%s is %s; name one value in it, as in %[1]s.score", name, n.Kind)
+			}
+		}
+		rows = append(rows, cells)
+	}
+	if i := slices.Index(found, false); i >= 0 {
+		var known []string
+		for _, n := range root.Items[0].Items {
+			known = append(known, n.Key)
+		}
+		return nil, noColumn(doc.Pos{File: path}, names[i], known)
+	}
+	return rows, nil
+}
+
+func lookUp(n *doc.Node, name string) *doc.Node {
+	if value := n.Get(name); value != nil {
+		return value
+	}
+	if key, rest, dotted := strings.Cut(name, "."); dotted && n.Get(key) != nil {
+		return lookUp(n.Get(key), rest)
+	}
+	return nil
+}
+
+func noColumn(pos doc.Pos, name string, known []string) error {
+	return pos.Errorf("there is no column %s; %s", text.Quote(name), text.Suggest(name, known))
+}

@@ -1,0 +1,49 @@
+package policy
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"example.com/assay/internal/text"
+)
+
+// A floor is one entry of [Floors].
+type floor struct {
+	kind, name string
+	bar        float64
+	names      func(Result) []string // those of its kind that a case has
+}
+
+func (f Floors) list() []floor {
+	return slices.Concat(
+		floorsOf("segment", f.Segments, func(c Result) []string { return []string{c.Segment} }),
+		floorsOf("category", f.Categories, func(c Result) []string { return []string{string(c.Category)} }),
+		floorsOf("tag", f.Tags, func(c Result) []string { return c.Tags }))
+}
+
+func floorsOf[K ~string](kind string, bars map[K]float64, names func(Result) []string) (list []floor) {
+	for _, name := range slices.Sorted(maps.Keys(bars)) {
+		list = append(list, floor{kind, string(name), bars[name], names})
+	}
+	return list
+}
+
+func (f floor) gate(r Results) Gate {
+	name := "floor." + f.kind + "." + f.name
+	var passed, total int
+	for c := range r.ofApp() {
+		if slices.ContainsFunc(f.names(c), func(n string) bool { return strings.EqualFold(n, f.name) }) {
+			if total++; c.Outcome == Pass {
+				passed++
+			}
+		}
+	}
+	if total == 0 {
+		return r.undefined(name, fmt.Sprintf("no case has the %s %s; correct its floor, or remove it", f.kind, text.Quote(f.name)))
+	}
+	g := rate(name, passed, total, "passed", f.bar)
+	g.Reason = fmt.Sprintf("in the %s %s, %s", f.kind, text.Line(f.name), g.Reason)
+	return g
+}

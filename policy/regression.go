@@ -1,0 +1,105 @@
+package policy
+
+import (
+	"fmt"
+	"strings"
+
+	"example.com/assay/internal/stats"
+	"example.com/assay/internal/text"
+)
+
+// A Regression is a kind of change for the worse.
+type Regression string
+
+// The kinds of regression.
+const (
+	// AnyRegression is one case that passed in the baseline and does not now.
+	AnyRegression Regression = "any"
+	// SignificantRegression is more cases broken than fixed, by a margin that
+	// chance gives less than one time in twenty.
+	SignificantRegression Regression = "significant"
+)
+
+// UnmarshalText accepts a kind in any letter case.
+func (r *Regression) UnmarshalText(text []byte) error {
+	*r = Regression(strings.ToLower(strings.TrimSpace(string(text))))
+	if *r != AnyRegression && *r != SignificantRegression {
+		return fmt.Errorf("%q is not any or significant", text)
+	}
+	return nil
+}
+
+// Changes are the differences between a run and its baseline, by the cases' ids.
+type Changes struct {
+	// Compared counts the cases that both have.
+	Compared int      `json:"compared"`
+	Broke    []string `json:"broke"`
+	Fixed    []string `json:"fixed"`
+	Added    []string `json:"added"`
+	// P is the p-value of McNemar's exact test, two-sided, on Broke and Fixed.
+	P float64 `json:"p_value"`
+	// Significant reports that P is under 0.05: the change, for better or worse, exceeds noise.
+	Significant bool `json:"significant"`
+}
+
+// Changes compares each case with its outcome before.
+func (r Results) Changes() Changes {
+	var ch Changes
+	for c := range r.ofApp() {
+		if c.Before == nil {
+			ch.Added = append(ch.Added, c.ID)
+			continue
+		}
+		ch.Compared++
+		if was, is := *c.Before == Pass, c.Outcome == Pass; was && !is {
+			ch.Broke = append(ch.Broke, c.ID)
+		} else if is && !was {
+			ch.Fixed = append(ch.Fixed, c.ID)
+		}
+	}
+	ch.P = stats.McNemar(len(ch.Broke), len(ch.Fixed))
+	ch.Significant = ch.P < stats.Alpha
+	return ch
+}
+
+// Is reports whether the changes amount to that kind of regression.
+func (ch Changes) Is(kind Regression) bool {
+	if kind == SignificantRegression {
+		return ch.Significant && len(ch.Broke) > len(ch.Fixed)
+	}
+	return len(ch.Broke) > 0
+}
+
+// String says how many cases changed, and whether that exceeds noise.
+func (ch Changes) String() string {
+	if len(ch.Broke)+len(ch.Fixed) == 0 {
+		return "no change in " + text.Count(ch.Compared, "case")
+	}
+	finding := "within noise"
+	if ch.Is(SignificantRegression) {
+		finding = "worse beyond noise"
+	} else if ch.Significant {
+		finding = "better beyond noise"
+	}
+	p := "p = " + text.Against(ch.P, 0, stats.Alpha)
+	if ch.P < 0.001 {
+		p = "p < 0.001"
+	}
+	return fmt.Sprintf("%d broke and %d fixed, of %s: %s (%s)", len(ch.Broke), len(ch.Fixed), text.Count(ch.Compared, "case"), finding, p)
+}
+
+func (p Policy) regression(r Results) Gate {
+	const name = "regression"
+	ch := r.Changes()
+	switch {
+	case r.Accepted:
+		return Gate{name, true, "this run is the new baseline"}
+	case !r.HasBaseline:
+		return Gate{name, false, "there is no baseline to compare with; write one with go test -update-baseline, or assay baseline"}
+	case ch.Compared == 0:
+		return r.undefined(name, "no case is in the baseline; write it again")
+	case ch.Is(p.FailOnRegression):
+		return Gate{name, false, fmt.Sprintf("worse than the baseline, in %s; %s", text.Some(ch.Broke), ch)}
+	}
+	return Gate{name, true, ch.String()}
+}
