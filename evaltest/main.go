@@ -7,9 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/assay/internal/publish"
 	"example.com/assay/internal/report"
-	"example.com/assay/internal/runner"
-	"example.com/assay/internal/view"
 )
 
 // current is what Main shares with Run.
@@ -56,13 +55,13 @@ func (s *session) finish() bool {
 	}
 	r := report.New(suites)
 	passed := runGate(r)
-	if err := view.Text(os.Stdout, r, false); err != nil {
+	if err := publish.Announce(os.Stdout, r, false); err != nil {
 		return false
 	}
 	if err == nil {
 		fmt.Printf("\nassay: report in %s\n", s.display(file.Path))
 	}
-	return passed && r.Verdict == report.Pass
+	return passed && !r.Verdict.Red()
 }
 
 // results returns the suites that the gate applies to, finished.
@@ -72,9 +71,9 @@ func (s *session) results() []*report.Suite {
 	var suites, unselected []*report.Suite
 	for _, c := range s.claims {
 		if c.result == nil {
-			c.result = runner.Unloaded(c.name, errors.New("the suite did not end"))
+			c.result = report.Unloaded(c.name, errors.New("the suite did not end"))
 		}
-		if len(c.result.Cases) == 0 && len(c.result.Problems) == 0 {
+		if c.result.Unselected() {
 			unselected = append(unselected, c.result)
 			continue
 		}
@@ -94,7 +93,7 @@ func (s *session) results() []*report.Suite {
 	}
 	// This is how gotestsum --rerun-fails would turn a failed gate green.
 	if len(unselected) == 0 && strings.Contains(flagValue("test.run"), "EvalGate") {
-		return []*report.Suite{runner.Unloaded("no_suite",
+		return []*report.Suite{report.Unloaded("no_suite",
 			errors.New("-run selects the gate and no case, so nothing was measured; select the suites' own tests"))}
 	}
 	return unselected

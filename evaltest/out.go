@@ -7,14 +7,16 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"time"
 
+	"example.com/assay/internal/publish"
 	"example.com/assay/internal/report"
 	"example.com/assay/internal/runner"
 )
 
 // open starts the report, the first time that it is called.
-func (s *session) open() (*report.File, error) {
+func (s *session) open() (*publish.Folder, error) {
 	s.once.Do(func() {
 		local := filepath.Join(s.dir, ".assay")
 		stampErr := defeatCache(local)
@@ -23,8 +25,10 @@ func (s *session) open() (*report.File, error) {
 			// every input is read inside a test, where the cache sees it.
 			stampErr = nil
 		}
-		s.file, s.err = report.Begin(cmp.Or(s.outDir(), local))
-		if s.err = cmp.Or(s.err, stampErr); s.err != nil {
+		shard, _ := runner.Shard("") // each suite reports a mistake in it
+		s.file, s.err = publish.Begin(cmp.Or(s.outDir(), local), shard)
+		s.err = cmp.Or(s.err, stampErr)
+		if _, unwritable := errors.AsType[syscall.Errno](s.err); unwritable {
 			s.err = fmt.Errorf("%w; make the package's folder writable or, to replay, set ASSAY_OUT", s.err)
 		}
 	})
@@ -38,7 +42,7 @@ func defeatCache(dir string) error {
 	stamp := filepath.Join(dir, "stamp")
 	ahead := time.Now().AddDate(1, 0, 0)
 	return errors.Join(
-		report.MakeDir(dir),
+		publish.MakeDir(dir),
 		os.WriteFile(stamp, []byte("Its date keeps go test from caching eval runs.\n"), 0o666),
 		os.Chtimes(stamp, ahead, ahead))
 }
@@ -51,18 +55,9 @@ func (s *session) outDir() string {
 		return ""
 	}
 	if !filepath.IsAbs(out) {
-		out = filepath.Join(moduleRoot(s.dir), out)
+		out = filepath.Join(cmp.Or(report.Above(s.dir, "go.mod"), s.dir), out)
 	}
 	return filepath.Join(out, strings.NewReplacer("_", "__", "/", "_").Replace(cmp.Or(s.pkg, filepath.Base(s.dir))))
-}
-
-func moduleRoot(start string) string {
-	for dir := start; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
-			return dir
-		}
-	}
-	return start
 }
 
 func (s *session) display(path string) string {

@@ -62,11 +62,12 @@ func Run(t *testing.T, s Suite) Result {
 			Evaluator:      flagValue("evaluator"),
 			Mutate:         flagIsOn("mutate"),
 			UpdateBaseline: flagIsOn("update-baseline"),
+			Filter:         flagValue("test.run") + " " + flagValue("test.skip"),
 			Command:        command(current.pkg, t.Name()),
 		})
 	}
 	if err != nil {
-		current.end(nil, runner.Unloaded(name, err))
+		current.end(nil, report.Unloaded(name, err))
 		fmt.Fprintf(t.Output(), "the suite cannot run:\n| %s\n", text.Block(err.Error(), ""))
 		t.FailNow()
 	}

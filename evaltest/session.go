@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"example.com/assay/internal/cost"
+	"example.com/assay/internal/publish"
 	"example.com/assay/internal/report"
 	"example.com/assay/internal/runner"
 	"example.com/assay/internal/text"
@@ -20,7 +21,7 @@ type session struct {
 	meter cost.Meter
 
 	once sync.Once
-	file *report.File
+	file *publish.Folder
 	err  error
 
 	mu     sync.Mutex
@@ -76,6 +77,7 @@ func (s *session) end(suite *runner.Suite, result *report.Suite) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	c := s.find(result.Name)
+	result.Dir = report.DirOf(s.dir) // one that did not load has none
 	if c.result == nil || len(c.result.Problems) == 0 && (len(result.Problems) > 0 || result.Worse(c.result)) {
 		c.suite, c.result = suite, result
 	}

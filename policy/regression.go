@@ -98,8 +98,10 @@ func (p Policy) regression(r Results) Gate {
 		return Gate{name, false, "there is no baseline to compare with; write one with go test -update-baseline, or assay baseline"}
 	case ch.Compared == 0:
 		return r.undefined(name, "no case is in the baseline; write it again")
+	case ch.Is(SignificantRegression):
+		return Gate{name, false, "against the baseline, " + ch.String()}
 	case ch.Is(p.FailOnRegression):
-		return Gate{name, false, fmt.Sprintf("worse than the baseline, in %s; %s", text.Some(ch.Broke), ch)}
+		return Gate{name, false, "worse than the baseline, in " + text.Some(ch.Broke)}
 	}
 	return Gate{name, true, ch.String()}
 }

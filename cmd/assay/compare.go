@@ -49,7 +49,9 @@ func (f *compareFlags) compare(cmd *cobra.Command, a, b *report.Report) error {
 	}
 	failed, unmatched := false, slices.Clone(b.Suites)
 	for _, s := range a.Suites {
-		i := slices.IndexFunc(unmatched, func(other *report.Suite) bool { return other.Name == s.Name || len(a.Suites)+len(b.Suites) == 2 })
+		i := slices.IndexFunc(unmatched, func(other *report.Suite) bool {
+			return other.Name == s.Name && other.Dir == s.Dir || len(a.Suites)+len(b.Suites) == 2
+		})
 		if i >= 0 && s.Total == 0 && s.Agreement != nil { // it tests only the judge
 			unmatched = slices.Delete(unmatched, i, i+1)
 			continue

@@ -64,7 +64,7 @@ It exits with 0 on a pass, 1 on a failed gate, and 2 on bad usage or input.`,
 		cmd.Version = info.Main.Version
 	}
 	cmd.AddCommand(runCommand(), initCommand(), validateCommand(), importCommand(), schemaCommand(),
-		baselineCommand(), compareCommand(), agreeCommand())
+		reportCommand(), mergeCommand(), baselineCommand(), compareCommand(), agreeCommand())
 	return cmd
 }
 

@@ -16,6 +16,7 @@ import (
 	"example.com/assay/internal/doc"
 	"example.com/assay/internal/fixture"
 	"example.com/assay/internal/progress"
+	"example.com/assay/internal/publish"
 	"example.com/assay/internal/report"
 	"example.com/assay/internal/runner"
 	"example.com/assay/internal/text"
@@ -25,7 +26,7 @@ import (
 type runFlags struct {
 	filter
 	update, dryRun, mutate, updateBaseline bool
-	evaluator, budget, name, junit         string
+	evaluator, budget, name, junit, shard  string
 }
 
 func runCommand() *cobra.Command {
@@ -38,7 +39,7 @@ runs the datasets folder. It replays recorded model calls unless told to record.
 
 policy.yaml, golden/ and the report in .assay/ are in the nearest folder at or
 above the dataset that has one of the first two, or else in the working folder.
-ASSAY_MODE, ASSAY_JUDGE, ASSAY_OUT and PASS_RATE work as under go test.`,
+The ASSAY_ variables and PASS_RATE work as under go test.`,
 		Example: `  assay run datasets/support.yaml
   assay run --update --budget usd=2
   assay run --case 'refund-*' --tag smoke
@@ -54,6 +55,7 @@ ASSAY_MODE, ASSAY_JUDGE, ASSAY_OUT and PASS_RATE work as under go test.`,
 	flags.StringArrayVar(&f.ids, "case", nil, "run only the case with this `id`, in which * matches anything; repeatable")
 	flags.StringArrayVar(&f.tags, "tag", nil, "run only cases with this `tag`; repeatable")
 	flags.StringVar(&f.name, "name", "", "the suite's `name`, and so its folder in golden/; to share a Go test's recordings, that test's")
+	flags.StringVar(&f.shard, "shard", "", "run only share `i/n` of each suite, from 1; see assay merge")
 	flags.StringVar(&f.junit, "junit", "", "also write a JUnit report to this `file`")
 	choiceFlag(cmd, &f.evaluator, "evaluator", "grade every scenario in this `mode`", "rule", "agent", "hybrid")
 	return cmd
@@ -68,7 +70,7 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	file, err := beginReport(first.Root)
+	file, err := f.begin(first.Root)
 	if err != nil {
 		return err
 	}
@@ -77,12 +79,12 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 	suites, err := f.load(cmd, paths)
 	if err != nil {
 		// Bad input must not leave an earlier run's green reports behind.
-		return errors.Join(err, f.write(file, report.New([]*report.Suite{runner.Unloaded(runner.NameOf(paths[0]), err)})))
+		return errors.Join(err, f.write(file, report.New([]*report.Suite{report.Unloaded(runner.NameOf(paths[0]), err)})))
 	}
 	var results []*report.Suite
 	for _, s := range suites {
 		result := s.Run(cmd.Context(), file.Spool, func(_ string, measure func() *report.Case) bool { return measure() != nil })
-		if len(result.Cases) > 0 || len(result.Problems) > 0 {
+		if !result.Unselected() {
 			s.Finish(result)
 			results = append(results, result)
 		}
@@ -94,26 +96,27 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 	return conclude(cmd, r, file.Path)
 }
 
-// beginReport starts evaluation.json in ASSAY_OUT, or else in root's .assay.
-func beginReport(root string) (*report.File, error) {
+// begin starts the reports in ASSAY_OUT, or else in root's .assay.
+func (f *runFlags) begin(root string) (*publish.Folder, error) {
+	shard, _ := runner.Shard(f.shard) // each suite reports a mistake in it
 	if out := os.Getenv("ASSAY_OUT"); out != "" {
-		return report.Begin(filepath.Join(out, text.Portable(filepath.Base(root))))
+		return publish.Begin(filepath.Join(out, text.Portable(filepath.Base(root))), shard)
 	}
 	dir := filepath.Join(root, ".assay")
-	if err := report.MakeDir(dir); err != nil {
+	if err := publish.MakeDir(dir); err != nil {
 		return nil, fmt.Errorf("%w; set ASSAY_OUT to a folder for the report", err)
 	}
-	return report.Begin(dir)
+	return publish.Begin(dir, shard)
 }
 
 // conclude prints the summary of a report that is stored at path, and returns its verdict.
 func conclude(cmd *cobra.Command, r *report.Report, path string) error {
 	out := cmd.OutOrStdout()
-	if err := view.Text(out, r, colourful(out)); err != nil {
+	if err := publish.Announce(out, r, colourful(out)); err != nil {
 		return err
 	}
 	fmt.Fprintf(out, "\nassay: report in %s\n", display(path))
-	if r.Verdict != report.Pass {
+	if r.Verdict.Red() {
 		return errFailed
 	}
 	return nil
@@ -134,6 +137,7 @@ func (f *runFlags) load(cmd *cobra.Command, paths []string) (suites []*runner.Su
 		cfg.Name, cfg.Evaluator, cfg.Budget, cfg.Meter = f.name, f.evaluator, f.budget, meter
 		cfg.Select, cfg.Command = f.selects, f.command(path)
 		cfg.Mutate, cfg.UpdateBaseline = f.mutate, f.updateBaseline
+		cfg.Shard, cfg.Filter = f.shard, fmt.Sprint(f.ids, f.tags)
 		if f.dryRun {
 			cfg.Mode = fixture.DryRun
 		} else if f.update {
@@ -151,7 +155,7 @@ func (f *runFlags) load(cmd *cobra.Command, paths []string) (suites []*runner.Su
 	return suites, cmp.Or(distinctNames(paths, suites), f.check(suites))
 }
 
-func (f *runFlags) write(file *report.File, r *report.Report) error {
+func (f *runFlags) write(file *publish.Folder, r *report.Report) error {
 	if f.junit != "" {
 		// First, so that if it fails evaluation.json does not say that the run passed.
 		if err := atomicfile.Write(f.junit, func(w io.Writer) error { return view.JUnit(w, r) }); err != nil {

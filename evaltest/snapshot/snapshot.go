@@ -29,11 +29,16 @@ import (
 // Assert fails t if the outcomes differ from testdata/SUITE.verdicts.golden,
 // which -update writes. A filtered run compares and updates only its own cases.
 // A run with anything unmeasured has failed already, and is neither compared nor
-// written.
+// written, and a shard is only compared, as the shards share the file.
 func Assert(t *testing.T, r evaltest.Result) {
 	t.Helper()
 	unmeasured := func(c policy.Result) bool { return c.Outcome == policy.Invalid }
 	if len(r.Cases) == 0 || len(r.Problems) > 0 || slices.ContainsFunc(r.Cases, unmeasured) {
+		return
+	}
+	mode, _ := runner.Mode("")
+	flagged := flag.Lookup("update").Value.String() == "true"
+	if r.Shard && (flagged || mode.Records()) {
 		return
 	}
 	g := goldie.New(t,
@@ -42,7 +47,7 @@ func Assert(t *testing.T, r evaltest.Result) {
 	name := text.Portable(r.Suite)
 
 	rows := map[string]string{}
-	if pinned, err := os.ReadFile(g.GoldenFileName(t, name)); err == nil && r.Filtered {
+	if pinned, err := os.ReadFile(g.GoldenFileName(t, name)); err == nil && (r.Filtered || r.Shard) {
 		for line := range strings.Lines(string(pinned)) {
 			if outcome, id, ok := strings.Cut(strings.TrimSpace(line), " "); ok {
 				rows[strings.TrimSpace(id)] = outcome
@@ -58,7 +63,7 @@ func Assert(t *testing.T, r evaltest.Result) {
 	}
 
 	// goldie knows of -update, but not of ASSAY_MODE.
-	if mode, _ := runner.Mode(""); mode.Records() && flag.Lookup("update").Value.String() != "true" {
+	if mode.Records() && !flagged {
 		if err := g.Update(t, name, table.Bytes()); err != nil {
 			t.Fatal(err)
 		}

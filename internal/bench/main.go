@@ -28,6 +28,7 @@ var sections = []section{
 	{"load", (*bench).load},
 	{"evaluators", (*bench).evaluators},
 	{"statistics", (*bench).statistics},
+	{"reports", (*bench).reports},
 }
 
 func main() {

@@ -3,6 +3,7 @@ package dataset
 
 import (
 	"errors"
+	"maps"
 	"path/filepath"
 	"reflect"
 	"regexp"
@@ -30,6 +31,8 @@ type Set struct {
 	Redact, Normalize []*regexp.Regexp
 	// Notes say what was passed over.
 	Notes []string
+	// Files are all that were read, in order.
+	Files []string
 }
 
 // A Judge is a model that grades, by itself or in a panel.
@@ -49,6 +52,9 @@ type Case struct {
 	Target *target.Spec
 	// SharedTrials are those of its file's header.
 	SharedTrials eval.Trials
+
+	// Index is its place in the suite.
+	Index int
 
 	checks uint64 // for a case with no id, a digest of its evaluators as they were written
 }
@@ -130,6 +136,7 @@ func Load(root, pattern string, options Options) (*Set, error) {
 		set.Name = files[0].set.Name
 	}
 	set.shareTarget()
+	set.Files = slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(paths, maps.Keys(l.used)))))
 	return set, doc.Join(errs)
 }
 

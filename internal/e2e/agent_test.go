@@ -156,7 +156,8 @@ type tauRun struct {
 				Name   string
 				Kwargs json.RawMessage
 			}
-			Outputs []string
+			Outputs     []string
+			Instruction string
 		}
 	}
 }

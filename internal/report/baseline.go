@@ -88,6 +88,8 @@ func (s *Suite) CanBeBaseline() error {
 	switch {
 	case len(s.Problems) > 0:
 		return errors.New("the run is not complete; mend that first")
+	case s.Shard != nil:
+		return errors.New("the run is one shard; merge them all, and give that report to assay baseline")
 	case s.Filtered:
 		return errors.New("the run was filtered; run the whole suite")
 	case s.Total == 0:

@@ -1,6 +1,8 @@
 package report
 
 import (
+	"slices"
+
 	"example.com/assay/eval"
 	"example.com/assay/internal/cost"
 	"example.com/assay/policy"
@@ -9,6 +11,16 @@ import (
 // A Case is the result of one case. If it had trials, its reason, scores and
 // output are those of the first that ended as the case did.
 type Case struct {
+	Summary
+	// Detail is nil once the case is in a [Spool]. [Case.JSON] still has it.
+	*Detail
+
+	spool   *Spool
+	spooled extent
+}
+
+// A Summary is the part of a case's result that stays in memory.
+type Summary struct {
 	ID string `json:"id"`
 	// Verdict is pass, fail or invalid.
 	Verdict eval.Verdict `json:"verdict"`
@@ -23,7 +35,9 @@ type Case struct {
 	Rerun  string `json:"rerun,omitzero"`
 	Record string `json:"record,omitzero"`
 
-	Source   string             `json:"source"`
+	Source string `json:"source"`
+	// Index is its place in the suite, from 0.
+	Index    int                `json:"index"`
 	Category eval.Category      `json:"category,omitzero"`
 	Segment  string             `json:"segment,omitzero"`
 	Tags     []string           `json:"tags,omitzero"`
@@ -46,19 +60,17 @@ type Case struct {
 	Label      eval.Label `json:"label,omitzero"`
 	JudgeScore *float64   `json:"judge_score,omitzero"`
 	Mutants    []Mutant   `json:"mutants,omitzero"`
-
-	// Detail is nil once the case is in a [Spool]. [Case.JSON] still has it.
-	*Detail
-
-	spool   *Spool
-	spooled extent
 }
 
 // Detail is the part of a case's result that can be large.
 type Detail struct {
-	Input   string       `json:"input"`
-	Output  *eval.Output `json:"output,omitzero"`
-	PerRule []eval.Score `json:"perRule"`
+	Input    string          `json:"input"`
+	History  eval.Transcript `json:"history,omitzero"`
+	Goal     string          `json:"goal,omitzero"`
+	Criteria []string        `json:"criteria,omitzero"`
+	Expected string          `json:"expected,omitzero"`
+	Output   *eval.Output    `json:"output,omitzero"`
+	PerRule  []eval.Score    `json:"perRule"`
 	// OtherTrials are all but the one above.
 	OtherTrials []Trial `json:"other_trials,omitzero"`
 }
@@ -122,6 +134,11 @@ func (c *Case) TrialsPassed() (n int) {
 		}
 	}
 	return n
+}
+
+// Flaky reports whether one trial passed and another was measured and did not.
+func (c *Case) Flaky() bool {
+	return c.TrialsPassed() > 0 && slices.ContainsFunc(c.Trials, func(o policy.Outcome) bool { return o != policy.Pass && o != policy.Invalid })
 }
 
 func (c *Case) result() policy.Result {

@@ -95,7 +95,7 @@ func Compare(a, b *Suite) Contrast {
 
 func (s *Suite) side() Side {
 	side := Side{
-		Suite: s.Name, Judge: s.Judge, Rate: s.Rate, Unmeasured: s.Failures[policy.Invalid], Complete: len(s.Problems) == 0,
+		Suite: s.Name, Judge: s.Judge, Rate: s.Rate, Unmeasured: s.Failures[policy.Invalid], Complete: len(s.Problems) == 0 && s.Shard == nil,
 		AppCalls: s.Usage.App.Total(), JudgeCalls: s.Usage.Judge.Total(),
 	}
 	cases := s.ofApp()

@@ -14,7 +14,7 @@ import (
 func (s *Suite) Results() policy.Results {
 	r := policy.Results{
 		Cases: make([]policy.Result, len(s.Cases)), Filtered: s.Filtered, Problems: s.Problems,
-		HasBaseline: s.Baseline != nil, Accepted: s.Accepted,
+		Shard: s.Shard != nil, HasBaseline: s.Baseline != nil, Accepted: s.Accepted,
 	}
 	for i, c := range s.Cases {
 		r.Cases[i] = c.result()
@@ -55,6 +55,8 @@ func (s *Suite) Decide() {
 		failed := s.Gates[slices.IndexFunc(s.Gates, func(g policy.Gate) bool { return !g.OK })]
 		s.Verdict = Fail
 		s.Reason, _, _ = strings.Cut(failed.Reason, "\n")
+	case s.Shard != nil:
+		s.Verdict, s.Reason = Partial, fmt.Sprintf("nothing blocks in %s, which is not a final verdict; assay merge gives that", s.Shard)
 	case s.Total == 0 && s.Agreement != nil:
 		s.Reason = fmt.Sprintf("the judge agrees with %d of %d labels", s.Agreement.N-len(s.Agreement.Disagreements), s.Agreement.N)
 	default:
@@ -77,6 +79,10 @@ func (s *Suite) Failed() []*Case {
 	return failed
 }
 
+// Unselected reports whether a filter left the suite with nothing to say. A shard
+// always has something: the merge needs to know that it ran.
+func (s *Suite) Unselected() bool { return len(s.Cases) == 0 && len(s.Problems) == 0 && s.Shard == nil }
+
 // Problem records something that kept the suite from running in full, which fails it.
 func (s *Suite) Problem(format string, args ...any) {
 	s.Problems = append(s.Problems, fmt.Sprintf(format, args...))
@@ -86,7 +92,7 @@ func (s *Suite) Problem(format string, args ...any) {
 // Worse reports whether s did worse than other, another run of the same suite.
 func (s *Suite) Worse(other *Suite) bool {
 	if s.Verdict != other.Verdict {
-		return s.Verdict == Fail
+		return s.Verdict.Red()
 	}
 	return s.PassRate < other.PassRate
 }

@@ -100,7 +100,7 @@ func trials(cases []*Case) (passAt, passHat []float64, flaky []string) {
 			passAt[i] += stats.PassAtK(n, passed, i+1)
 			passHat[i] += stats.PassHatK(n, passed, i+1)
 		}
-		if passed > 0 && slices.ContainsFunc(c.Trials, func(o policy.Outcome) bool { return o != policy.Pass && o != policy.Invalid }) {
+		if c.Flaky() {
 			flaky = append(flaky, c.ID)
 		}
 	}

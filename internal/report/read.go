@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -43,7 +44,7 @@ func decode(in io.Reader, spool *Spool) (*Report, error) {
 		if err != nil {
 			return err
 		}
-		return spool.adopt(c, slices.Clone(data))
+		return spool.adopt(c, data)
 	})
 	durations := json.UnmarshalFromFunc(func(dec *jsontext.Decoder, d *time.Duration) error {
 		token, err := dec.ReadToken()
@@ -52,7 +53,8 @@ func decode(in io.Reader, spool *Spool) (*Report, error) {
 		}
 		return err
 	})
-	err := json.UnmarshalRead(bufio.NewReaderSize(text.NewReader(in), 256<<10), r, json.WithUnmarshalers(json.JoinUnmarshalers(cases, durations)))
+	err := json.UnmarshalRead(bufio.NewReaderSize(text.NewReader(in), 256<<10), r,
+		jsontext.AllowDuplicateNames(true), json.WithUnmarshalers(json.JoinUnmarshalers(cases, durations)))
 	switch {
 	case err != nil:
 		return r, err
@@ -76,6 +78,9 @@ func (s *Suite) check() error {
 	}
 	if err := s.Policy.Validate(); err != nil {
 		return fmt.Errorf("the policy of %s: %w", text.Quote(s.Name), err)
+	}
+	if s.Dir != "" && !filepath.IsLocal(s.Dir) || s.Shard != nil && !s.Shard.valid() {
+		return fmt.Errorf("the folder or the shard of %s is out of bounds", text.Quote(s.Name))
 	}
 	total, verdict := s.Total, s.Verdict
 	if s.Decide(); s.Total != total || s.Verdict != verdict {

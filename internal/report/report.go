@@ -3,6 +3,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -20,6 +21,7 @@ type Verdict string
 const (
 	Pass       Verdict = "pass"
 	Fail       Verdict = "fail"
+	Partial    Verdict = "partial"    // a shard in which nothing blocks: the merge gives the verdict
 	Incomplete Verdict = "incomplete" // the run has not ended, or was killed
 )
 
@@ -35,23 +37,45 @@ type Report struct {
 // are some and each of them does.
 func New(suites []*Suite) *Report {
 	r := &Report{Version: version, Verdict: Fail, Reason: "no suite ran", Suites: suites}
-	if i := slices.IndexFunc(suites, func(s *Suite) bool { return s.Verdict != Pass }); i >= 0 {
-		r.Reason = suites[i].Name + ": " + suites[i].Reason
-	} else if len(suites) == 1 {
-		r.Verdict, r.Reason = Pass, suites[0].Name+": "+suites[0].Reason
-	} else if len(suites) > 1 {
-		r.Verdict, r.Reason = Pass, fmt.Sprintf("all %d suites passed", len(suites))
+	if len(suites) == 0 {
+		return r
+	}
+	worst := slices.MinFunc(suites, func(a, b *Suite) int { return cmp.Compare(a.Verdict.rank(), b.Verdict.rank()) })
+	r.Verdict, r.Reason = worst.Verdict, worst.Name+": "+worst.Reason
+	if r.Verdict == Pass && len(suites) > 1 {
+		r.Reason = fmt.Sprintf("all %d suites passed", len(suites))
 	}
 	return r
 }
 
+// Unfinished returns the report of a run that has begun.
+func Unfinished() *Report {
+	return &Report{Version: version, Verdict: Incomplete, Reason: "the run has not ended, or it was killed"}
+}
+
+// Unloaded returns the result of a suite that could not run.
+func Unloaded(name string, err error) *Suite {
+	s := &Suite{Name: name, Policy: policy.Default()}
+	s.Problem("%v", err)
+	return s
+}
+
+// rank orders verdicts from worst to best.
+func (v Verdict) rank() int { return slices.Index([]Verdict{Partial, Pass}, v) }
+
+// Red reports whether the verdict fails the run.
+func (v Verdict) Red() bool { return v.rank() < 0 }
+
 // A Suite is the result of one suite. [Suite.Decide] derives its verdict and
 // figures from its cases, its problems and its policy.
 type Suite struct {
-	Name     string  `json:"name"`
+	Name string `json:"name"`
+	// Dir is the folder of its package, from the repository's root.
+	Dir      string  `json:"dir,omitzero"`
 	Verdict  Verdict `json:"verdict"`
 	Reason   string  `json:"reason"`
 	Filtered bool    `json:"filtered"`
+	Shard    *Shard  `json:"shard,omitzero"`
 	// Rate leaves out the labelled cases, as do the other figures of the app.
 	Rate
 	// Failures counts the cases of each class of failure.

@@ -58,27 +58,16 @@ func (s *Spool) Add(c *Case, scrub func([]byte) []byte) error {
 	return nil
 }
 
-// adopt stores the JSON of a case, and decodes all but its detail into c.
+// adopt stores the JSON of a case, and decodes its summary into c.
 func (s *Spool) adopt(c *Case, data jsontext.Value) error {
-	type plain Case
-	summary := struct {
-		*plain
-		Input       skipped `json:"input"`
-		Output      skipped `json:"output"`
-		PerRule     skipped `json:"perRule"`
-		OtherTrials skipped `json:"other_trials"`
-	}{plain: (*plain)(c)}
-	err := json.Unmarshal(data, &summary)
+	err := json.Unmarshal(data, &c.Summary, caseOptions)
 	if err == nil && bytes.IndexByte(data, '\n') >= 0 {
-		err = data.Compact()
+		data = data.Clone()
+		err = data.Compact(caseOptions)
 	}
 	s.put(c, data)
 	return err
 }
-
-type skipped struct{}
-
-func (*skipped) UnmarshalJSONFrom(dec *jsontext.Decoder) error { return dec.SkipValue() }
 
 func (s *Spool) put(c *Case, data []byte) {
 	s.mu.Lock()

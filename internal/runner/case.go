@@ -88,7 +88,8 @@ func (r *run) summarise(c *dataset.Case, trials []measurement) (result *report.C
 	mean := func(amount func(*eval.Output) *float64) *float64 {
 		return report.Mean(trials, func(m measurement) *float64 { return amount(cmp.Or(m.output, &noOutput)) })
 	}
-	result = &report.Case{
+	result = &report.Case{Summary: report.Summary{
+		Index:     c.Index,
 		ID:        c.ID,
 		Source:    c.Pos.String(),
 		Category:  c.Category,
@@ -101,8 +102,10 @@ func (r *run) summarise(c *dataset.Case, trials []measurement) (result *report.C
 		Agent:     agent,
 		Before:    r.baseline[c.ID],
 		Label:     c.Label,
-		Detail:    &report.Detail{Input: c.Input, Output: m.output, PerRule: rules},
-	}
+	}, Detail: &report.Detail{
+		Input: c.Input, History: c.History, Goal: c.Goal, Criteria: c.Criteria, Expected: c.Expected,
+		Output: m.output, PerRule: rules,
+	}}
 	heading := ""
 	if len(trials) > 1 {
 		heading = noteTrials(result, c, trials, shown)

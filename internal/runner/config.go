@@ -39,10 +39,13 @@ type Config struct {
 	Mode                   fixture.Mode
 	Evaluator              string
 	Budget                 string
+	Shard                  string
 	Mutate, UpdateBaseline bool
 
 	// Select, if set, picks the cases to run.
 	Select func(*eval.Case) bool
+	// Filter says how the cases are picked, by Select or by the host. Shards must agree on it.
+	Filter string
 	// Meter holds what the run's other suites have spent.
 	Meter *cost.Meter
 	// Progress is the terminal on which a long run shows how far it is, if any.

@@ -30,7 +30,7 @@ func (s *Suite) prune(result *report.Suite) {
 	if !s.mode.Records() || s.keepStale || result.Filtered || len(result.Problems) > 0 {
 		return
 	}
-	removed, err := s.store().Prune(s.ids())
+	removed, err := s.store().Prune(s.ids(), s.owns)
 	if err != nil {
 		result.Problem("removing old recordings: %v", err)
 	} else if removed != nil {

@@ -31,6 +31,7 @@ type Suite struct {
 	cases    []dataset.Case
 	notes    []string
 	baseline report.Baseline // nil if there is none
+	shard    *report.Shard   // nil for the whole suite
 
 	seats             []seat // none if the suite has no use for a judge
 	donors            func() []donor
@@ -49,11 +50,12 @@ type Suite struct {
 // be found without calling a model.
 func Load(cfg Config) (*Suite, error) {
 	s := &Suite{cfg: cfg, secrets: secret.FromEnv(os.Environ())}
-	var modeErr, policyErr error
+	var modeErr, shardErr, policyErr error
+	s.shard, shardErr = Shard(cfg.Shard)
 	s.mode, modeErr = Mode(cfg.Mode)
 	set, casesErr := loadCases(cfg)
 	s.policy, policyErr = dataset.LoadPolicy(cfg.Root, set.Policy, cfg.Policy)
-	if err := doc.Join([]error{modeErr, policyErr, s.overridePassRate(), s.overrideBudget(), s.overrideSwitches(), casesErr}); err != nil {
+	if err := doc.Join([]error{modeErr, shardErr, policyErr, s.overridePassRate(), s.overrideBudget(), s.overrideSwitches(), casesErr}); err != nil {
 		return nil, err
 	}
 	s.cases, s.notes = set.Cases, append(s.notes, set.Notes...)
@@ -71,6 +73,7 @@ func Load(cfg Config) (*Suite, error) {
 	errs = append(errs, s.loadJudge(set.Judge, needers[eval.NeedsJudge]), s.loadEmbedder(set.Embeddings, needers[eval.NeedsEmbeddings]))
 	baseline, err := report.ReadBaseline(cfg.Root, s.cfg.Name)
 	s.baseline, s.donors, errs = baseline, sync.OnceValue(s.listDonors), append(errs, err)
+	errs = append(errs, s.describeShard(set.Files))
 	s.noteBalance()
 	return s, doc.Join(errs)
 }
@@ -116,13 +119,6 @@ func rewriter(patterns []*regexp.Regexp, replacement string, own func(string) st
 	}
 }
 
-// Unloaded returns the result of a suite that could not run.
-func Unloaded(name string, err error) *report.Suite {
-	s := &report.Suite{Name: name, Policy: policy.Default()}
-	s.Problem("%v", err)
-	return s
-}
-
 // loadCases joins the dataset's cases and those given in Go, which replace any
 // in the dataset that have their ids.
 func loadCases(cfg Config) (set *dataset.Set, err error) {
@@ -150,6 +146,9 @@ func loadCases(cfg Config) (set *dataset.Set, err error) {
 	}
 	if len(set.Cases) == 0 {
 		return set, errors.New("the suite has no cases; set Dataset or Cases")
+	}
+	for i := range set.Cases {
+		set.Cases[i].Index = i
 	}
 	return set, dataset.AssignIDs(set.Cases)
 }

@@ -3,7 +3,6 @@ package runner
 import (
 	"cmp"
 	"context"
-	"hash/fnv"
 	"slices"
 
 	"example.com/assay/eval"
@@ -73,16 +72,6 @@ func answered(c *dataset.Case, steps []step, last eval.Output) *dataset.Case {
 type donor struct {
 	hash uint64
 	*dataset.Case
-}
-
-// hashOf is part of what users store: it picks donors and shards.
-func hashOf(id string) uint64 {
-	h := fnv.New64a()
-	h.Write([]byte(id))
-	sum := h.Sum64()
-	// FNV leaves ids that differ only at the end close together, so stir it.
-	sum = (sum ^ sum>>33) * 0xff51afd7ed558ccd
-	return sum ^ sum>>33
 }
 
 // listDonors puts the cases on a ring, where one that is added or removed changes

@@ -44,9 +44,12 @@ func (s *Suite) Run(ctx context.Context, spool *report.Spool, host Host) *report
 	defer context.AfterFunc(ctx, func() { r.store.Limiter.Stop(context.Cause(ctx)) })()
 
 	var selected []*dataset.Case
+	owned := 0
 	for i := range s.cases {
-		if s.cfg.Select == nil || s.cfg.Select(&s.cases[i].Case) {
-			selected = append(selected, &s.cases[i])
+		if c := &s.cases[i]; s.owns(c.ID) {
+			if owned++; s.cfg.Select == nil || s.cfg.Select(&c.Case) {
+				selected = append(selected, c)
+			}
 		}
 	}
 	bar := progress.Start(s.cfg.Progress, s.cfg.Name, len(selected))
@@ -74,12 +77,15 @@ func (s *Suite) Run(ctx context.Context, spool *report.Spool, host Host) *report
 		})
 	}
 	wg.Wait()
-	return r.conclude(ctx, results, ok)
+	return r.conclude(ctx, owned, results, ok)
 }
 
-func (r *run) conclude(ctx context.Context, results []*report.Case, ok []bool) *report.Suite {
+// conclude decides on the results of those of the owned cases that ran.
+func (r *run) conclude(ctx context.Context, owned int, results []*report.Case, ok []bool) *report.Suite {
 	result := &report.Suite{
 		Name:   r.cfg.Name,
+		Dir:    report.DirOf(r.cfg.Root),
+		Shard:  r.shard,
 		Mode:   string(r.mode),
 		Judge:  judgeName(r.seats),
 		Policy: r.policy,
@@ -103,7 +109,7 @@ func (r *run) conclude(ctx context.Context, results []*report.Case, ok []bool) *
 		stopped = stopped || c.Stopped
 		result.Cases = append(result.Cases, c)
 	}
-	result.Filtered = len(result.Cases) < len(r.cases)
+	result.Filtered = len(result.Cases) < owned
 	if cause := cmp.Or(r.store.Limiter.Stopped(), context.Cause(ctx)); cause != nil && (stopped || ctx.Err() == nil) {
 		result.Problems = append(result.Problems, "the run was stopped: "+r.store.Tape("").Scrub(cause.Error()))
 	}

@@ -4,12 +4,14 @@ package text
 import (
 	"bytes"
 	"errors"
+	"hash"
 	"io"
 	"io/fs"
 	"os"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/runes"
 	"golang.org/x/text/transform"
 )
 
@@ -45,6 +47,17 @@ func ReadFile(path string) ([]byte, error) {
 		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	}
 	return data, err
+}
+
+// HashFile writes a file's text to h, less the carriage returns that a checkout may have added.
+func HashFile(h hash.Hash, path string) error {
+	f, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	_, err = io.Copy(h, transform.NewReader(NewReader(f), runes.Remove(runes.Predicate(func(r rune) bool { return r == '\r' }))))
+	return err
 }
 
 // NewReader is [ReadFile] for a stream.

@@ -28,12 +28,12 @@ func Quote(s string) string { return strconv.Quote(Clip(s, 200)) }
 // takes for a command wherever it stands.
 func Line(s string) string {
 	s = strings.ReplaceAll(s, "##[", `##\[`)
-	if !strings.ContainsFunc(s, unsafe) {
+	if !strings.ContainsFunc(s, Unsafe) {
 		return s
 	}
 	var b strings.Builder
 	for _, r := range s {
-		if unsafe(r) {
+		if Unsafe(r) {
 			b.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
 		} else {
 			b.WriteRune(r)
@@ -42,7 +42,8 @@ func Line(s string) string {
 	return b.String()
 }
 
-func unsafe(r rune) bool {
+// Unsafe reports whether r could move, hide or reorder what a terminal shows.
+func Unsafe(r rune) bool {
 	return unicode.IsControl(r) || r == utf8.RuneError ||
 		r > unicode.MaxLatin1 && unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
 }

@@ -88,25 +88,26 @@ func JUnit(w io.Writer, r *report.Report) error {
 }
 
 func junit(s *report.Suite) junitSuite {
-	j := junitSuite{Name: s.Name, Properties: &junitProperties{[]Property{{"verdict", string(s.Verdict)}}}}
+	name := text.Line(s.Name)
+	j := junitSuite{Name: name, Properties: &junitProperties{[]Property{{"verdict", string(s.Verdict)}}}}
 	for _, note := range s.Notes {
-		j.Properties.List = append(j.Properties.List, Property{"note", note})
+		j.Properties.List = append(j.Properties.List, Property{"note", text.Line(note)})
 	}
 	message := func(kind, reason, details string) *junitMessage {
 		first, _, _ := strings.Cut(reason, "\n")
 		return &junitMessage{text.Line(first), kind, details}
 	}
 	for _, c := range s.Cases {
-		jc := junitCase{Class: s.Name, Name: text.Line(c.ID), Properties: &junitProperties{Properties(c)}}
+		jc := junitCase{Class: name, Name: text.Line(c.ID), Properties: &junitProperties{Properties(c)}}
 		if o := c.Outcome(); o.Blocks() {
-			jc.Failure, j.Failures = message(o.String(), c.Reason, c.Source+"\n"+Explain(c)), j.Failures+1
+			jc.Failure, j.Failures = message(o.String(), c.Reason, text.Line(c.Source)+"\n"+Explain(c)), j.Failures+1
 		} else if o == policy.Miss {
-			jc.Skipped, j.Skipped = message("", c.Reason, c.Source+"\n"+Explain(c)), j.Skipped+1
+			jc.Skipped, j.Skipped = message("", c.Reason, text.Line(c.Source)+"\n"+Explain(c)), j.Skipped+1
 		}
 		j.Cases = append(j.Cases, jc)
 	}
 	for _, g := range s.Gates {
-		jc := junitCase{Class: s.Name, Name: "TestEvalGate/" + s.Name + "/" + g.Name}
+		jc := junitCase{Class: name, Name: "TestEvalGate/" + name + "/" + text.Line(g.Name)}
 		if !g.OK {
 			jc.Failure, j.Failures = message(g.Name, g.Reason, "| "+text.Block(g.Reason, "")), j.Failures+1
 		}

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -65,15 +66,31 @@ func describe(c *report.Case) entry {
 	return e
 }
 
+// gist returns the first line of the entry that gives a cause.
+func (e entry) gist() string {
+	lines := strings.SplitN(e.text, "\n", 3)
+	if e.Trials != nil { // whose first line only counts them
+		return strings.Join(lines[:min(len(lines), 2)], " ")
+	}
+	return lines[0]
+}
+
 func failures(s *report.Suite) list {
 	all := where(s.Failed(), func(c *report.Case) bool { return s.Mode != dryRun || c.Record == "" }) // the plan lists those
 	failed := where(all, func(c *report.Case) bool { return !c.Stopped })
+	// Within a class, what this change broke comes first.
+	slices.SortStableFunc(failed, func(a, b *report.Case) int {
+		return cmp.Or(cmp.Compare(a.Outcome(), b.Outcome()), cmp.Compare(before(b), before(a)))
+	})
 	l := listOf("Failures", "failure", maxEntries, failed, describe)
 	if stopped := len(all) - len(failed); stopped > 0 {
 		l.rest = append(l.rest, fmt.Sprintf("invalid: %s did not finish, because the run was stopped", text.Count(stopped, "case")))
 	}
 	return l
 }
+
+// before returns a case's outcome in the baseline, or the worst if it is not there.
+func before(c *report.Case) policy.Outcome { return cmp.Or(c.Before, new(report.Entry)).Outcome }
 
 func grades(s *report.Suite) list {
 	graded := where(s.Cases, func(c *report.Case) bool { return c.Agent != nil && c.Outcome() == policy.Pass && c.Label == "" })
@@ -101,8 +118,9 @@ func disagreements(s *report.Suite) list {
 	})
 }
 
+func uncaught(m report.Mutant) bool { return m.Fate != report.Caught }
+
 func survivors(s *report.Suite) list {
-	uncaught := func(m report.Mutant) bool { return m.Fate != report.Caught }
 	cases := where(s.Cases, func(c *report.Case) bool { return slices.ContainsFunc(c.Mutants, uncaught) })
 	return listOf("Mutants that were not caught", "such case", maxRows, cases, func(c *report.Case) entry {
 		var lines []string

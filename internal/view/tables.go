@@ -6,6 +6,7 @@ package view
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -25,6 +26,8 @@ const (
 type table struct {
 	head []string
 	rows [][]string
+	// cases holds the ids that a row lists, by its name.
+	cases map[string][]string
 }
 
 func (t *table) add(cells ...string) { t.rows = append(t.rows, cells) }
@@ -38,6 +41,14 @@ func (t *table) addIDs(name string, ids []string) {
 	if len(ids) > 0 {
 		t.add(name, list)
 	}
+}
+
+// addCases is addIDs for cases that are in the report, and so can be linked to.
+func (t *table) addCases(name string, ids []string) {
+	if t.addIDs(name, ids); t.cases == nil {
+		t.cases = map[string][]string{}
+	}
+	t.cases[name] = ids
 }
 
 // figures returns the tables that follow a suite's overview.
@@ -59,22 +70,39 @@ func overview(s *report.Suite) (t table) {
 		t.add("95% interval", interval(s.Rate))
 	}
 	var failed []string
-	for _, g := range s.Gates {
-		if !g.OK {
-			failed = append(failed, g.Name)
-		}
+	for _, g := range failedGates(s) {
+		failed = append(failed, g.Name)
 	}
 	t.addIDs("failed gates", failed)
 	t.rows = append(t.rows, circumstances(s).rows...)
 	return t
 }
 
+func failedGates(s *report.Suite) []policy.Gate {
+	return slices.DeleteFunc(slices.Clone(s.Gates), func(g policy.Gate) bool { return g.OK })
+}
+
+// title tells apart suites of one name in several packages.
+func title(r *report.Report, s *report.Suite) string {
+	name := s.Name
+	if slices.ContainsFunc(r.Suites, func(other *report.Suite) bool { return other.Dir != s.Dir }) {
+		name = path.Join(s.Dir, name)
+	}
+	if s.Shard != nil {
+		name += ", " + s.Shard.String()
+	}
+	return name
+}
+
 // circumstances are what a reader needs in order to weigh the pass rate.
 func circumstances(s *report.Suite) (t table) {
+	if s.Shard != nil {
+		t.add("shard", "this is not a final verdict: assay merge applies the rules that need the whole suite")
+	}
 	if s.Filtered {
 		t.add("filtered", "only the selected cases ran, so this is no verdict on the whole suite")
 	}
-	t.addIDs("flaky", s.Flaky)
+	t.addCases("flaky", s.Flaky)
 	if s.Judge != "" {
 		t.add("judge", s.Judge)
 	}
@@ -106,9 +134,9 @@ func tally(s *report.Suite) string {
 func changes(name string, c *report.Comparison) (t table) {
 	if c != nil {
 		t.add(name, c.String())
-		t.addIDs("broke", c.Broke)
-		t.addIDs("fixed", c.Fixed)
-		t.addIDs("added", c.Added)
+		t.addCases("broke", c.Broke)
+		t.addCases("fixed", c.Fixed)
+		t.addCases("added", c.Added)
 		t.addIDs("removed", c.Removed)
 	}
 	return t

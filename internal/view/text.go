@@ -21,7 +21,7 @@ func Text(w io.Writer, r *report.Report, colour bool) error {
 		fmt.Fprintf(&b, "\nassay: %s: %s\n", label(r.Verdict, colour), text.Line(r.Reason))
 	}
 	for _, s := range r.Suites {
-		fmt.Fprintf(&b, "\nassay: %s %s: %s\n", label(s.Verdict, colour), text.Line(s.Name), text.Line(s.Reason))
+		fmt.Fprintf(&b, "\nassay: %s %s: %s\n", label(s.Verdict, colour), text.Line(title(r, s)), text.Line(s.Reason))
 		b.suite(s)
 	}
 	_, err := b.WriteTo(w)
@@ -33,6 +33,8 @@ func label(v report.Verdict, colour bool) string {
 	switch {
 	case !colour:
 		return label
+	case v == report.Partial:
+		return "\x1b[1;33m" + label + "\x1b[0m"
 	case v == report.Pass:
 		return "\x1b[1;32m" + label + "\x1b[0m"
 	}

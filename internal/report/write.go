@@ -4,38 +4,11 @@ import (
 	"bufio"
 	"bytes"
 	"io"
-	"os"
-	"path/filepath"
 	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-
-	"example.com/assay/internal/atomicfile"
 )
-
-// A File is evaluation.json while its run goes on.
-type File struct {
-	Path  string
-	Spool *Spool
-}
-
-// Begin replaces the report in dir with one whose verdict is incomplete, so
-// that a run which dies leaves nothing green behind.
-func Begin(dir string) (*File, error) {
-	f := &File{Path: filepath.Join(dir, "evaluation.json")}
-	err := f.Write(&Report{Version: version, Verdict: Incomplete, Reason: "the run has not ended, or it was killed"})
-	if err == nil {
-		f.Spool, err = NewSpool(dir) // the system's temporary folder can be memory
-	}
-	return f, err
-}
-
-// Close gives up the spool.
-func (f *File) Close() error { return f.Spool.Close() }
-
-// Write stores r.
-func (f *File) Write(r *Report) error { return atomicfile.Write(f.Path, r.WriteJSON) }
 
 // WriteJSON writes evaluation.json. Its summaries are indented for reading, and
 // each case takes one line.
@@ -87,12 +60,3 @@ func writeList[T any](w *bufio.Writer, head any, indent string, items []T, write
 var durationAsText = json.WithMarshalers(json.MarshalToFunc(func(enc *jsontext.Encoder, d time.Duration) error {
 	return enc.WriteToken(jsontext.String(d.String()))
 }))
-
-// MakeDir makes a folder that git ignores.
-func MakeDir(dir string) error {
-	path := filepath.Join(dir, ".gitignore")
-	if _, err := os.Stat(path); err == nil {
-		return nil
-	}
-	return atomicfile.WriteBytes(path, []byte("*\n"))
-}

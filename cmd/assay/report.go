@@ -1,0 +1,86 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/spf13/cobra"
+
+	"example.com/assay/internal/doc"
+	"example.com/assay/internal/report"
+	"example.com/assay/internal/view"
+)
+
+func reportCommand() *cobra.Command {
+	var name, out string
+	formats := view.Formats()
+	cmd := &cobra.Command{
+		Use:   "report [FILE...]",
+		Short: "Show finished runs as text, Markdown, HTML, JUnit or CSV",
+		Long: `Report draws one report from each FILE, which is an evaluation.json; the default
+is the one in .assay. With no --format, the extension of --output picks it, or it
+is text. It is no gate: it exits with 0 whatever the verdict.`,
+		Example: `  assay report -o report.html
+  assay report out/*/evaluation.json --format markdown > comment.md`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			args = orLastReport(args)
+			if isAmong(out, args) {
+				return fmt.Errorf("%s would be overwritten; name another output", out)
+			}
+			format := formats[max(0, slices.IndexFunc(formats, func(f view.Format) bool {
+				return f.Name == name || name == "" && strings.EqualFold(f.Ext, filepath.Ext(out))
+			}))]
+			return withReports(args, func(reports []*report.Report) error {
+				return output(cmd, out, func(w io.Writer) error { return format.Write(w, report.Join(reports, args)) })
+			})
+		},
+	}
+	choiceFlag(cmd, &name, "format", "the `format`", view.FormatNames()...)
+	cmd.Flags().StringVarP(&out, "output", "o", "", "write to this `file`, and not to standard output")
+	return cmd
+}
+
+func orLastReport(paths []string) []string {
+	if len(paths) == 0 {
+		return []string{filepath.Join(".assay", "evaluation.json")}
+	}
+	return paths
+}
+
+func isAmong(path string, paths []string) bool {
+	info, err := os.Stat(path)
+	return err == nil && slices.ContainsFunc(paths, func(other string) bool {
+		otherInfo, err := os.Stat(other)
+		return err == nil && os.SameFile(info, otherInfo)
+	})
+}
+
+// withReports reads the reports at paths, whose cases can be read until use returns.
+func withReports(paths []string, use func([]*report.Report) error) error {
+	spool, err := report.NewSpool("")
+	if err != nil {
+		return err
+	}
+	defer spool.Close()
+	reports, errs := make([]*report.Report, len(paths)), make([]error, len(paths))
+	var wg sync.WaitGroup
+	cores := make(chan struct{}, runtime.GOMAXPROCS(0))
+	for i, path := range paths {
+		cores <- struct{}{}
+		wg.Go(func() {
+			reports[i], errs[i] = report.Read(path, spool)
+			<-cores
+		})
+	}
+	wg.Wait()
+	if err := doc.Join(errs); err != nil {
+		return err
+	}
+	return use(reports)
+}

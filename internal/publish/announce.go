@@ -1,0 +1,44 @@
+package publish
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"example.com/assay/internal/report"
+	"example.com/assay/internal/text"
+	"example.com/assay/internal/view"
+)
+
+// maxStepSummary is the size past which GitHub drops a step's whole summary.
+const maxStepSummary = 1 << 20
+
+// Announce prints the summary of r. Under GitHub Actions it also annotates the
+// failing cases and adds to the step's summary.
+func Announce(w io.Writer, r *report.Report, colour bool) error {
+	if err := view.Text(w, r, colour); err != nil || os.Getenv("GITHUB_ACTIONS") != "true" {
+		return err
+	}
+	if err := addToStepSummary(os.Getenv("GITHUB_STEP_SUMMARY"), r); err != nil {
+		fmt.Fprintf(w, "\nassay: the step summary was not written: %s\n", text.Line(err.Error())) // which changes no verdict
+	}
+	return view.Annotations(w, r)
+}
+
+func addToStepSummary(path string, r *report.Report) error {
+	var page bytes.Buffer
+	if err := view.Markdown(&page, r); err != nil || path == "" {
+		return err
+	}
+	if info, err := os.Stat(path); err == nil && info.Size()+int64(page.Len()) > maxStepSummary {
+		return errors.New("it is full")
+	}
+	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
+	if err != nil {
+		return err
+	}
+	_, err = page.WriteTo(f) // in one write, as other packages' tests may be adding theirs
+	return errors.Join(err, f.Close())
+}

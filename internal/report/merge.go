@@ -1,0 +1,155 @@
+package report
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"example.com/assay/internal/text"
+)
+
+// A Shard says which share of a suite a run was.
+type Shard struct {
+	Index int `json:"index"` // from 1
+	Count int `json:"count"`
+	// Cases counts those of the whole suite.
+	Cases int `json:"suite_cases"`
+	// Digest stands for the dataset, the baseline and the filter.
+	Digest string `json:"digest"`
+}
+
+// MaxShards bounds how many a suite can be split into.
+const MaxShards = 100_000
+
+func (s Shard) String() string { return fmt.Sprintf("shard %d of %d", s.Index, s.Count) }
+
+func (s Shard) valid() bool { return s.Index >= 1 && s.Index <= s.Count && s.Count <= MaxShards }
+
+// A part is one suite of one file.
+type part struct {
+	*Suite
+	path string
+}
+
+// shard counts a whole run as the only shard.
+func (p part) shard() Shard { return *cmp.Or(p.Shard, &Shard{Index: 1, Count: 1, Cases: len(p.Cases)}) }
+
+// Join puts the suites of several reports, which were read from paths, side by side.
+func Join(reports []*Report, paths []string) *Report {
+	if len(reports) == 1 {
+		return reports[0]
+	}
+	var suites []*Suite
+	for i, r := range reports {
+		if suites = append(suites, r.Suites...); len(r.Suites) == 0 {
+			suites = append(suites, Unloaded(paths[i], errors.New(r.Reason)))
+		}
+	}
+	return New(suites)
+}
+
+// Merge returns the report that the shards, read from paths, would have given as
+// one run. Whatever keeps them from adding up to one fails it.
+func Merge(reports []*Report, paths []string) *Report {
+	var (
+		groups     [][]part
+		unfinished []string
+	)
+	for i, r := range reports {
+		if len(r.Suites) == 0 {
+			unfinished = append(unfinished, paths[i]+" is unfinished: "+r.Reason)
+		}
+		for _, s := range r.Suites {
+			at := slices.IndexFunc(groups, func(g []part) bool { return g[0].Name == s.Name && g[0].Dir == s.Dir })
+			if at < 0 {
+				at, groups = len(groups), append(groups, nil)
+			}
+			groups[at] = append(groups[at], part{s, paths[i]})
+		}
+	}
+	var suites []*Suite
+	for _, parts := range groups {
+		suites = append(suites, merge(parts, unfinished))
+	}
+	if len(suites) == 0 {
+		return New([]*Suite{Unloaded("no_suite", errors.New(strings.Join(unfinished, "\n")))})
+	}
+	if selected := slices.DeleteFunc(slices.Clone(suites), (*Suite).Unselected); len(selected) > 0 {
+		suites = selected
+	}
+	return New(suites)
+}
+
+func merge(parts []part, problems []string) *Suite {
+	slices.SortStableFunc(parts, func(a, b part) int { return cmp.Compare(a.shard().Index, b.shard().Index) })
+	first := parts[max(0, slices.IndexFunc(parts, func(p part) bool { return p.Shard != nil }))]
+	s := &Suite{
+		Name: first.Name, Dir: first.Dir, Mode: first.Mode, Judge: first.Judge, Policy: first.Policy,
+		Accepted: first.Accepted, Problems: slices.Clone(problems),
+	}
+	if first.Baseline != nil {
+		s.Baseline = &Comparison{Removed: first.Baseline.Removed}
+	}
+	seen := map[int]string{}
+	for _, p := range parts {
+		for _, problem := range p.Problems {
+			s.Problems = append(s.Problems, p.path+": "+problem)
+		}
+		shard := p.shard()
+		if differs := difference(p, first); differs != "" {
+			if len(p.Problems) == 0 {
+				s.Problems = append(s.Problems, fmt.Sprintf("%s and %s differ in their %s; run every shard from one commit, in one way", first.path, p.path, differs))
+			}
+			continue
+		}
+		if other, again := seen[shard.Index]; again {
+			s.Problems = append(s.Problems, fmt.Sprintf("%s is repeated, in %s and %s; give each once", shard, other, p.path))
+			continue
+		}
+		seen[shard.Index] = p.path
+		s.Cases, s.Filtered, s.Record = append(s.Cases, p.Cases...), s.Filtered || p.Filtered, cmp.Or(s.Record, p.Record)
+		s.Notes = append(s.Notes, slices.DeleteFunc(slices.Clone(p.Notes), func(note string) bool { return slices.Contains(s.Notes, note) })...)
+	}
+	slices.SortFunc(s.Cases, func(a, b *Case) int { return cmp.Compare(a.Index, b.Index) })
+	s.Problems = append(s.Problems, gaps(s, first.shard(), seen)...)
+	s.Decide()
+	return s
+}
+
+// difference names what keeps two parts from being shards of one run, if anything does.
+func difference(a, b part) string {
+	switch {
+	case a.shard().Count != b.shard().Count:
+		return "number of shards"
+	case a.shard().Digest != b.shard().Digest:
+		return "dataset, baseline or filter"
+	case !reflect.DeepEqual(a.Policy, b.Policy):
+		return "policy"
+	case a.Judge != b.Judge:
+		return "judge"
+	case (a.Mode == "live") != (b.Mode == "live"): // the other modes all give what is recorded
+		return "mode"
+	}
+	return ""
+}
+
+// gaps says what the merged suite lacks.
+func gaps(s *Suite, whole Shard, seen map[int]string) []string {
+	var missing []string
+	for i := 1; i <= whole.Count; i++ {
+		if _, ok := seen[i]; !ok {
+			missing = append(missing, fmt.Sprintf("%d/%d", i, whole.Count))
+		}
+	}
+	distinct := len(slices.CompactFunc(slices.Clone(s.Cases), func(a, b *Case) bool { return a.Index == b.Index }))
+	switch {
+	case missing != nil:
+		return []string{fmt.Sprintf("%s missing: %s", text.Count(len(missing), "shard"), text.Some(missing))}
+	case distinct != len(s.Cases) || !s.Filtered && distinct != whole.Cases:
+		return []string{fmt.Sprintf("the shards hold %d results for %d of the suite's %d cases; run them again", len(s.Cases), distinct, whole.Cases)}
+	}
+	return nil
+}
