@@ -35,7 +35,7 @@ func Run(t *testing.T, s Suite) Result {
 			"func TestMain(m *testing.M) { os.Exit(evaltest.Main(m)) }")
 	}
 	name := cmp.Or(s.Name, t.Name())
-	spool, err := current.begin(t, name)
+	details, err := current.begin(t, name)
 	progress, release := terminal()
 	defer release()
 	var suite *runner.Suite
@@ -74,7 +74,7 @@ func Run(t *testing.T, s Suite) Result {
 	ctx, cancel := beforeDeadline(t)
 	defer cancel()
 	ctx, interrupt := catchInterrupt(ctx)
-	result := suite.Run(ctx, spool, subtests(t, interrupt))
+	result := suite.Run(ctx, details, subtests(t, interrupt))
 	interrupt.passOn()
 	current.end(suite, result)
 	return Result{name, result.Results()}

@@ -10,6 +10,7 @@ import (
 	"example.com/assay/internal/publish"
 	"example.com/assay/internal/report"
 	"example.com/assay/internal/runner"
+	"example.com/assay/internal/spool"
 	"example.com/assay/internal/text"
 )
 
@@ -38,7 +39,7 @@ type claim struct {
 }
 
 // begin claims a suite's name for t, and returns where its cases go.
-func (s *session) begin(t *testing.T, name string) (*report.Spool, error) {
+func (s *session) begin(t *testing.T, name string) (*spool.File, error) {
 	if err := s.claim(t, name); err != nil {
 		return nil, err
 	}

@@ -54,7 +54,7 @@ func extract(reply string, keys []string) (jsontext.Value, error) {
 			break
 		}
 		rest = rest[start:]
-		if !opensObject.Match(rest[:min(len(rest), 256)]) {
+		if next := bytes.TrimLeft(rest[1:], " \t\r\n\f"); len(next) > 0 && next[0] != '"' && next[0] != '}' {
 			if sloppyKey(rest, keys) {
 				return nil, errors.New("it holds an object that is not valid JSON")
 			}
@@ -83,12 +83,14 @@ func extract(reply string, keys []string) (jsontext.Value, error) {
 }
 
 var (
-	opensObject   = regexp.MustCompile(`^\{\s*("|\}|$)`)
 	opensThinking = regexp.MustCompile(`^\s*<(think|thinking|thought|reasoning)>`)
 	bareKey       = regexp.MustCompile(`[{,]\s*['“]?(\w+)['”]?\s*:`)
 )
 
 func dropThinking(reply string) (string, error) {
+	if !strings.Contains(reply, "<") {
+		return reply, nil
+	}
 	m := opensThinking.FindStringSubmatch(reply[:min(len(reply), 256)])
 	if m == nil {
 		return reply, nil

@@ -14,6 +14,7 @@ import (
 
 	"example.com/assay/internal/doc"
 	"example.com/assay/internal/report"
+	"example.com/assay/internal/spool"
 	"example.com/assay/internal/view"
 )
 
@@ -63,18 +64,18 @@ func isAmong(path string, paths []string) bool {
 
 // withReports reads the reports at paths, whose cases can be read until use returns.
 func withReports(paths []string, use func([]*report.Report) error) error {
-	spool, err := report.NewSpool("")
+	details, err := spool.New("")
 	if err != nil {
 		return err
 	}
-	defer spool.Close()
+	defer details.Close()
 	reports, errs := make([]*report.Report, len(paths)), make([]error, len(paths))
 	var wg sync.WaitGroup
 	cores := make(chan struct{}, runtime.GOMAXPROCS(0))
 	for i, path := range paths {
 		cores <- struct{}{}
 		wg.Go(func() {
-			reports[i], errs[i] = report.Read(path, spool)
+			reports[i], errs[i] = report.Read(path, details)
 			<-cores
 		})
 	}

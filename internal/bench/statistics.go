@@ -3,11 +3,11 @@ package main
 import (
 	"fmt"
 	"math/rand/v2"
-	"os"
 	"path/filepath"
 	"time"
 
 	"example.com/assay/internal/report"
+	"example.com/assay/internal/spool"
 )
 
 // gated returns the job that runs n cases with two trials each, a segment and
@@ -46,9 +46,9 @@ func (b *bench) statistics() {
 	}
 
 	// Every run works out intervals, so their share can only be timed from inside.
-	spool := must(report.NewSpool(os.TempDir()))
-	defer spool.Close()
-	suite := must(report.Read(path, spool)).Suites[0]
+	details := must(spool.New(""))
+	defer details.Close()
+	suite := must(report.Read(path, details)).Suites[0]
 	start := time.Now()
 	suite.Decide()
 	row("all figures and rules, in process", fmt.Sprintf("%.3f s", time.Since(start).Seconds()))

@@ -12,6 +12,7 @@ import (
 
 	"example.com/assay/eval"
 	"example.com/assay/internal/doc"
+	"example.com/assay/internal/spool"
 	"example.com/assay/internal/table"
 	"example.com/assay/internal/target"
 	"example.com/assay/internal/text"
@@ -23,7 +24,7 @@ import (
 type Set struct {
 	// Name is the header's, if the set is one file.
 	Name       string
-	Cases      []Case
+	Cases      []*Case
 	Judge      Setting[[]Judge]
 	Embeddings Setting[llm.Config]
 	Policy     Setting[policy.Policy]
@@ -42,7 +43,8 @@ type Judge struct {
 	Samples int `json:"samples"`
 }
 
-// A Case is an eval.Case and its origin.
+// A Case is an eval.Case and its origin. The texts of its outputs are to be read
+// through [Case.Whole].
 type Case struct {
 	eval.Case
 	Pos doc.Pos
@@ -56,7 +58,9 @@ type Case struct {
 	// Index is its place in the suite.
 	Index int
 
-	checks uint64 // for a case with no id, a digest of its evaluators as they were written
+	checks  uint64      // for a case with no id, a digest of its evaluators as they were written
+	shelf   *spool.File // if set, holds the texts of its outputs
+	shelved spool.Extent
 }
 
 // IsScenario reports whether the case is an agent's run, with a goal or criteria.
@@ -102,6 +106,8 @@ type Options struct {
 type loader struct {
 	Options
 	root string
+	// shelf returns nil if there can be none, which costs only memory.
+	shelf func() *spool.File
 
 	mu       sync.Mutex
 	used     map[string]bool // the files that others draw on or include
@@ -116,6 +122,10 @@ func Load(root, pattern string, options Options) (*Set, error) {
 		return nil, err
 	}
 	l := &loader{Options: options, root: root, used: map[string]bool{}, includes: map[includeKey]func() (doc.Node, error){}}
+	l.shelf = sync.OnceValue(func() *spool.File {
+		f, _ := spool.New("")
+		return f
+	})
 	// A file that another uses is no case file by itself. Those that can have a
 	// header go first, so that a large table which they draw on is read once.
 	files := make([]*file, len(paths))
@@ -142,11 +152,7 @@ func Load(root, pattern string, options Options) (*Set, error) {
 
 // add takes in all of another set but its name.
 func (s *Set) add(other *Set) error {
-	if s.Cases == nil {
-		s.Cases = other.Cases // which saves a copy of a large file's
-	} else {
-		s.Cases = append(s.Cases, other.Cases...)
-	}
+	s.Cases = append(s.Cases, other.Cases...)
 	s.Redact, s.Normalize = append(s.Redact, other.Redact...), append(s.Normalize, other.Normalize...)
 	s.Notes = append(s.Notes, other.Notes...)
 	return errors.Join(
@@ -159,15 +165,15 @@ func (s *Set) add(other *Set) error {
 // it, as in JSON Lines, and no output of their own.
 func (s *Set) shareTarget() {
 	var only *target.Spec
-	for i := range s.Cases {
-		if t := s.Cases[i].Target; only != nil && t != nil && t != only {
+	for _, c := range s.Cases {
+		if t := c.Target; only != nil && t != nil && t != only {
 			return
 		} else if t != nil {
 			only = t
 		}
 	}
-	for i := range s.Cases {
-		if c := &s.Cases[i]; !c.Ready() {
+	for _, c := range s.Cases {
+		if !c.Ready() {
 			c.Target = only
 		}
 	}

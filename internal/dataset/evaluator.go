@@ -73,15 +73,38 @@ type common struct {
 // errReported is what decode gives a Type after the decoder has noted the details.
 var errReported = errors.New("its options are not valid")
 
-func (f *file) evaluator(d *doc.Decoder, n *doc.Node) eval.Evaluator {
+// evaluators decodes them for one decoder. Cases often repeat one, which is then built once.
+type evaluators struct {
+	*doc.Decoder
+	types types
+	built map[string]eval.Evaluator
+	key   []byte
+}
+
+const maxBuilt = 256
+
+func (d *evaluators) decode(n *doc.Node) eval.Evaluator {
+	pos, mistakes := d.Pos(n), len(d.Errors())
+	d.key = n.AppendIdentity(append(d.key[:0], pos.File...))
+	e, ok := d.built[string(d.key)]
+	if !ok {
+		// A composite is not shared, as its children know their own lines.
+		if e = d.build(n); len(d.Errors()) == mistakes && len(d.built) < maxBuilt && e.Children == nil {
+			d.built[string(n.AppendIdentity([]byte(pos.File)))] = e
+		}
+	}
+	return located(e, pos)
+}
+
+func (d *evaluators) build(n *doc.Node) eval.Evaluator {
 	kind := n.Get("type")
 	if kind == nil || !kind.Scalar() {
 		d.Errorf(n, "an evaluator needs a type, as in {type: contains, value: hello}")
 		return eval.Evaluator{}
 	}
-	name, build := f.types.find(kind.Value)
+	name, build := d.types.find(kind.Value)
 	if build == nil {
-		d.Errorf(kind, "unknown evaluator type %s; %s", text.Quote(kind.Value), text.Suggest(kind.Value, slices.Collect(maps.Keys(f.types))))
+		d.Errorf(kind, "unknown evaluator type %s; %s", text.Quote(kind.Value), text.Suggest(kind.Value, slices.Collect(maps.Keys(d.types))))
 		return eval.Evaluator{}
 	}
 	var c common
@@ -112,7 +135,7 @@ func (f *file) evaluator(d *doc.Decoder, n *doc.Node) eval.Evaluator {
 	if c.Not {
 		e = check.Not(e)
 	}
-	return located(e, d.Pos(n))
+	return e
 }
 
 // located makes e's complaints point at its own line, and not at its case.

@@ -1,7 +1,6 @@
 package dataset
 
 import (
-	"bytes"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -19,7 +18,7 @@ type format struct {
 }
 
 func formats() map[string]format {
-	yaml, lines, table := format{parsed((*file).yaml), true}, format{parsed((*file).jsonLines), false}, format{(*file).tables, false}
+	yaml, lines, table := format{parsed((*file).yaml), true}, format{(*file).jsonLines, false}, format{(*file).tables, false}
 	return map[string]format{
 		".yaml": yaml, ".yml": yaml,
 		".json":  {parsed((*file).json), true},
@@ -83,29 +82,6 @@ func (f *file) json(data []byte) {
 	}
 }
 
-func (f *file) jsonLines(data []byte) {
-	if bytes.HasPrefix(bytes.TrimSpace(data), []byte("[")) { // one list, whatever its name says
-		f.json(data)
-		return
-	}
-	type line struct {
-		number int
-		data   []byte
-	}
-	var lines []line
-	number := 0
-	for data := range bytes.Lines(data) {
-		if number++; len(bytes.TrimSpace(data)) > 0 {
-			lines = append(lines, line{number, data})
-		}
-	}
-	f.decodeCases(f.name, len(lines), func(w *worker, i int) (doc.Node, bool) {
-		n, err := w.parser.Parse(doc.Pos{File: f.name, Line: lines[i].number}, lines[i].data)
-		w.Add(err)
-		return f.source.rename(w.Decoder, n), err == nil
-	})
-}
-
 // A worker decodes a share of a file's cases.
 type worker struct {
 	*doc.Decoder
@@ -116,14 +92,15 @@ type worker struct {
 // comes through here, as the mapping that node returns for each case.
 func (f *file) decodeCases(name string, n int, node func(w *worker, i int) (_ doc.Node, ok bool)) {
 	first := len(f.set.Cases)
-	f.set.Cases = append(f.set.Cases, make([]Case, n)...)
-	workers := min(runtime.GOMAXPROCS(0), n/256+1)
+	f.set.Cases = append(f.set.Cases, make([]*Case, n)...)
+	workers := min(runtime.GOMAXPROCS(0), n/64+1)
 	errs := make([][]error, workers)
 	var wg sync.WaitGroup
 	for share := range workers {
 		wg.Go(func() {
 			w := &worker{Decoder: f.decoder(name)}
 			for i := share * n / workers; i < (share+1)*n/workers; i++ {
+				f.set.Cases[first+i] = new(Case)
 				if node, ok := node(w, i); ok {
 					f.set.Cases[first+i].decode(w.Decoder, &node)
 				}
@@ -138,7 +115,7 @@ func (f *file) decodeCases(name string, n int, node func(w *worker, i int) (_ do
 func (f *file) decoder(name string) *doc.Decoder {
 	d := doc.NewDecoder(name)
 	d.Include = f.include
-	doc.Hook(d, func(n *doc.Node) eval.Evaluator { return f.evaluator(d, n) })
+	doc.Hook(d, (&evaluators{Decoder: d, types: f.types, built: map[string]eval.Evaluator{}}).decode)
 	return d
 }
 

@@ -71,8 +71,8 @@ func (f *file) documents(docs ...doc.Node) {
 			}
 		}
 	}
-	for i := range f.set.Cases {
-		all.apply(&f.set.Cases[i])
+	for _, c := range f.set.Cases {
+		all.apply(c)
 	}
 }
 

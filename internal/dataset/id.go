@@ -20,12 +20,16 @@ import (
 // told apart by all else that they hold.
 //
 // Ids name recordings: a change here would lose users theirs.
-func AssignIDs(cases []Case) error {
+func AssignIDs(cases []*Case) error {
 	var named []*Case
 	alike := map[string]int{}
-	for i := range cases {
-		if c := &cases[i]; text.Blank(c.ID) {
-			c.ID, named = c.questionID(), append(named, c)
+	for _, c := range cases {
+		if text.Blank(c.ID) {
+			whole, err := c.Whole()
+			if err != nil {
+				return err
+			}
+			c.ID, named = whole.questionID(), append(named, c)
 			alike[c.ID]++
 		}
 	}
@@ -35,7 +39,11 @@ func AssignIDs(cases []Case) error {
 		if alike[c.ID] == 1 {
 			continue
 		}
-		c.ID += "-" + digest(c.Case, c.checks)
+		whole, err := c.Whole()
+		if err != nil {
+			return err
+		}
+		c.ID += "-" + digest(whole.Case, c.checks)
 		if twin := first[c.ID]; twin != nil {
 			errs = append(errs, c.Pos.Errorf("the case is the same as the one at %s; remove one, or give each an id", twin.Pos))
 		}

@@ -71,7 +71,7 @@ func (f *file) markdown(data []byte) {
 }
 
 // suiteKeys are the keys of a header that front matter can hold.
-var suiteKeys = []string{"judge", "embeddings", "target", "redact", "normalize"}
+var suiteKeys = []string{"judge", "embeddings", "policy", "target", "redact", "normalize"}
 
 const title = "#"
 

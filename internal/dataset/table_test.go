@@ -154,7 +154,7 @@ cases:
 		{Input: "Warum?", Metadata: map[string]string{"Category": "Law", "Owner": "Kim"}, Output: &eval.Output{Passages: []eval.Passage{{Text: "Long."}, {Text: "Long."}}}},
 		{ID: "j", Rubric: eval.Rubric{MustMention: []string{"x"}, ShouldAnswer: new(true)}, Output: &eval.Output{Answer: "x"}},
 	}
-	if diff := cmp.Diff(want, plain(set)); diff != "" || slices.ContainsFunc(set.Cases, func(c Case) bool { return len(c.Shared) != 1 }) {
+	if diff := cmp.Diff(want, plain(set)); diff != "" || slices.ContainsFunc(set.Cases, func(c *Case) bool { return len(c.Shared) != 1 }) {
 		t.Errorf("a case lacks the header's evaluator, or (-want +got):\n%s", diff)
 	}
 

@@ -5,7 +5,9 @@ package doc
 
 import (
 	"cmp"
+	"encoding/binary"
 	"slices"
+	"strconv"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -90,6 +92,18 @@ func (n *Node) Has(keys ...string) bool {
 // At returns the member with the given key or, for want of it, n: the best
 // place to point at for a mistake in that member.
 func (n *Node) At(key string) *Node { return cmp.Or(n.Get(key), n) }
+
+// AppendIdentity appends bytes that two nodes share only if they decode alike.
+func (n *Node) AppendIdentity(b []byte) []byte {
+	b = strconv.AppendBool(append(b, byte(n.Kind)), n.Commented)
+	b = append(binary.AppendUvarint(b, uint64(len(n.Key))), n.Key...)
+	b = append(binary.AppendUvarint(b, uint64(len(n.Value))), n.Value...)
+	b = binary.AppendUvarint(b, uint64(len(n.Items)))
+	for i := range n.Items {
+		b = n.Items[i].AppendIdentity(b)
+	}
+	return b
+}
 
 // JSON returns n as compact JSON. Keys keep their order and numbers their digits.
 func (n *Node) JSON() []byte { return n.appendJSON(nil) }

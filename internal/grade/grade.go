@@ -24,7 +24,12 @@ func Into(ctx context.Context, scores []eval.Score, evaluators []eval.Evaluator,
 			scores[i] = e.Evaluate(ctx, c, out)
 		default:
 			scores[i] = eval.Score{Name: e.String(), Type: e.Type, Severity: e.Severity, Reasoning: "it exited its goroutine"}
-			wg.Go(func() { scores[i] = e.Evaluate(ctx, c, out) })
+			start(ctx, &wg, &scores[i], e, c, out)
 		}
 	}
+}
+
+// start is apart from [Into] so that its arguments go to the heap only when it is called.
+func start(ctx context.Context, wg *sync.WaitGroup, score *eval.Score, e eval.Evaluator, c eval.Case, out eval.Output) {
+	wg.Go(func() { *score = e.Evaluate(ctx, c, out) })
 }

@@ -12,6 +12,7 @@ import (
 
 	"example.com/assay/internal/atomicfile"
 	"example.com/assay/internal/report"
+	"example.com/assay/internal/spool"
 	"example.com/assay/internal/view"
 )
 
@@ -20,7 +21,7 @@ const stem = "evaluation"
 // A Folder takes the reports of one run.
 type Folder struct {
 	// Spool holds the run's cases until the end.
-	Spool *report.Spool
+	Spool *spool.File
 	// Path is that of the report in JSON.
 	Path string
 
@@ -53,7 +54,7 @@ func Begin(dir string, shard *report.Shard) (*Folder, error) {
 		f.formats = append(f.formats, format)
 	}
 	var err error
-	f.Spool, err = report.NewSpool(dir) // the system's temporary folder can be memory
+	f.Spool, err = spool.New(dir) // the system's temporary folder can be memory
 	return f, err
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"example.com/assay/eval"
 	"example.com/assay/internal/cost"
+	"example.com/assay/internal/spool"
 	"example.com/assay/policy"
 )
 
@@ -12,11 +13,11 @@ import (
 // output are those of the first that ended as the case did.
 type Case struct {
 	Summary
-	// Detail is nil once the case is in a [Spool]. [Case.JSON] still has it.
+	// Detail is nil once the case is spooled. [Case.JSON] still has it.
 	*Detail
 
-	spool   *Spool
-	spooled extent
+	spool   *spool.File
+	spooled spool.Extent
 }
 
 // A Summary is the part of a case's result that stays in memory.

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
 	"io"
@@ -14,19 +13,20 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"example.com/assay/internal/doc"
+	"example.com/assay/internal/spool"
 	"example.com/assay/internal/text"
 )
 
-// Read reads the report at path, which can be larger than memory: the details
-// of its cases go to spool. Each suite is decided afresh, from its cases and
+// Read reads the report at path, which can be larger than memory: its cases
+// go to details. Each suite is decided afresh, from its cases and
 // its policy, so that a summary that has been edited cannot pass for a result.
-func Read(path string, spool *Spool) (*Report, error) {
+func Read(path string, details *spool.File) (*Report, error) {
 	f, err := os.Open(path)
 	if err != nil {
 		return nil, doc.FileError(path, err)
 	}
 	defer f.Close()
-	r, err := decode(f, spool)
+	r, err := decode(f, details)
 	pos := doc.Pos{File: path}
 	if r.Version > version {
 		return nil, tooNew(pos, r.Version, version)
@@ -37,14 +37,14 @@ func Read(path string, spool *Spool) (*Report, error) {
 }
 
 // decode returns as much as it read, even with an error.
-func decode(in io.Reader, spool *Spool) (*Report, error) {
+func decode(in io.Reader, details *spool.File) (*Report, error) {
 	r := new(Report)
 	cases := json.UnmarshalFromFunc(func(dec *jsontext.Decoder, c *Case) error {
 		data, err := dec.ReadValue()
 		if err != nil {
 			return err
 		}
-		return spool.adopt(c, data)
+		return c.adopt(details, data)
 	})
 	durations := json.UnmarshalFromFunc(func(dec *jsontext.Decoder, d *time.Duration) error {
 		token, err := dec.ReadToken()
@@ -53,7 +53,7 @@ func decode(in io.Reader, spool *Spool) (*Report, error) {
 		}
 		return err
 	})
-	err := json.UnmarshalRead(bufio.NewReaderSize(text.NewReader(in), 256<<10), r,
+	err := json.UnmarshalRead(text.NewReader(in), r,
 		jsontext.AllowDuplicateNames(true), json.WithUnmarshalers(json.JoinUnmarshalers(cases, durations)))
 	switch {
 	case err != nil:

@@ -14,13 +14,14 @@ import (
 // each case takes one line.
 func (r *Report) WriteJSON(out io.Writer) error {
 	w := bufio.NewWriterSize(out, 256<<10)
+	var data []byte
 	head := *r
 	head.Suites = nil
 	err := writeList(w, head, "", r.Suites, func(s *Suite) error {
 		head := *s
 		head.Cases = nil
-		return writeList(w, head, "    ", s.Cases, func(c *Case) error {
-			data, err := c.JSON()
+		return writeList(w, head, "    ", s.Cases, func(c *Case) (err error) {
+			data, err = c.JSON(data)
 			_, _ = w.Write(data)
 			return err
 		})

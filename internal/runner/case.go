@@ -45,17 +45,17 @@ func (r *run) runCase(ctx context.Context, c *dataset.Case) *report.Case {
 	default:
 		result.Reason, result.Rerun = text.Clip(tape.Scrub(result.Reason), maxReason), r.cfg.Command(c.ID, false)
 	}
-	if err := r.spool.Add(result, tape.ScrubJSON); err != nil {
+	if err := result.Spool(r.spool, tape.ScrubJSON); err != nil {
 		result.SetOutcome(policy.Invalid)
 		result.Reason, result.Detail = err.Error(), nil
 	}
 	return result
 }
 
-// attempt runs the user's code for c under guard, when one of the run's places is free.
+// attempt runs the user's code for c under guard, when one is free.
 func (r *run) attempt(ctx context.Context, c *dataset.Case, tape *fixture.Tape, code func(context.Context) measurement) measurement {
-	r.places <- struct{}{}
-	defer func() { <-r.places }()
+	g := <-r.guards
+	defer func() { r.guards <- g }()
 	if ctx.Err() != nil || r.store.Limiter.Stopped() != nil {
 		return measurement{err: live.ErrStopped}
 	}
@@ -63,7 +63,7 @@ func (r *run) attempt(ctx context.Context, c *dataset.Case, tape *fixture.Tape, 
 	if c.Target != nil && c.Target.Timeout > 0 {
 		limit += c.Target.Timeout // so that the target's own comes first
 	}
-	return guard(ctx, tape, limit, code)
+	return g.run(ctx, tape, limit, code)
 }
 
 // keep writes a tape's file. whole says that all which it holds was asked for.

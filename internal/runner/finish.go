@@ -40,8 +40,8 @@ func (s *Suite) prune(result *report.Suite) {
 
 func (s *Suite) ids() []string {
 	ids := make([]string, len(s.cases))
-	for i := range s.cases {
-		ids[i] = s.cases[i].ID
+	for i, c := range s.cases {
+		ids[i] = c.ID
 	}
 	return ids
 }

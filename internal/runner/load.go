@@ -28,7 +28,7 @@ type Suite struct {
 	cfg      Config
 	mode     fixture.Mode
 	policy   policy.Policy
-	cases    []dataset.Case
+	cases    []*dataset.Case
 	notes    []string
 	baseline report.Baseline // nil if there is none
 	shard    *report.Shard   // nil for the whole suite
@@ -88,14 +88,14 @@ func (s *Suite) Name() string { return s.cfg.Name }
 
 // NeedsTarget reports whether no case has an app to answer it, or an output of its own.
 func (s *Suite) NeedsTarget() bool {
-	return !slices.ContainsFunc(s.cases, func(c dataset.Case) bool { return s.target(&c) != nil || c.Ready() })
+	return !slices.ContainsFunc(s.cases, func(c *dataset.Case) bool { return s.target(c) != nil || c.Ready() })
 }
 
 // Cases yields the suite's cases.
 func (s *Suite) Cases() iter.Seq[*eval.Case] {
 	return func(yield func(*eval.Case) bool) {
-		for i := range s.cases {
-			if !yield(&s.cases[i].Case) {
+		for _, c := range s.cases {
+			if !yield(&c.Case) {
 				return
 			}
 		}
@@ -135,7 +135,7 @@ func loadCases(cfg Config) (set *dataset.Set, err error) {
 		}
 	}
 	for i, c := range cfg.Cases {
-		given := dataset.Case{Case: c, Pos: doc.Pos{File: fmt.Sprintf("Suite.Cases[%d]", i)}}
+		given := &dataset.Case{Case: c, Pos: doc.Pos{File: fmt.Sprintf("Suite.Cases[%d]", i)}}
 		if at, ok := inFile[c.ID]; ok && c.ID != "" {
 			given.Shared, given.Target, given.SharedTrials = set.Cases[at].Shared, set.Cases[at].Target, set.Cases[at].SharedTrials
 			set.Cases[at] = given
@@ -147,8 +147,8 @@ func loadCases(cfg Config) (set *dataset.Set, err error) {
 	if len(set.Cases) == 0 {
 		return set, errors.New("the suite has no cases; set Dataset or Cases")
 	}
-	for i := range set.Cases {
-		set.Cases[i].Index = i
+	for i, c := range set.Cases {
+		c.Index = i
 	}
 	return set, dataset.AssignIDs(set.Cases)
 }
@@ -156,10 +156,10 @@ func loadCases(cfg Config) (set *dataset.Set, err error) {
 // noteBalance warns of a suite that an app could pass by never declining.
 func (s *Suite) noteBalance() {
 	var categorised, negative int
-	for i := range s.cases {
-		if category := s.cases[i].Category; category != "" && s.cases[i].Label == "" {
+	for _, c := range s.cases {
+		if c.Category != "" && c.Label == "" {
 			categorised++
-			if category == eval.Negative {
+			if c.Category == eval.Negative {
 				negative++
 			}
 		}

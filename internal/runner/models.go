@@ -102,8 +102,8 @@ func (s *Suite) loaded(role string, cfg llm.Config, pos doc.Pos, err error) erro
 func (s *Suite) loadTargets() error {
 	s.targets = map[*target.Spec]target.Target{}
 	var errs []error
-	for i := range s.cases {
-		spec := s.cases[i].Target
+	for _, c := range s.cases {
+		spec := c.Target
 		if _, seen := s.targets[spec]; !seen && spec != nil && s.cfg.Target == nil {
 			t, err := target.New(spec, s.secrets)
 			s.targets[spec], errs = t, append(errs, err)

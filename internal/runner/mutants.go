@@ -25,7 +25,11 @@ func (r *run) mutants(ctx context.Context, c *dataset.Case, good measurement, ta
 		// Its app runs again here, so that no mutant depends on which other cases were selected.
 		own := tape.Trial(1)
 		if other = r.attempt(ctx, d, own, func(ctx context.Context) measurement {
-			return r.answer(ctx, r.target(d), trialOf(d, 0).Case, own)
+			first, err := trialOf(d, 0)
+			if err != nil {
+				return measurement{err: err}
+			}
+			return r.answer(ctx, r.target(d), first.Case, own)
 		}); other.err != nil {
 			unmeasured(mutate.Swap, "the answer to "+text.Quote(d.ID)+" was wanted", other)
 		}
@@ -77,8 +81,8 @@ type donor struct {
 // listDonors puts the cases on a ring, where one that is added or removed changes
 // the donor of its neighbours alone, and cases that are alike lie far apart.
 func (s *Suite) listDonors() (ring []donor) {
-	for i := range s.cases {
-		if c := &s.cases[i]; c.Label == "" && len(c.Turns) == 0 && c.Category != eval.Negative && c.Category != eval.Adversarial {
+	for _, c := range s.cases {
+		if c.Label == "" && len(c.Turns) == 0 && c.Category != eval.Negative && c.Category != eval.Adversarial {
 			ring = append(ring, donor{hashOf(c.ID), c})
 		}
 	}

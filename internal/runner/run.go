@@ -17,6 +17,7 @@ import (
 	"example.com/assay/internal/live"
 	"example.com/assay/internal/progress"
 	"example.com/assay/internal/report"
+	"example.com/assay/internal/spool"
 	"example.com/assay/internal/target"
 	"example.com/assay/internal/text"
 	"example.com/assay/policy"
@@ -31,22 +32,26 @@ type Host func(id string, measure func() *report.Case) (ok bool)
 type run struct {
 	*Suite
 	store *fixture.Store
-	spool *report.Spool
-	// places bounds how many trials run at once, however they fall among cases.
-	places chan struct{}
+	spool *spool.File
+	// guards holds those that are free. It bounds how many trials run at once,
+	// however they fall among cases.
+	guards chan *guard
 }
 
-// Run runs the cases that host selects and returns the suite's result, decided.
+// Run runs the cases that host selects, once, and returns the suite's result, decided.
 // When ctx ends, the cases that remain are invalid.
-func (s *Suite) Run(ctx context.Context, spool *report.Spool, host Host) *report.Suite {
-	r := &run{s, s.store(), spool, make(chan struct{}, s.workers())}
+func (s *Suite) Run(ctx context.Context, details *spool.File, host Host) *report.Suite {
+	r := &run{s, s.store(), details, make(chan *guard, s.workers())}
+	for range cap(r.guards) {
+		r.guards <- new(guard)
+	}
 	defer r.close()
 	defer context.AfterFunc(ctx, func() { r.store.Limiter.Stop(context.Cause(ctx)) })()
 
 	var selected []*dataset.Case
 	owned := 0
-	for i := range s.cases {
-		if c := &s.cases[i]; s.owns(c.ID) {
+	for _, c := range s.cases {
+		if s.owns(c.ID) {
 			if owned++; s.cfg.Select == nil || s.cfg.Select(&c.Case) {
 				selected = append(selected, c)
 			}
@@ -65,9 +70,13 @@ func (s *Suite) Run(ctx context.Context, spool *report.Spool, host Host) *report
 		wg.Go(func() {
 			for i := int(next.Add(1) - 1); i < len(selected); i = int(next.Add(1) - 1) {
 				ok[i] = host(selected[i].ID, func() *report.Case {
+					growStack()
 					results[i] = r.runCase(ctx, selected[i])
 					return results[i]
 				})
+				if !s.policy.Mutate { // which may yet want it as a donor
+					selected[i].Release()
+				}
 				if c := results[i]; c != nil {
 					bar.Done(c.Outcome() != policy.Pass)
 				} else {
@@ -78,6 +87,15 @@ func (s *Suite) Run(ctx context.Context, spool *report.Spool, host Host) *report
 	}
 	wg.Wait()
 	return r.conclude(ctx, owned, results, ok)
+}
+
+// growStack gives a subtest's new goroutine the stack that it will need, while
+// there is next to nothing to copy.
+//
+//go:noinline
+func growStack() {
+	var frame [10 << 10]byte
+	runtime.KeepAlive(&frame)
 }
 
 // conclude decides on the results of those of the owned cases that ran.
@@ -154,6 +172,9 @@ func (s *Suite) store() *fixture.Store {
 }
 
 func (r *run) close() {
+	for range cap(r.guards) {
+		(<-r.guards).dismiss()
+	}
 	endpoint.CloseIdle(r.store.Transport, r.embedder)
 	for _, s := range r.seats {
 		endpoint.CloseIdle(s.client)

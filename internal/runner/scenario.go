@@ -20,8 +20,7 @@ func (s *Suite) overrideGrading() error {
 	if err := mode.UnmarshalText([]byte(cmp.Or(s.cfg.Evaluator, getenv("ASSAY_EVALUATOR")))); err != nil {
 		return fmt.Errorf("-evaluator or ASSAY_EVALUATOR: %w", err)
 	}
-	for i := range s.cases {
-		c := &s.cases[i]
+	for _, c := range s.cases {
 		if mode != "" && c.IsScenario() && mode != cmp.Or(c.Grading.Mode, eval.Rule) {
 			c.Grading.Mode, s.keepStale = mode, true
 			s.note("every scenario is graded in the %s mode, whatever its dataset says", mode)

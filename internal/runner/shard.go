@@ -57,8 +57,7 @@ func (s *Suite) describeShard(files []string) error {
 			return err
 		}
 	}
-	for i := range s.cases {
-		c := &s.cases[i]
+	for _, c := range s.cases {
 		fmt.Fprintln(h, c.ID, c.Grading.Mode, c.Trials)
 	}
 	for _, c := range s.cfg.Cases {

@@ -14,6 +14,7 @@ import (
 	"example.com/assay/internal/atomicfile"
 	"example.com/assay/internal/fixture"
 	"example.com/assay/internal/report"
+	"example.com/assay/internal/spool"
 	"example.com/assay/internal/testkit"
 )
 
@@ -46,13 +47,13 @@ func TestAnyShardingMergesToTheWholeRun(t *testing.T) {
 			"cases.yaml": drawDataset(rt), "policy.yaml": strings.Join(settings, "\n"),
 			"baselines/cases.baseline.json": `{"version": 1, "cases": {"c0": {"outcome": "pass", "scores": {"tone": 2}}, "c1": {"outcome": "miss"}, "gone": {"outcome": "pass"}}}`,
 		}.Dir(t)
-		spool, err := report.NewSpool(root)
+		details, err := spool.New(root)
 		testkit.Must(t, err)
-		defer spool.Close()
+		defer details.Close()
 		run := func(shard string) *report.Report {
 			s, err := Load(Config{Root: root, Dataset: "cases.yaml", Mode: fixture.Live, Shard: shard, Command: func(id string, _ bool) string { return id }})
 			testkit.Must(t, err)
-			return report.New([]*report.Suite{s.Run(t.Context(), spool, func(_ string, measure func() *report.Case) bool { return measure() != nil })})
+			return report.New([]*report.Suite{s.Run(t.Context(), details, func(_ string, measure func() *report.Case) bool { return measure() != nil })})
 		}
 
 		count := rapid.IntRange(1, 9).Draw(rt, "shards")
@@ -61,7 +62,7 @@ func TestAnyShardingMergesToTheWholeRun(t *testing.T) {
 		for _, i := range rapid.Permutation([]int{1, 2, 3, 4, 5, 6, 7, 8, 9}[:count]).Draw(rt, "order") {
 			path := filepath.Join(root, fmt.Sprint(i, ".json"))
 			testkit.Must(t, atomicfile.Write(path, run(fmt.Sprint(i, "/", count)).WriteJSON))
-			r, err := report.Read(path, spool)
+			r, err := report.Read(path, details)
 			if testkit.Must(t, err); r.Verdict == report.Pass {
 				rt.Fatal("a shard says that it passed")
 			}

@@ -38,13 +38,14 @@ func (s *Suite) settleTrials(c *dataset.Case) error {
 }
 
 // trialOf returns c as its nth trial sees it.
-func trialOf(c *dataset.Case, n int) *dataset.Case {
-	if len(c.Outputs) == 0 {
-		return c
+func trialOf(c *dataset.Case, n int) (*dataset.Case, error) {
+	c, err := c.Whole()
+	if err != nil || len(c.Outputs) == 0 {
+		return c, err
 	}
 	trial := *c
 	trial.Output = &c.Outputs[n]
-	return &trial
+	return &trial, nil
 }
 
 // runTrials measures every trial of c, and returns them with their tapes. All
@@ -53,7 +54,11 @@ func (r *run) runTrials(ctx context.Context, c *dataset.Case, first *fixture.Tap
 	trials, tapes := make([]measurement, c.Trials.Count), make([]*fixture.Tape, c.Trials.Count)
 	measure := func(n int) {
 		trials[n] = r.attempt(ctx, c, tapes[n], func(ctx context.Context) measurement {
-			return r.measure(ctx, r.target(c), trialOf(c, n), tapes[n])
+			trial, err := trialOf(c, n)
+			if err != nil {
+				return measurement{err: err}
+			}
+			return r.measure(ctx, r.target(c), trial, tapes[n])
 		})
 	}
 	tapes[0] = first

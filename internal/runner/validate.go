@@ -15,8 +15,7 @@ import (
 func (s *Suite) validate() (needers map[eval.Needs]*dataset.Case, errs []error) {
 	needers = map[eval.Needs]*dataset.Case{}
 	names := make(map[string]*dataset.Case, len(s.cases))
-	for i := range s.cases {
-		c := &s.cases[i]
+	for _, c := range s.cases {
 		name := text.Fold(text.Portable(c.ID))
 		if first := names[name]; first == nil {
 			names[name] = c
@@ -56,6 +55,13 @@ func (s *Suite) validateCase(c *dataset.Case) (needs eval.Needs, errs []error) {
 	add(s.settleTrials(c))
 	add(s.validateTurns(c))
 	evaluators := s.evaluators(c, nil)
+	if len(s.cfg.Evaluators)+len(s.cfg.Types) > 0 { // no evaluator of ours reads an output before it grades
+		whole, err := c.Whole()
+		if err != nil {
+			return 0, []error{err}
+		}
+		c = whole
+	}
 	for _, e := range evaluators {
 		needs |= e.Needs
 		add(e.Check(c.Case))

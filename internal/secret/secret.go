@@ -2,6 +2,7 @@
 package secret
 
 import (
+	"bytes"
 	"cmp"
 	"net/http"
 	"net/url"
@@ -41,11 +42,20 @@ func (s *Set) Clone() *Set {
 	return &Set{values: slices.Clone(s.values)}
 }
 
-// Empty reports whether Scrub has nothing to look for.
-func (s *Set) Empty() bool {
+// MayBeIn reports false only if no string in data, which is JSON, holds a secret.
+func (s *Set) MayBeIn(data []byte) bool {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
-	return len(s.values) == 0
+	for _, v := range s.values {
+		// Without a \u, JSON can spell only these in two ways.
+		if i := strings.IndexAny(v, "\"\\/\b\f\n\r\t"); i >= 0 {
+			v = v[:i]
+		}
+		if bytes.Contains(data, []byte(v)) {
+			return true
+		}
+	}
+	return len(s.values) > 0 && bytes.Contains(data, []byte(`\u`))
 }
 
 // Add adds a secret, in each spelling that a server might echo. It passes over

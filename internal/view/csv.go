@@ -60,7 +60,7 @@ func csvRow(s *report.Suite, c *report.Case, dimensions []string) ([]string, err
 			Answer string `json:"answer"`
 		} `json:"output"`
 	}
-	data, err := c.JSON()
+	data, err := c.JSON(nil)
 	if err == nil {
 		err = json.Unmarshal(data, &detail, jsontext.AllowDuplicateNames(true))
 	}

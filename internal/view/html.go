@@ -109,7 +109,7 @@ func (p page) data(r *report.Report) error {
 	for _, s := range r.Suites {
 		for _, c := range s.Cases {
 			if err == nil {
-				data, err = c.JSON()
+				data, err = c.JSON(data)
 				_ = p.WriteByte('\n')
 				p.json(data)
 			}

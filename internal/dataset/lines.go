@@ -1,0 +1,69 @@
+package dataset
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"io"
+
+	"example.com/assay/internal/doc"
+	"example.com/assay/internal/text"
+)
+
+// batchSize is how much of a JSON Lines file is in memory at a time.
+const batchSize = 1 << 20
+
+// jsonLines reads a case from each line that is not blank.
+func (f *file) jsonLines() {
+	in, err := text.Open(f.path)
+	if !f.ok(doc.FileError(f.name, err)) {
+		return
+	}
+	defer in.Close()
+	r, batch, line := bufio.NewReader(in), make([]byte, 0, 64<<10), 0
+	for large := false; err == nil; large = true {
+		if batch, err = fill(batch[:0], r); line == 0 && bytes.HasPrefix(bytes.TrimSpace(batch), []byte("[")) {
+			parsed((*file).json)(f) // one list, whatever its name says
+			return
+		}
+		first := len(f.set.Cases)
+		line = f.batch(batch, line)
+		// What cases include is shared among them, and would be shelved for each.
+		if large && !bytes.Contains(batch, []byte(doc.IncludeKey)) && f.shelf() != nil {
+			shelve(f.set.Cases[first:], f.shelf())
+		}
+	}
+	if !errors.Is(err, io.EOF) {
+		f.ok(doc.FileError(f.name, err))
+	}
+}
+
+// fill appends whole lines to batch, until it is full.
+func fill(batch []byte, r *bufio.Reader) ([]byte, error) {
+	for {
+		part, err := r.ReadSlice('\n')
+		batch = append(batch, part...)
+		if !errors.Is(err, bufio.ErrBufferFull) && (err != nil || len(batch) >= batchSize) {
+			return batch, err
+		}
+	}
+}
+
+// batch reads the cases in data, which follows the given line, and returns its own last.
+func (f *file) batch(data []byte, line int) int {
+	var (
+		lines   [][]byte
+		numbers []int
+	)
+	for data := range bytes.Lines(data) {
+		if line++; len(bytes.TrimSpace(data)) > 0 {
+			lines, numbers = append(lines, data), append(numbers, line)
+		}
+	}
+	f.decodeCases(f.name, len(lines), func(w *worker, i int) (doc.Node, bool) {
+		n, err := w.parser.Parse(doc.Pos{File: f.name, Line: numbers[i]}, lines[i])
+		w.Add(err)
+		return f.source.rename(w.Decoder, n), err == nil
+	})
+	return line
+}
