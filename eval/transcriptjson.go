@@ -78,10 +78,11 @@ func (w wire) message() (m Message, err error) {
 		}
 	case "":
 		if w.Type != "" { // an item of the Responses API
-			if m.Role = "assistant"; strings.HasSuffix(w.Type, "_output") {
+			m.Role = "assistant"
+			if err = m.addParts(w); len(m.Results) > 0 {
 				m.Role = "tool"
 			}
-			return m, m.addParts(w)
+			return m, err
 		}
 		if m.Role = "user"; w.Parts == nil { // Gemini may leave the user's role out
 			return m, errors.New("it has no role")
@@ -108,6 +109,8 @@ func (w wire) message() (m Message, err error) {
 	err = m.addParts(parts...)
 	if m.Role == "user" && m.Text == "" && len(m.Results) > 0 {
 		m.Role = "tool"
+	} else if m.Role == "tool" && len(m.Results) == 0 {
+		m.Results, m.Text = []ToolResult{{Content: m.Text}}, ""
 	}
 	return m, err
 }

@@ -62,8 +62,8 @@ func HTML(w io.Writer, r *report.Report) error {
 	return p.Flush()
 }
 
-// A page is HTML being written. html/template would do as well, but its
-// reflection makes the linker keep every method in each user's test binary.
+// A page is HTML being written. html/template would do as well, but every
+// user's tests would have to build and link it.
 type page struct{ *bufio.Writer }
 
 // markup is HTML that we wrote.
