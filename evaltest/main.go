@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/assay/internal/folder"
 	"example.com/assay/internal/publish"
 	"example.com/assay/internal/report"
 )
@@ -59,7 +60,7 @@ func (s *session) finish() bool {
 		return false
 	}
 	if err == nil {
-		fmt.Printf("\nassay: report in %s\n", s.display(file.Path))
+		fmt.Printf("\nassay: report in %s\n", folder.From(s.dir, file.Path))
 	}
 	return passed && !r.Verdict.Red()
 }

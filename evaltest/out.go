@@ -10,8 +10,8 @@ import (
 	"syscall"
 	"time"
 
+	"example.com/assay/internal/folder"
 	"example.com/assay/internal/publish"
-	"example.com/assay/internal/report"
 	"example.com/assay/internal/runner"
 )
 
@@ -55,14 +55,7 @@ func (s *session) outDir() string {
 		return ""
 	}
 	if !filepath.IsAbs(out) {
-		out = filepath.Join(cmp.Or(report.Above(s.dir, "go.mod"), s.dir), out)
+		out = filepath.Join(folder.Module(s.dir), out)
 	}
 	return filepath.Join(out, strings.NewReplacer("_", "__", "/", "_").Replace(cmp.Or(s.pkg, filepath.Base(s.dir))))
-}
-
-func (s *session) display(path string) string {
-	if rel, err := filepath.Rel(s.dir, path); err == nil && filepath.IsLocal(rel) {
-		return rel
-	}
-	return path
 }

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"example.com/assay/internal/cost"
+	"example.com/assay/internal/folder"
 	"example.com/assay/internal/publish"
 	"example.com/assay/internal/report"
 	"example.com/assay/internal/runner"
@@ -66,8 +67,8 @@ func (s *session) claim(t *testing.T, name string) error {
 }
 
 func (s *session) find(name string) *claim {
-	folder := text.Fold(text.Portable(name))
-	if i := slices.IndexFunc(s.claims, func(c *claim) bool { return text.Fold(text.Portable(c.name)) == folder }); i >= 0 {
+	key := text.Fold(text.Portable(name))
+	if i := slices.IndexFunc(s.claims, func(c *claim) bool { return text.Fold(text.Portable(c.name)) == key }); i >= 0 {
 		return s.claims[i]
 	}
 	return nil
@@ -78,7 +79,7 @@ func (s *session) end(suite *runner.Suite, result *report.Suite) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	c := s.find(result.Name)
-	result.Dir = report.DirOf(s.dir) // one that did not load has none
+	result.Dir = folder.InRepository(s.dir) // one that did not load has none
 	if c.result == nil || len(c.result.Problems) == 0 && (len(result.Problems) > 0 || result.Worse(c.result)) {
 		c.suite, c.result = suite, result
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.com/assay/internal/folder"
 	"example.com/assay/internal/report"
 	"example.com/assay/internal/text"
 )
@@ -47,7 +48,7 @@ func writeBaselines(cmd *cobra.Command, r *report.Report) error {
 		return fmt.Errorf("there is nothing to write: %s", r.Reason)
 	}
 	for _, s := range suites {
-		root := filepath.Join(report.Repository(cwd), s.Dir)
+		root := filepath.Join(folder.Repository(cwd), s.Dir)
 		if !isDir(root) {
 			return fmt.Errorf("%s ran in %s, which is not here; run this in its repository", s.Name, s.Dir)
 		}

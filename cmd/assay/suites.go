@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"example.com/assay/evaltest/xlsx"
+	"example.com/assay/internal/folder"
 	"example.com/assay/internal/runner"
 	"example.com/assay/internal/text"
 )
@@ -77,21 +78,18 @@ func has(dir string, names ...string) bool {
 // display returns path from the working folder, if it is below it.
 func display(path string) string {
 	cwd, _ := os.Getwd()
-	if rel, err := filepath.Rel(cwd, path); err == nil && filepath.IsLocal(rel) {
-		return rel
-	}
-	return path
+	return folder.From(cwd, path)
 }
 
 // distinctNames reports two suites that would share recordings.
 func distinctNames(paths []string, suites []*runner.Suite) error {
 	first := map[string]string{}
 	for i, s := range suites {
-		folder := text.Fold(text.Portable(s.Name()))
-		if other, taken := first[folder]; taken {
+		key := text.Fold(text.Portable(s.Name()))
+		if other, taken := first[key]; taken {
 			return fmt.Errorf("%s and %s are both suites named %q; give one another name in its header", other, paths[i], s.Name())
 		}
-		first[folder] = paths[i]
+		first[key] = paths[i]
 	}
 	return nil
 }

@@ -25,6 +25,8 @@ type section struct {
 var sections = []section{
 	{"replay", (*bench).replay},
 	{"live", (*bench).live},
+	{"scale", (*bench).scale},
+	{"build", (*bench).build},
 	{"load", (*bench).load},
 	{"evaluators", (*bench).evaluators},
 	{"statistics", (*bench).statistics},

@@ -2,12 +2,12 @@ package dataset
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 	"sync"
 
 	"example.com/assay/internal/doc"
+	"example.com/assay/internal/folder"
 )
 
 type includeKey struct {
@@ -46,7 +46,7 @@ func (l *loader) markUsed(path string) {
 
 func readIncluded(key includeKey, name, dir, root string) (doc.Node, error) {
 	// What is included goes to a provider, and into recordings that are committed.
-	if !within(dir, key.path) && !within(root, key.path) && !within(project(dir), key.path) {
+	if !within(dir, key.path) && !within(root, key.path) && !within(folder.Repository(dir), key.path) {
 		return doc.Node{}, fmt.Errorf("%s is hidden or outside the project; copy it beside the dataset", name)
 	}
 	data, err := read(key.path, name)
@@ -63,16 +63,4 @@ func readIncluded(key includeKey, name, dir, root string) (doc.Node, error) {
 func within(dir, path string) bool {
 	rel, err := filepath.Rel(dir, path)
 	return err == nil && !strings.Contains("/"+filepath.ToSlash(rel), "/.")
-}
-
-// project returns the repository or the module that dir is in, or else dir.
-func project(dir string) string {
-	for _, marker := range []string{".git", "go.mod"} {
-		for up := dir; up != filepath.Dir(up); up = filepath.Dir(up) {
-			if _, err := os.Stat(filepath.Join(up, marker)); err == nil {
-				return up
-			}
-		}
-	}
-	return dir
 }

@@ -54,9 +54,6 @@ func (c *Case) Whole() (*Case, error) {
 	return &whole, nil
 }
 
-// Release lets go of all but the id of a case that has run.
-func (c *Case) Release() { c.Case = eval.Case{ID: c.ID} }
-
 func (c *Case) eachOutput(visit func(*eval.Output)) {
 	if c.Output != nil {
 		visit(c.Output)

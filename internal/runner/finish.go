@@ -30,18 +30,10 @@ func (s *Suite) prune(result *report.Suite) {
 	if !s.mode.Records() || s.keepStale || result.Filtered || len(result.Problems) > 0 {
 		return
 	}
-	removed, err := s.store().Prune(s.ids(), s.owns)
+	removed, err := s.store().Prune(s.ids, s.owns)
 	if err != nil {
 		result.Problem("removing old recordings: %v", err)
 	} else if removed != nil {
 		result.Notes = append(result.Notes, "removed the recordings of cases that have left the suite: "+text.Some(removed))
 	}
-}
-
-func (s *Suite) ids() []string {
-	ids := make([]string, len(s.cases))
-	for i, c := range s.cases {
-		ids[i] = c.ID
-	}
-	return ids
 }

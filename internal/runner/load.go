@@ -10,7 +10,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"example.com/assay/eval"
 	"example.com/assay/internal/dataset"
@@ -28,13 +27,14 @@ type Suite struct {
 	cfg      Config
 	mode     fixture.Mode
 	policy   policy.Policy
-	cases    []*dataset.Case
+	cases    []*dataset.Case // until it runs
+	ids      []string
 	notes    []string
 	baseline report.Baseline // nil if there is none
 	shard    *report.Shard   // nil for the whole suite
 
 	seats             []seat // none if the suite has no use for a judge
-	donors            func() []donor
+	donors            []donor
 	embeddings        llm.Config
 	embedder          llm.Embedder
 	targets           map[*target.Spec]target.Target
@@ -72,8 +72,14 @@ func Load(cfg Config) (*Suite, error) {
 	needers, errs := s.validate()
 	errs = append(errs, s.loadJudge(set.Judge, needers[eval.NeedsJudge]), s.loadEmbedder(set.Embeddings, needers[eval.NeedsEmbeddings]))
 	baseline, err := report.ReadBaseline(cfg.Root, s.cfg.Name)
-	s.baseline, s.donors, errs = baseline, sync.OnceValue(s.listDonors), append(errs, err)
-	errs = append(errs, s.describeShard(set.Files))
+	s.baseline = baseline
+	errs = append(errs, err, s.describeShard(set.Files))
+	for _, c := range s.cases {
+		s.ids = append(s.ids, c.ID)
+	}
+	if s.policy.Mutate {
+		s.donors = donorsAmong(s.cases)
+	}
 	s.noteBalance()
 	return s, doc.Join(errs)
 }

@@ -78,10 +78,10 @@ type donor struct {
 	*dataset.Case
 }
 
-// listDonors puts the cases on a ring, where one that is added or removed changes
+// donorsAmong puts the cases on a ring, where one that is added or removed changes
 // the donor of its neighbours alone, and cases that are alike lie far apart.
-func (s *Suite) listDonors() (ring []donor) {
-	for _, c := range s.cases {
+func donorsAmong(cases []*dataset.Case) (ring []donor) {
+	for _, c := range cases {
 		if c.Label == "" && len(c.Turns) == 0 && c.Category != eval.Negative && c.Category != eval.Adversarial {
 			ring = append(ring, donor{hashOf(c.ID), c})
 		}
@@ -92,7 +92,7 @@ func (s *Suite) listDonors() (ring []donor) {
 
 // donorFor returns the next case on the ring that asks something else, or nil.
 func (s *Suite) donorFor(c *dataset.Case) *dataset.Case {
-	ring := s.donors()
+	ring := s.donors
 	at, _ := slices.BinarySearchFunc(ring, hashOf(c.ID), func(d donor, hash uint64) int { return cmp.Compare(d.hash, hash) })
 	for i := range min(len(ring), 20) {
 		if d := ring[(at+i)%len(ring)]; d.ID != c.ID && (d.Input != c.Input || c.Input == "") {

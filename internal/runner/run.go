@@ -14,6 +14,7 @@ import (
 	"example.com/assay/internal/dataset"
 	"example.com/assay/internal/endpoint"
 	"example.com/assay/internal/fixture"
+	"example.com/assay/internal/folder"
 	"example.com/assay/internal/live"
 	"example.com/assay/internal/progress"
 	"example.com/assay/internal/report"
@@ -57,6 +58,7 @@ func (s *Suite) Run(ctx context.Context, details *spool.File, host Host) *report
 			}
 		}
 	}
+	s.cases = nil // so that each is freed as it ends
 	bar := progress.Start(s.cfg.Progress, s.cfg.Name, len(selected))
 	defer bar.Stop()
 
@@ -74,9 +76,7 @@ func (s *Suite) Run(ctx context.Context, details *spool.File, host Host) *report
 					results[i] = r.runCase(ctx, selected[i])
 					return results[i]
 				})
-				if !s.policy.Mutate { // which may yet want it as a donor
-					selected[i].Release()
-				}
+				selected[i] = nil
 				if c := results[i]; c != nil {
 					bar.Done(c.Outcome() != policy.Pass)
 				} else {
@@ -102,7 +102,7 @@ func growStack() {
 func (r *run) conclude(ctx context.Context, owned int, results []*report.Case, ok []bool) *report.Suite {
 	result := &report.Suite{
 		Name:   r.cfg.Name,
-		Dir:    report.DirOf(r.cfg.Root),
+		Dir:    folder.InRepository(r.cfg.Root),
 		Shard:  r.shard,
 		Mode:   string(r.mode),
 		Judge:  judgeName(r.seats),
@@ -110,7 +110,7 @@ func (r *run) conclude(ctx context.Context, owned int, results []*report.Case, o
 		Notes:  slices.Clone(r.notes),
 	}
 	if r.baseline != nil {
-		result.Baseline = r.baseline.Start(r.ids())
+		result.Baseline = r.baseline.Start(r.ids)
 	}
 	var disputed []string
 	stopped := false
