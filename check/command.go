@@ -49,7 +49,7 @@ func (program) Needs() eval.Needs { return 0 }
 func (p program) Validate(eval.Case, []eval.Evaluator) error { return p.check() }
 
 func (p program) Aggregate(ctx context.Context, c eval.Case, out eval.Output, children []eval.Score) (eval.Score, error) {
-	c.Output = nil // it is given once, as it was graded
+	c.Output, c.Outputs = nil, nil // it is given once, as it was graded
 	printed, err := p.cmd.Run(ctx, struct {
 		Case    eval.Case    `json:"case"`
 		Output  eval.Output  `json:"output"`

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -62,7 +63,7 @@ func Run(t *testing.T, s Suite) Result {
 			Evaluator:      flagValue("evaluator"),
 			Mutate:         flagIsOn("mutate"),
 			UpdateBaseline: flagIsOn("update-baseline"),
-			Filter:         flagValue("test.run") + " " + flagValue("test.skip"),
+			Filter:         strings.TrimSpace(flagValue("test.run") + " " + flagValue("test.skip")),
 			Command:        command(current.pkg, t.Name()),
 		})
 	}

@@ -3,18 +3,13 @@ package main
 import (
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/spf13/cobra"
 
-	"example.com/assay/internal/doc"
 	"example.com/assay/internal/report"
-	"example.com/assay/internal/spool"
 	"example.com/assay/internal/view"
 )
 
@@ -45,43 +40,4 @@ is text. It is no gate: it exits with 0 whatever the verdict.`,
 	choiceFlag(cmd, &name, "format", "the `format`", view.FormatNames()...)
 	cmd.Flags().StringVarP(&out, "output", "o", "", "write to this `file`, and not to standard output")
 	return cmd
-}
-
-func orLastReport(paths []string) []string {
-	if len(paths) == 0 {
-		return []string{filepath.Join(".assay", "evaluation.json")}
-	}
-	return paths
-}
-
-func isAmong(path string, paths []string) bool {
-	info, err := os.Stat(path)
-	return err == nil && slices.ContainsFunc(paths, func(other string) bool {
-		otherInfo, err := os.Stat(other)
-		return err == nil && os.SameFile(info, otherInfo)
-	})
-}
-
-// withReports reads the reports at paths, whose cases can be read until use returns.
-func withReports(paths []string, use func([]*report.Report) error) error {
-	details, err := spool.New("")
-	if err != nil {
-		return err
-	}
-	defer details.Close()
-	reports, errs := make([]*report.Report, len(paths)), make([]error, len(paths))
-	var wg sync.WaitGroup
-	cores := make(chan struct{}, runtime.GOMAXPROCS(0))
-	for i, path := range paths {
-		cores <- struct{}{}
-		wg.Go(func() {
-			reports[i], errs[i] = report.Read(path, details)
-			<-cores
-		})
-	}
-	wg.Wait()
-	if err := doc.Join(errs); err != nil {
-		return err
-	}
-	return use(reports)
 }

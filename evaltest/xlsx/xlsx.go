@@ -27,16 +27,29 @@ func Read(data []byte, raw bool) (sheets []table.Sheet, err error) {
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, f.Close()) }()
+	merges := hasMerges(f)
 	for _, name := range f.GetSheetList() {
 		visible, _ := f.GetSheetVisible(name)
 		sheet := table.Sheet{Name: name, Hidden: !visible}
 		if sheet.Cells, err = f.GetRows(name); err != nil {
 			return nil, err
 		}
-		fillMerged(f, &sheet)
+		if merges {
+			fillMerged(f, &sheet)
+		}
 		sheets = append(sheets, sheet)
 	}
 	return sheets, nil
+}
+
+// hasMerges spares most workbooks a second parse, which asking for merged cells takes.
+func hasMerges(f *excelize.File) (found bool) {
+	f.Pkg.Range(func(_, part any) bool {
+		xml, _ := part.([]byte)
+		found = bytes.Contains(xml, []byte("mergeCell"))
+		return !found
+	})
+	return found
 }
 
 // fillMerged repeats a value that is merged over several rows in each of them, as

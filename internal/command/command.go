@@ -97,7 +97,8 @@ func (w *capped) Write(p []byte) (int, error) {
 type tail []byte
 
 func (w *tail) Write(p []byte) (int, error) {
-	*w = append(*w, p...)
-	*w = (*w)[max(0, len(*w)-maxStderr):]
+	if *w = append(*w, p...); len(*w) > maxStderr {
+		*w = append(tail("…"), (*w)[len(*w)-maxStderr:]...)
+	}
 	return len(p), nil
 }

@@ -3,6 +3,7 @@ package e2e
 import (
 	"encoding/json"
 	"encoding/xml"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -254,4 +255,31 @@ func TestGotestsum(t *testing.T) {
 		t.Errorf("failures are %v, counted as %d", failed, report.Suite.Failures)
 	}
 	run(strict, 1, "--rerun-fails", "--packages=.")
+}
+
+// A file of several megabytes has its outputs set aside on disk while it waits.
+func TestLargeFileIsGradedWhole(t *testing.T) {
+	t.Parallel()
+	numbers := make([]int, 1500)
+	for i := range numbers {
+		numbers[i] = i
+	}
+	p := newProject(t, files{"cases/c.jsonl": jsonLines(t, numbers, func(i int) any {
+		out := func(trial int) object {
+			mark := fmt.Sprintf("<%d.%d>", i, trial)
+			return object{
+				"answer": strings.Repeat("é", 500) + mark, "passages": []string{mark},
+				"transcript": []object{{"role": "tool", "content": mark}, {"role": "assistant", "content": mark}},
+			}
+		}
+		return object{"outputs": []object{out(1), out(2)}, "rubric": object{"mustMention": fmt.Sprintf("<%d.", i)}}
+	})})
+	p.assay("run", "cases").passes("1500 of 1500")
+	shelved := p.reportText()
+	if got := strings.Count(shelved, "<1499.2>"); got != 4 {
+		t.Errorf("the last trial's mark is in the report %d times, want 4", got)
+	}
+	if p.with("TMPDIR=/no/such/folder").assay("run", "cases").passes(); p.reportText() != shelved {
+		t.Error("the report differs when there is nowhere to set them aside")
+	}
 }

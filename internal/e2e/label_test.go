@@ -31,10 +31,12 @@ func TestAgree(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, files{
 		"a.csv":   "\ufeffReview of May\r\n\r\nHuman;The Judge\r\nYes;pass\r\nno;FAIL\r\nno;pass\r\nyes;\r\n",
+		"t.csv":   "id,h,j\na,1,1\nb,2,n/a\nTotal,3,1\n",
 		"n.jsonl": `{"h": 1, "j": {"score": 1.0}}` + "\n" + `{"h": 1, "j": {"score": "2,5"}}`,
 	})
-	p.assay("agree", "a.csv", "--human=human", "--judge=the_judge", "--map=yes=pass", "--map=no=fail").exits(0, "0.6667", "kappa            0.4000", "1 row with a blank").lacks("pearson")
+	p.assay("agree", "a.csv", "--human=human", "--judge=the_judge").exits(0, "0.6667", "kappa            0.4000", "1 row with a blank").lacks("pearson")
 	p.assay("agree", "n.jsonl", "--human=h", "--judge=j.score", "--json").exits(0, `"accuracy": 0.5`, `"pearson": null`, `"rmse": 1.06`)
+	p.assay("agree", "t.csv", "--human=h", "--judge=j", "--json").exits(0, `"n": 2`, `t.csv:3: "n/a" is not a number`)
 	p.assay("agree", "a.csv", "--human=humn", "--judge=the judge").exits(2, "a.csv:3", `did you mean "Human"`)
 	p.assay("agree", "n.jsonl", "--human=h", "--judge=j").exits(2, "n.jsonl:1: j is a mapping")
 	p.assay("agree", "n.jsonl", "--human=h", "--judge=h", "--where=h=7").exits(2, "no row")

@@ -31,7 +31,7 @@ func (p *project) agrees(want figures, path string, args ...string) {
 	p.t.Helper()
 	out := p.assay(append([]string{"agree", path, "--json"}, args...)...).exits(0).out
 	var got figures
-	testkit.Must(p.t, json.Unmarshal([]byte(out), &got))
+	testkit.Must(p.t, json.NewDecoder(strings.NewReader(out)).Decode(&got))
 	compared := 0
 	for name, figure := range want {
 		if value, given := got[name]; given {

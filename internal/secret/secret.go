@@ -55,7 +55,7 @@ func (s *Set) MayBeIn(data []byte) bool {
 			return true
 		}
 	}
-	return len(s.values) > 0 && bytes.Contains(data, []byte(`\u`))
+	return len(s.values) > 0 && (bytes.Contains(data, []byte(`\u`)) || bytes.Contains(data, []byte(cutMark)))
 }
 
 // Add adds a secret, in each spelling that a server might echo. It passes over
@@ -118,12 +118,38 @@ func IsName(name string) bool {
 		func(suffix string) bool { return strings.HasSuffix(name, suffix) })
 }
 
-// Scrub returns str with every secret masked.
+// Scrub returns str with every secret masked, even one that an excerpt has cut short.
 func (s *Set) Scrub(str string) string {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
 	for _, v := range s.values {
 		str = strings.ReplaceAll(str, v, Mask)
 	}
-	return str
+	if len(s.values) == 0 || !strings.Contains(str, cutMark) {
+		return str
+	}
+	parts := strings.Split(str, cutMark)
+	for _, v := range s.values {
+		for i := range len(parts) - 1 {
+			parts[i], parts[i+1] = maskEnds(parts[i], parts[i+1], v)
+		}
+	}
+	return strings.Join(parts, cutMark)
+}
+
+// cutMark stands where an excerpt leaves text out, which can be inside a secret.
+const cutMark = "…"
+
+// maskEnds masks the start of a secret before a cut, and its end after one. A few
+// characters stay, as keys share them: sk-proj- is in many a manual.
+func maskEnds(before, after, secret string) (string, string) {
+	for n := len(secret) - 1; n >= min(16, len(secret)/2); n-- {
+		if rest, ok := strings.CutSuffix(before, secret[:n]); ok {
+			before = rest + Mask
+		}
+		if rest, ok := strings.CutPrefix(after, secret[len(secret)-n:]); ok {
+			after = Mask + rest
+		}
+	}
+	return before, after
 }

@@ -18,3 +18,26 @@ func TestScrub(t *testing.T) {
 	testkit.Lacks(t, got, "000")
 	testkit.Contains(t, got, "password /home/someone model-name-1")
 }
+
+func TestExcerptsKeepNoPartOfASecret(t *testing.T) {
+	const key = "sk-proj-0123456789abcdefghijklmnopqrstuv"
+	s := secret.FromEnv([]string{"OPENAI_API_KEY=" + key})
+	for excerpt, want := range map[string]string{
+		`"it is ` + key[:30] + `…"`:     `"it is [redacted]…"`,
+		`"…` + key[9:] + ` was wrong"`:  `"…[redacted] was wrong"`,
+		`"keys look like sk-proj-… ok"`: `"keys look like sk-proj-… ok"`,
+	} {
+		if got := s.Scrub(excerpt); got != want || !s.MayBeIn([]byte(excerpt)) {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+func TestMayBeInSeesThroughEscapes(t *testing.T) {
+	s := secret.FromEnv([]string{"A_API_KEY=abcd/efgh-0000"})
+	for data, want := range map[string]bool{`"abcd\/efgh-0000"`: true, `"\u0061bcd/efgh-0000"`: true, `{"a": "plain"}`: false} {
+		if got := s.MayBeIn([]byte(data)); got != want {
+			t.Errorf("%s: got %v", data, got)
+		}
+	}
+}

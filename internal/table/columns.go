@@ -11,7 +11,7 @@ import (
 
 // Columns returns the named columns of a table, or the named keys of a list of
 // mappings in JSON, JSON Lines or YAML, where a dot leads into a mapping.
-func Columns(path string, workbook Workbook, names []string) (rows [][]string, err error) {
+func Columns(path string, workbook Workbook, names []string) (rows []Row, err error) {
 	if !Is(path) {
 		return keys(path, names)
 	}
@@ -27,7 +27,7 @@ func Columns(path string, workbook Workbook, names []string) (rows [][]string, e
 	return rows, doc.Join(errs)
 }
 
-func (t *Table) columns(names []string) (rows [][]string, _ error) {
+func (t *Table) columns(names []string) (rows []Row, _ error) {
 	at := make([]int, len(names))
 	for i, name := range names {
 		if at[i] = slices.Index(t.Header.Cells, name); at[i] < 0 {
@@ -38,7 +38,7 @@ func (t *Table) columns(names []string) (rows [][]string, _ error) {
 		}
 	}
 	var errs []error
-	for _, row := range t.Rows {
+	for _, row := range t.withoutTotals() {
 		cells := make([]string, len(names))
 		for i, column := range at {
 			cells[i] = row.Cells[column]
@@ -51,12 +51,21 @@ func (t *Table) columns(names []string) (rows [][]string, _ error) {
 				errs = append(errs, err)
 			}
 		}
-		rows = append(rows, cells)
+		rows = append(rows, Row{row.Line, cells})
 	}
 	return rows, doc.Join(errs)
 }
 
-func keys(path string, names []string) (rows [][]string, _ error) {
+// withoutTotals returns the rows above those that sum them up.
+func (t *Table) withoutTotals() []Row {
+	rows := t.Rows
+	for len(rows) > 0 && slices.Contains([]string{"total", "totals", "sum", "average", "mean"}, strings.TrimSuffix(text.Key(rows[len(rows)-1].Cells[0]), ":")) {
+		rows = rows[:len(rows)-1]
+	}
+	return rows
+}
+
+func keys(path string, names []string) (rows []Row, _ error) {
 	data, err := text.ReadFile(path)
 	if err != nil {
 		return nil, doc.FileError(path, err)
@@ -79,7 +88,7 @@ func keys(path string, names []string) (rows [][]string, _ error) {
 				return nil, doc.Pos{File: path, Line: int(n.Line)}.Errorf("%s is %s; name one value in it, as in %[1]s.score", name, n.Kind)
 			}
 		}
-		rows = append(rows, cells)
+		rows = append(rows, Row{int(item.Line), cells})
 	}
 	if i := slices.Index(found, false); i >= 0 {
 		var known []string

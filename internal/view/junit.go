@@ -49,9 +49,11 @@ type junitMessage struct {
 	Text    string `xml:",chardata"`
 }
 
-// Properties returns the case's outcome and ratings.
-func Properties(c *report.Case) []Property {
-	list := []Property{{"outcome", c.Outcome().String()}}
+// Properties returns the class of the case's failure, if any, and its ratings.
+func Properties(c *report.Case) (list []Property) {
+	if o := c.Outcome(); o != policy.Pass {
+		list = append(list, Property{"outcome", o.String()})
+	}
 	for _, name := range slices.Sorted(maps.Keys(c.Scores)) {
 		list = append(list, Property{"score." + name, text.Number(c.Scores[name])})
 	}
@@ -98,7 +100,10 @@ func junit(s *report.Suite) junitSuite {
 		return &junitMessage{text.Line(first), kind, details}
 	}
 	for _, c := range s.Cases {
-		jc := junitCase{Class: name, Name: text.Line(c.ID), Properties: &junitProperties{Properties(c)}}
+		jc := junitCase{Class: name, Name: text.Line(c.ID)}
+		if list := Properties(c); list != nil {
+			jc.Properties = &junitProperties{list}
+		}
 		if o := c.Outcome(); o.Blocks() {
 			jc.Failure, j.Failures = message(o.String(), c.Reason, text.Line(c.Source)+"\n"+Explain(c)), j.Failures+1
 		} else if o == policy.Miss {

@@ -1,0 +1,91 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/assay/evaltest/xlsx"
+	"example.com/assay/internal/stats"
+	"example.com/assay/internal/table"
+	"example.com/assay/internal/text"
+)
+
+// ratings are the rows that count, each with its line, and how many lacked a value.
+type ratings struct {
+	pairs   []stats.Pair
+	lines   []int
+	skipped int
+}
+
+func (f *agreeFlags) read(path string) (r ratings, _ error) {
+	columns, wanted, aliases := []string{f.human, f.judge}, []string{}, map[string]string{}
+	for _, condition := range f.where {
+		column, value, ok := strings.Cut(condition, "=")
+		if !ok {
+			return r, fmt.Errorf("--where %q is not COLUMN=VALUE", condition)
+		}
+		columns, wanted = append(columns, column), append(wanted, class(value))
+	}
+	for _, alias := range f.alias {
+		from, to, ok := strings.Cut(alias, "=")
+		if !ok {
+			return r, fmt.Errorf("--map %q is not FROM=TO", alias)
+		}
+		aliases[class(from)] = class(to)
+	}
+	rows, err := table.Columns(path, xlsx.Read, columns)
+	if err != nil {
+		return r, err
+	}
+	read := func(value string) string {
+		value = class(value)
+		if to, ok := aliases[value]; ok {
+			return to
+		}
+		return value
+	}
+	for _, row := range rows {
+		switch p := (stats.Pair{Human: read(row.Cells[0]), Judge: read(row.Cells[1])}); {
+		case !slices.EqualFunc(row.Cells[2:], wanted, func(value, want string) bool { return class(value) == want }):
+		case p.Human == "" || p.Judge == "":
+			r.skipped++
+		default:
+			r.pairs, r.lines = append(r.pairs, p), append(r.lines, row.Line)
+		}
+	}
+	if len(r.pairs) == 0 {
+		return r, fmt.Errorf("%s: no row has a value in both columns and meets every --where", path)
+	}
+	shareVocabulary(r.pairs)
+	return r, nil
+}
+
+// shareVocabulary lets a column of yes and no agree with one of pass and fail. It
+// changes nothing unless each column has at most one word for either.
+func shareVocabulary(pairs []stats.Pair) {
+	meaning := map[string]string{
+		"pass": "pass", "yes": "pass", "y": "pass", "true": "pass", "1": "pass",
+		"fail": "fail", "no": "fail", "n": "fail", "false": "fail", "0": "fail",
+	}
+	human, judge := map[string]string{}, map[string]string{} // each column's word for a meaning
+	for _, p := range pairs {
+		h, j := meaning[p.Human], meaning[p.Judge]
+		if h == "" || j == "" || cmp.Or(human[h], p.Human) != p.Human || cmp.Or(judge[j], p.Judge) != p.Judge {
+			return
+		}
+		human[h], judge[j] = p.Human, p.Judge
+	}
+	for i, p := range pairs {
+		pairs[i].Judge = cmp.Or(human[meaning[p.Judge]], p.Judge)
+	}
+}
+
+// class returns the form in which values are compared.
+func class(value string) string {
+	if number, err := text.ParseNumber(text.Trim(value)); err == nil {
+		return text.Number(number)
+	}
+	return text.Trim(text.Fold(value))
+}

@@ -1,0 +1,52 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"sync"
+
+	"example.com/assay/internal/doc"
+	"example.com/assay/internal/report"
+	"example.com/assay/internal/spool"
+)
+
+func orLastReport(paths []string) []string {
+	if len(paths) == 0 {
+		return []string{filepath.Join(".assay", "evaluation.json")}
+	}
+	return paths
+}
+
+func isAmong(path string, paths []string) bool {
+	info, err := os.Stat(path)
+	return err == nil && slices.ContainsFunc(paths, func(other string) bool {
+		otherInfo, err := os.Stat(other)
+		return err == nil && os.SameFile(info, otherInfo)
+	})
+}
+
+// withReports reads the reports at paths, whose cases can be read until use returns.
+func withReports(paths []string, use func([]*report.Report) error) error {
+	details, err := spool.New("")
+	if err != nil {
+		return err
+	}
+	defer details.Close()
+	reports, errs := make([]*report.Report, len(paths)), make([]error, len(paths))
+	var wg sync.WaitGroup
+	cores := make(chan struct{}, runtime.GOMAXPROCS(0))
+	for i, path := range paths {
+		cores <- struct{}{}
+		wg.Go(func() {
+			reports[i], errs[i] = report.Read(path, details)
+			<-cores
+		})
+	}
+	wg.Wait()
+	if err := doc.Join(errs); err != nil {
+		return err
+	}
+	return use(reports)
+}
