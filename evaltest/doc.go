@@ -25,14 +25,14 @@
 //
 // # Environment
 //
-//	ASSAY_MODE       replay (the default), update, refresh, live or dry-run
-//	ASSAY_JUDGE      provider:model, in place of each suite's judge
-//	ASSAY_EVALUATOR  rule, agent or hybrid, for every scenario; also -evaluator
-//	ASSAY_BUDGET     a budget for live calls, such as calls=200,usd=5
-//	ASSAY_MUTATE     1 to grade damaged copies of passing outputs; also -mutate
+//	ASSAY_MODE             replay (the default), update, refresh, live or dry-run
+//	ASSAY_JUDGE            provider:model, in place of each suite's judge
+//	ASSAY_EVALUATOR        rule, agent or hybrid, for every scenario; also -evaluator
+//	ASSAY_BUDGET           a budget for live calls, such as calls=200,usd=5
+//	ASSAY_MUTATE           1 to grade damaged copies of passing outputs; also -mutate
 //	ASSAY_UPDATE_BASELINE  1 to write the baselines; also -update-baseline
-//	ASSAY_SHARD      i/n, to run one of n shares of each suite; see assay merge
-//	ASSAY_REPORT     more formats to write, such as html,markdown,junit,csv
-//	ASSAY_OUT        a folder for reports, which gets a subfolder for each package
-//	PASS_RATE        the pass rate, in place of the policy's
+//	ASSAY_SHARD            i/n, to run one of n shares of each suite, for assay merge
+//	ASSAY_REPORT           more formats to write, such as html,markdown,junit,csv
+//	ASSAY_OUT              a folder for reports, which gets a subfolder for each package
+//	PASS_RATE              the pass rate, in place of the policy's
 package evaltest

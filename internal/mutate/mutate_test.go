@@ -54,7 +54,7 @@ func TestAll(t *testing.T) {
 	}
 	if diff := cmp.Diff([]string{
 		`number [a] 5 It is 60 days. rubric: {mustMention: ["30 days"]}`,
-		`negate [a] 5 It is not 30 days. rubric: {mustMention: ["is 30 days"]}`,
+		`negate [a] 5 It is not 30 days. rubric: {mustMention: ["is 30"]}`,
 		`swap [a] 5 Call us. rubric: {mustMention: ["It is"]}`,
 		`drop_citation [] 5 It is 30 days. evaluators: [{type: cites, value: "a"}]`,
 		`misdirect_citation [b] 5 It is 30 days. evaluators: [{type: cites, value: "a"}]`,

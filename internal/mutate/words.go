@@ -87,7 +87,7 @@ func distinct(a, b string) string {
 		if strings.TrimRightFunc(words[i], unicode.IsPunct) != words[i] {
 			end-- // stay within the clause
 		}
-		for _, p := range []string{phrase(words, i, end), phrase(words, i-1, end)} {
+		for _, p := range []string{phrase(words, i, end), phrase(words, i-1, i+1), phrase(words, i-1, end)} {
 			if p = strings.TrimRightFunc(p, unicode.IsPunct); !strings.Contains(folded, text.Fold(p)) {
 				return p
 			}

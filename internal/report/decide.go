@@ -56,7 +56,7 @@ func (s *Suite) Decide() {
 		s.Verdict = Fail
 		s.Reason, _, _ = strings.Cut(failed.Reason, "\n")
 	case s.Shard != nil:
-		s.Verdict, s.Reason = Partial, fmt.Sprintf("nothing blocks in %s, which is not a final verdict; assay merge gives that", s.Shard)
+		s.Verdict, s.Reason = Partial, "nothing blocks, but a shard is not a final verdict; assay merge gives that"
 	case s.Total == 0 && s.Agreement != nil:
 		s.Reason = fmt.Sprintf("the judge agrees with %d of %d labels", s.Agreement.N-len(s.Agreement.Disagreements), s.Agreement.N)
 	default:
