@@ -3,9 +3,11 @@ package evaltest
 import (
 	"flag"
 	"fmt"
+	"os"
 	"regexp"
 	"testing"
 
+	"example.com/assay/internal/publish"
 	"example.com/assay/internal/report"
 	"example.com/assay/internal/text"
 )
@@ -24,6 +26,7 @@ func runGate(r *report.Report) bool {
 		}
 	}
 	return testing.RunTests(regexp.MatchString, []testing.InternalTest{{Name: "TestEvalGate", F: func(t *testing.T) {
+		publish.GitHub(os.Stdout, r) // from within a test, as gotestsum shows no other output
 		for _, s := range r.Suites {
 			t.Run(text.Portable(s.Name), func(t *testing.T) { gateSuite(t, s) })
 		}

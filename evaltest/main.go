@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"example.com/assay/internal/folder"
-	"example.com/assay/internal/publish"
 	"example.com/assay/internal/report"
+	"example.com/assay/internal/view"
 )
 
 // current is what Main shares with Run.
@@ -56,7 +56,7 @@ func (s *session) finish() bool {
 	}
 	r := report.New(suites)
 	passed := runGate(r)
-	if err := publish.Announce(os.Stdout, r, false); err != nil {
+	if err := view.Text(os.Stdout, r, false); err != nil {
 		return false
 	}
 	if err == nil {

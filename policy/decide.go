@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
 	"slices"
@@ -167,6 +168,10 @@ func (p Policy) minCases(r Results) Gate {
 	if r.Filtered {
 		return Gate{"min_cases", true, "not applied to a filtered run"}
 	}
-	return Gate{"min_cases", len(r.Cases) >= p.MinCases,
-		fmt.Sprintf("%s, against a minimum of %d", text.Count(len(r.Cases), "case"), p.MinCases)}
+	n := 0
+	for range r.ofApp() {
+		n++
+	}
+	n = cmp.Or(n, len(r.Cases)) // labels make up the numbers only in a suite of nothing else
+	return Gate{"min_cases", n >= p.MinCases, fmt.Sprintf("%s, against a minimum of %d", text.Count(n, "case"), p.MinCases)}
 }

@@ -75,6 +75,7 @@ func TestOptionalRules(t *testing.T) {
 		{policy.Policy{MinKappa: new(0.1)}, against(labels[:4]), "min_kappa", false, "undefined"},
 		{policy.Policy{}, against(labels), "pass_rate", false, "set min_kappa"},
 		{policy.Policy{}, against(labels, repeat(1, miss)), "pass_rate", false, "0 of 1 passed"},
+		{policy.Policy{MinCases: 2}, against(labels, repeat(1, pass)), "min_cases", false, "1 case, against"},
 
 		{policy.Policy{MinCaught: new(0.75)}, against(repeat(1, policy.Result{Outcome: policy.Pass, Mutants: 4, Caught: 3})), "min_caught", true, "3 of 4"},
 		{policy.Policy{MinCaught: new(0.75)}, against(repeat(1, pass)), "min_caught", false, "no passing output"},

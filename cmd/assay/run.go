@@ -113,7 +113,8 @@ func (f *runFlags) begin(root string) (*publish.Folder, error) {
 // conclude prints the summary of a report that is stored at path, and returns its verdict.
 func conclude(cmd *cobra.Command, r *report.Report, path string) error {
 	out := cmd.OutOrStdout()
-	if err := publish.Announce(out, r, colourful(out)); err != nil {
+	publish.GitHub(out, r)
+	if err := view.Text(out, r, colourful(out)); err != nil {
 		return err
 	}
 	fmt.Fprintf(out, "\nassay: report in %s\n", display(path))

@@ -113,14 +113,15 @@ func TestGitHubActions(t *testing.T) {
 		p.write(files{"evals/" + name: content, "evals/policy.yaml": ""})
 	}
 	ci := p.with("GITHUB_ACTIONS=true", "GITHUB_STEP_SUMMARY="+filepath.Join(p.dir, "summary.md"))
-	r := ci.assay("run", "evals/cases").exits(1, "\n::error file=evals/cases/cases.yaml,line=3,title=cases c1 (mechanical)::contains: ", "100%25, wrong")
-	if got := strings.Count(r.out, "\n::error"); got != 10 {
+	r := ci.assay("run", "evals/cases").exits(1, "::error file=evals/cases/cases.yaml,line=3,title=cases c1 (mechanical)::contains: ", "100%25, wrong")
+	if got := strings.Count("\n"+r.out, "\n::error"); got != 10 {
 		t.Errorf("got %d annotations, want the 10 that GitHub shows", got)
 	}
 	testkit.Contains(t, p.read("summary.md"), "earlier\n## ❌ Assay: FAIL")
 
 	p.write(cases("id: a, critcal: true"))
 	ci.test().fails("\n::error file=cases/cases.yaml,line=3,")
+	ci.exec("go", "tool", "gotestsum").exits(1, "\n::error file=cases/cases.yaml,line=3,")
 	p.test().fails().lacks("::error")
 }
 

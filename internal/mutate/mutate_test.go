@@ -87,7 +87,7 @@ func TestSuggestedPhrasesTellAnswersApart(t *testing.T) {
 			if m.Output.Answer == right {
 				t.Fatalf("%s changed nothing", m.Kind)
 			} else if json.Unmarshal([]byte(strings.TrimSuffix(list, "}")), &phrases) != nil {
-				continue // a judge is suggested
+				continue // an evaluator is suggested
 			}
 			has := func(answer string) bool { return strings.Contains(text.Fold(answer), text.Fold(phrases[0])) }
 			if must := key == "mustMention"; has(right) != must || has(m.Output.Answer) == must {

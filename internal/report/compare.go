@@ -25,9 +25,6 @@ type Shift struct {
 
 // Start begins a comparison with a suite that now has the given ids. [Suite.Decide] completes it.
 func (b Baseline) Start(ids []string) *Comparison {
-	if b == nil {
-		return nil
-	}
 	removed := maps.Clone(b)
 	for _, id := range ids {
 		delete(removed, id)

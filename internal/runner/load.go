@@ -24,14 +24,15 @@ import (
 
 // A Suite is loaded, checked and ready to run.
 type Suite struct {
-	cfg      Config
-	mode     fixture.Mode
-	policy   policy.Policy
-	cases    []*dataset.Case // until it runs
-	ids      []string
-	notes    []string
-	baseline report.Baseline // nil if there is none
-	shard    *report.Shard   // nil for the whole suite
+	cfg        Config
+	mode       fixture.Mode
+	policy     policy.Policy
+	cases      []*dataset.Case // until it runs
+	ids        []string
+	notes      []string
+	baseline   report.Baseline // nil if there is none
+	comparison *report.Comparison
+	shard      *report.Shard // nil for the whole suite
 
 	seats             []seat // none if the suite has no use for a judge
 	donors            []donor
@@ -71,9 +72,8 @@ func Load(cfg Config) (*Suite, error) {
 	s.cfg.Unaimed = s.cfg.Unaimed && s.NeedsTarget()
 	needers, errs := s.validate()
 	errs = append(errs, s.loadJudge(set.Judge, needers[eval.NeedsJudge]), s.loadEmbedder(set.Embeddings, needers[eval.NeedsEmbeddings]))
-	baseline, err := report.ReadBaseline(cfg.Root, s.cfg.Name)
-	s.baseline = baseline
-	errs = append(errs, err, s.describeShard(set.Files))
+	errs = append(errs, s.loadBaseline())
+	errs = append(errs, s.describeShard(set.Files))
 	for _, c := range s.cases {
 		s.ids = append(s.ids, c.ID)
 	}
@@ -82,6 +82,20 @@ func Load(cfg Config) (*Suite, error) {
 	}
 	s.noteBalance()
 	return s, doc.Join(errs)
+}
+
+func (s *Suite) loadBaseline() (err error) {
+	if s.baseline, err = report.ReadBaseline(s.cfg.Root, s.cfg.Name); s.baseline == nil {
+		return err
+	}
+	var ids []string
+	for _, c := range s.cases {
+		if c.Label == "" {
+			ids = append(ids, c.ID)
+		}
+	}
+	s.comparison = s.baseline.Start(ids)
+	return nil
 }
 
 // NameOf returns the name that a suite takes from the path of its dataset.

@@ -101,16 +101,14 @@ func growStack() {
 // conclude decides on the results of those of the owned cases that ran.
 func (r *run) conclude(ctx context.Context, owned int, results []*report.Case, ok []bool) *report.Suite {
 	result := &report.Suite{
-		Name:   r.cfg.Name,
-		Dir:    folder.InRepository(r.cfg.Root),
-		Shard:  r.shard,
-		Mode:   string(r.mode),
-		Judge:  judgeName(r.seats),
-		Policy: r.policy,
-		Notes:  slices.Clone(r.notes),
-	}
-	if r.baseline != nil {
-		result.Baseline = r.baseline.Start(r.ids)
+		Name:     r.cfg.Name,
+		Dir:      folder.InRepository(r.cfg.Root),
+		Shard:    r.shard,
+		Mode:     string(r.mode),
+		Judge:    judgeName(r.seats),
+		Policy:   r.policy,
+		Baseline: r.comparison,
+		Notes:    slices.Clone(r.notes),
 	}
 	var disputed []string
 	stopped := false

@@ -15,16 +15,15 @@ import (
 // maxStepSummary is the size past which GitHub drops a step's whole summary.
 const maxStepSummary = 1 << 20
 
-// Announce prints the summary of r. Under GitHub Actions it also annotates the
-// failing cases and adds to the step's summary.
-func Announce(w io.Writer, r *report.Report, colour bool) error {
-	if err := view.Text(w, r, colour); err != nil || os.Getenv("GITHUB_ACTIONS") != "true" {
-		return err
+// GitHub annotates the failing cases through log, and adds to the step's summary,
+// if this runs under GitHub Actions. A failure to do so changes no verdict.
+func GitHub(log io.Writer, r *report.Report) {
+	if os.Getenv("GITHUB_ACTIONS") != "true" {
+		return
 	}
-	if err := addToStepSummary(os.Getenv("GITHUB_STEP_SUMMARY"), r); err != nil {
-		fmt.Fprintf(w, "\nassay: the step summary was not written: %s\n", text.Line(err.Error())) // which changes no verdict
+	if err := errors.Join(view.Annotations(log, r), addToStepSummary(os.Getenv("GITHUB_STEP_SUMMARY"), r)); err != nil {
+		fmt.Fprintf(log, "assay: the step summary was not written: %s\n", text.Line(err.Error()))
 	}
-	return view.Annotations(w, r)
 }
 
 func addToStepSummary(path string, r *report.Report) error {
