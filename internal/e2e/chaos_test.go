@@ -191,6 +191,7 @@ func TestChaos(t *testing.T) {
 	_, measured := audit("after a whole run")
 	t.Logf("%d of %d cases were measured through the faults", measured, n)
 	provider.set(0, 0)
+	p.write(files{"policy.yaml": "concurrency: 16"}) // with time enough for a busy machine
 	p.test("-update").passes("9500 of 10000 passed")
 	p.test().passes("9500 of 10000 passed", " 0 live")
 	audit("in the end")

@@ -26,8 +26,9 @@ func TestInstall(t *testing.T) {
 			source[name] = string(data)
 		}
 	}
-	// The other modules come from this machine's cache, so nothing is fetched.
-	cache := "file://" + filepath.ToSlash(strings.TrimSpace(here.exec("go", "env", "GOMODCACHE").out)) + "/cache/download"
+	// The other modules come from this machine's cache, as far as it has them.
+	goEnv := func(name string) string { return strings.TrimSpace(here.exec("go", "env", name).out) }
+	cache := "file://" + filepath.ToSlash(goEnv("GOMODCACHE")) + "/cache/download," + goEnv("GOPROXY")
 
 	for name, publish := range map[string]func(*testing.T) (env, get []string){
 		"from a module zip": func(t *testing.T) (env, get []string) {
