@@ -17,10 +17,11 @@ import (
 // A File has no name, so it is gone when the process is, however that ends. It
 // is safe for concurrent use.
 type File struct {
-	mu   sync.Mutex
-	file *os.File
-	w    *bufio.Writer // keeps its first error, which comes out of Get
-	size int64
+	mu     sync.Mutex
+	file   *os.File
+	w      *bufio.Writer // keeps its first error, which comes out of Get
+	size   int64
+	stored int64 // how much of size is known to be in the file
 
 	window []byte // the part of the file that was last read ahead
 	at     int64
@@ -61,21 +62,31 @@ func (f *File) Put(data []byte) Extent {
 func (f *File) Flush() error {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	return f.w.Flush()
+	return f.flush()
+}
+
+func (f *File) flush() error {
+	err := f.w.Flush()
+	if err == nil {
+		f.stored = f.size
+	}
+	return err
 }
 
 // Get returns the bytes at e, in buf if they fit.
 func (f *File) Get(e Extent, buf []byte) ([]byte, error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if err := f.w.Flush(); err != nil {
-		return nil, err
+	end, seen := e.offset+int64(e.size), f.at+int64(len(f.window))
+	if end > f.stored { // what was stored before the disk filled can still be read
+		if err := f.flush(); err != nil {
+			return nil, err
+		}
 	}
 	buf = slices.Grow(buf[:0], e.size)[:e.size]
-	end, seen := e.offset+int64(e.size), f.at+int64(len(f.window))
 	if end > seen && end < seen+chunk/4 { // it is being read nearly in order, so read ahead
 		f.at = max(0, min(e.offset, seen)-chunk/8)
-		n := int(min(chunk, f.size-f.at))
+		n := int(min(chunk, f.stored-f.at))
 		f.window = slices.Grow(f.window[:0], n)[:n]
 		if _, err := f.file.ReadAt(f.window, f.at); err != nil {
 			f.window = nil
