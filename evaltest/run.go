@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 	"testing"
 	"time"
 
@@ -63,7 +62,7 @@ func Run(t *testing.T, s Suite) Result {
 			Evaluator:      flagValue("evaluator"),
 			Mutate:         flagIsOn("mutate"),
 			UpdateBaseline: flagIsOn("update-baseline"),
-			Filter:         strings.TrimSpace(flagValue("test.run") + " " + flagValue("test.skip")),
+			Filter:         [2]string{flagValue("test.run"), flagValue("test.skip")},
 			Command:        command(current.pkg, t.Name()),
 		})
 	}

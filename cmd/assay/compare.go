@@ -27,7 +27,8 @@ fixed, added or removed, says whether the change exceeds noise, and shows cost
 and latency beside quality. Suites are paired by name, unless each has only one.
 
 It exits with 0 whatever it finds, unless --fail-on is given. Then it exits with 1
-on that kind of regression, and if either run left anything unmeasured.`,
+on that kind of regression, if either run left anything unmeasured, and if a filter
+kept B from running some of A's cases.`,
 		Example: `  assay compare small.json large.json
   assay compare main.json .assay/evaluation.json --fail-on significant`,
 		Args: cobra.ExactArgs(2),
@@ -47,7 +48,8 @@ func (f *compareFlags) compare(cmd *cobra.Command, a, b *report.Report) error {
 		Unpaired []string `json:"removed_suites"`
 		Added    []string `json:"added_suites"`
 	}
-	failed, unmatched := false, slices.Clone(b.Suites)
+	unmatched := slices.Clone(b.Suites)
+	failed := slices.ContainsFunc(slices.Concat(a.Suites, b.Suites), func(s *report.Suite) bool { return !s.Complete() || s.Unmeasured() > 0 })
 	for _, s := range a.Suites {
 		i := slices.IndexFunc(unmatched, func(other *report.Suite) bool {
 			return other.Name == s.Name && other.Dir == s.Dir || len(a.Suites)+len(b.Suites) == 2
@@ -64,8 +66,8 @@ func (f *compareFlags) compare(cmd *cobra.Command, a, b *report.Report) error {
 		if c.Compared == 0 {
 			return fmt.Errorf("%s has no case in both reports; compare two runs of one dataset", text.Quote(s.Name))
 		}
+		failed = failed || c.Is(policy.Regression(f.failOn)) || unmatched[i].Filtered && len(c.Removed) > 0
 		result.Suites, unmatched = append(result.Suites, c), slices.Delete(unmatched, i, i+1)
-		failed = failed || c.Is(policy.Regression(f.failOn)) || !c.A.Complete || !c.B.Complete || c.A.Unmeasured+c.B.Unmeasured > 0
 	}
 	for _, s := range unmatched {
 		result.Added = append(result.Added, s.Name)

@@ -7,7 +7,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -139,7 +138,7 @@ func (f *runFlags) load(cmd *cobra.Command, paths []string) (suites []*runner.Su
 		cfg.Name, cfg.Evaluator, cfg.Budget, cfg.Meter = f.name, f.evaluator, f.budget, meter
 		cfg.Select, cfg.Command = f.selects, f.command(path)
 		cfg.Mutate, cfg.UpdateBaseline = f.mutate, f.updateBaseline
-		cfg.Shard, cfg.Filter = f.shard, strings.Join(slices.Concat(f.ids, f.tags), " ")
+		cfg.Shard, cfg.Filter = f.shard, [2]string{strings.Join(f.ids, "\n"), strings.Join(f.tags, "\n")}
 		if f.dryRun {
 			cfg.Mode = fixture.DryRun
 		} else if f.update {

@@ -72,3 +72,20 @@ func TestCompare(t *testing.T) {
 	p.assay("compare", "a.json", "forged.json").exits(2, "do not add up")
 	p.assay("compare", "a.json", "next.json").exits(2, "upgrade Assay")
 }
+
+func TestWhatWasNotMeasuredIsNoStandard(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, many(3, "output: right, "+checked))
+	p.write(files{"labels.yaml": header + "- {id: unrecorded, label: pass, " + judgedRight + "}"})
+	save := func(name string, args ...string) {
+		p.assay(append([]string{"run"}, args...)...)
+		p.write(files{name: p.reportText()})
+	}
+	save("whole.json", "cases")
+	save("part.json", "cases", "--case=c1")
+	save("blind.json", "cases", "labels.yaml")
+	p.assay("compare", "part.json", "part.json", "--fail-on=any").exits(0)
+	p.assay("compare", "whole.json", "part.json", "--fail-on=any").exits(1)
+	p.assay("compare", "whole.json", "blind.json", "--fail-on=any").exits(1)
+	p.assay("baseline", "blind.json").exits(2, "1 case went unmeasured")
+}

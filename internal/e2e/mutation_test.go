@@ -49,3 +49,13 @@ func TestMutation(t *testing.T) {
 		t.Errorf("got the recordings %v, want none now that no judge is asked", slices.Collect(maps.Keys(left)))
 	}
 }
+
+// llm_judge is not shown citations, so a second opinion on their loss would be noise.
+func TestJudgeNoiseCatchesNoMutant(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, cases("id: a, output: {answer: '[]', passages: [{id: p, text: one}], citations: p}, "+judged))
+	live, judge := p.judgedBy(judgefake.Score(1), judgefake.Score(0))
+	live.test("-update", "-mutate").passes("drop_citation survived", "0% caught (0 of 1)")
+	wantRequests(t, judge, 1)
+	p.test("-mutate").passes("drop_citation survived")
+}

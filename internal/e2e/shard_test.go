@@ -149,3 +149,15 @@ func TestRecipes(t *testing.T) {
 		})
 	}
 }
+
+func TestShardsWithOppositeFilters(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, many(12, "tags: c1, output: right, "+checked))
+	merged := func() *result { return p.merge(".assay/shard-1-of-2.json", ".assay/shard-2-of-2.json") }
+	p.with("ASSAY_SHARD=1/2").test("-run=TestSuite/c1").exits(0)
+	p.with("ASSAY_SHARD=2/2").test("-skip=TestSuite/c1").exits(0)
+	merged().fails("differ in their dataset, baseline or filter")
+	p.assay("run", "cases", "--shard=1/2", "--case=c1").exits(0)
+	p.assay("run", "cases", "--shard=2/2", "--tag=c1").exits(0)
+	merged().fails("differ in their dataset, baseline or filter")
+}

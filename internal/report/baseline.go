@@ -92,10 +92,10 @@ func (s *Suite) CanBeBaseline() error {
 		return errors.New("the run is one shard; merge them all, and give that report to assay baseline")
 	case s.Filtered:
 		return errors.New("the run was filtered; run the whole suite")
+	case s.Unmeasured() > 0:
+		return fmt.Errorf("%s went unmeasured; mend that first", text.Count(s.Unmeasured(), "case"))
 	case s.Total == 0:
 		return ErrNoCases
-	case s.Failures[policy.Invalid] > 0:
-		return fmt.Errorf("%s went unmeasured; mend that first", text.Count(s.Failures[policy.Invalid], "case"))
 	}
 	return nil
 }

@@ -92,7 +92,7 @@ func Compare(a, b *Suite) Contrast {
 
 func (s *Suite) side() Side {
 	side := Side{
-		Suite: s.Name, Judge: s.Judge, Rate: s.Rate, Unmeasured: s.Failures[policy.Invalid], Complete: len(s.Problems) == 0 && s.Shard == nil,
+		Suite: s.Name, Judge: s.Judge, Rate: s.Rate, Unmeasured: s.Unmeasured(), Complete: s.Complete(),
 		AppCalls: s.Usage.App.Total(), JudgeCalls: s.Usage.Judge.Total(),
 	}
 	cases := s.ofApp()

@@ -79,6 +79,19 @@ func (s *Suite) Failed() []*Case {
 	return failed
 }
 
+// Unmeasured counts the invalid cases, labelled or not.
+func (s *Suite) Unmeasured() (n int) {
+	for _, c := range s.Cases {
+		if c.Outcome() == policy.Invalid {
+			n++
+		}
+	}
+	return n
+}
+
+// Complete reports that nothing kept the suite from running in full.
+func (s *Suite) Complete() bool { return len(s.Problems) == 0 && s.Shard == nil }
+
 // Unselected reports whether a filter left the suite with nothing to say. A shard
 // always has something: the merge needs to know that it ran.
 func (s *Suite) Unselected() bool { return len(s.Cases) == 0 && len(s.Problems) == 0 && s.Shard == nil }

@@ -44,8 +44,9 @@ type Config struct {
 
 	// Select, if set, picks the cases to run.
 	Select func(*eval.Case) bool
-	// Filter says how the cases are picked, by Select or by the host. Shards must agree on it.
-	Filter string
+	// Filter says how the cases are picked, by Select or by the host: it holds
+	// a front's two flags for that. Shards must agree on it.
+	Filter [2]string
 	// Meter holds what the run's other suites have spent.
 	Meter *cost.Meter
 	// Progress is the terminal on which a long run shows how far it is, if any.

@@ -63,7 +63,7 @@ func (s *Suite) describeShard(files []string) error {
 	for _, c := range s.cfg.Cases {
 		fmt.Fprintln(h, c.Evaluators)
 	}
-	fmt.Fprintln(h, s.cfg.Evaluators, s.cfg.Filter)
+	fmt.Fprintf(h, "%v %q\n", s.cfg.Evaluators, s.cfg.Filter)
 	err := json.MarshalWrite(h, []any{s.cfg.Cases, s.baseline}, json.Deterministic(true), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
 	s.shard.Cases, s.shard.Digest = len(s.cases), fmt.Sprintf("%.12x", h.Sum(nil))
 	return err
