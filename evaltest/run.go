@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"example.com/assay/internal/dataset"
+	"example.com/assay/internal/folder"
 	"example.com/assay/internal/report"
 	"example.com/assay/internal/runner"
 	"example.com/assay/internal/text"
@@ -67,7 +68,9 @@ func Run(t *testing.T, s Suite) Result {
 		})
 	}
 	if err != nil {
-		current.end(nil, report.Unloaded(name, err))
+		unloaded := report.Unloaded(name, err)
+		unloaded.Dir = folder.InRepository(current.dir)
+		current.end(nil, unloaded)
 		fmt.Fprintf(t.Output(), "the suite cannot run:\n| %s\n", text.Block(err.Error(), ""))
 		t.FailNow()
 	}

@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"example.com/assay/internal/cost"
-	"example.com/assay/internal/folder"
 	"example.com/assay/internal/publish"
 	"example.com/assay/internal/report"
 	"example.com/assay/internal/runner"
@@ -79,7 +78,6 @@ func (s *session) end(suite *runner.Suite, result *report.Suite) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	c := s.find(result.Name)
-	result.Dir = folder.InRepository(s.dir) // one that did not load has none
 	if c.result == nil || len(c.result.Problems) == 0 && (len(result.Problems) > 0 || result.Worse(c.result)) {
 		c.suite, c.result = suite, result
 	}

@@ -55,6 +55,19 @@ func (r Results) ofApp() iter.Seq[Result] {
 	}
 }
 
+// count counts the cases of the app that keep accepts, or all of them if it is nil.
+func (r Results) count(keep func(Result) bool) (passed, total int) {
+	for c := range r.ofApp() {
+		if keep != nil && !keep(c) {
+			continue
+		}
+		if total++; c.Outcome == Pass {
+			passed++
+		}
+	}
+	return passed, total
+}
+
 // undefined is the gate of a rule that has nothing to measure. That fails,
 // unless a filter may be the cause.
 func (r Results) undefined(name, reason string) Gate {
@@ -132,12 +145,7 @@ func none(o Outcome, ids []string, did string) Gate {
 
 func (p Policy) passRate(r Results) Gate {
 	const name = "pass_rate"
-	var passed, total int
-	for c := range r.ofApp() {
-		if total++; c.Outcome == Pass {
-			passed++
-		}
-	}
+	passed, total := r.count(nil)
 	switch {
 	case total > 0:
 		return rate(name, passed, total, "passed", p.PassRate)
@@ -168,10 +176,7 @@ func (p Policy) minCases(r Results) Gate {
 	if r.Filtered {
 		return Gate{"min_cases", true, "not applied to a filtered run"}
 	}
-	n := 0
-	for range r.ofApp() {
-		n++
-	}
+	_, n := r.count(nil)
 	n = cmp.Or(n, len(r.Cases)) // labels make up the numbers only in a suite of nothing else
 	return Gate{"min_cases", n >= p.MinCases, fmt.Sprintf("%s, against a minimum of %d", text.Count(n, "case"), p.MinCases)}
 }

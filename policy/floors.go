@@ -32,14 +32,9 @@ func floorsOf[K ~string](kind string, bars map[K]float64, names func(Result) []s
 
 func (f floor) gate(r Results) Gate {
 	name := "floor." + f.kind + "." + f.name
-	var passed, total int
-	for c := range r.ofApp() {
-		if slices.ContainsFunc(f.names(c), func(n string) bool { return strings.EqualFold(n, f.name) }) {
-			if total++; c.Outcome == Pass {
-				passed++
-			}
-		}
-	}
+	passed, total := r.count(func(c Result) bool {
+		return slices.ContainsFunc(f.names(c), func(n string) bool { return strings.EqualFold(n, f.name) })
+	})
 	if total == 0 {
 		return r.undefined(name, fmt.Sprintf("no case has the %s %s; correct its floor, or remove it", f.kind, text.Quote(f.name)))
 	}

@@ -14,11 +14,16 @@ import (
 // TempPattern matches the temporary files that a killed writer can leave behind.
 const TempPattern = ".assay-*.tmp"
 
+// TempPath returns a new path in dir that matches [TempPattern].
+func TempPath(dir string) string {
+	return filepath.Join(dir, fmt.Sprintf(".assay-%016x.tmp", rand.Uint64()))
+}
+
 // Write replaces the file at path with what write produces, making its folder
 // if need be. On an error the old file stays as it was.
 func Write(path string, write func(io.Writer) error) error {
 	dir := filepath.Dir(path)
-	temp := filepath.Join(dir, fmt.Sprintf(".assay-%016x.tmp", rand.Uint64()))
+	temp := TempPath(dir)
 	// Not os.CreateTemp, whose mode of 0600 would pass to the final file.
 	const flags = os.O_WRONLY | os.O_CREATE | os.O_EXCL
 	f, err := os.OpenFile(temp, flags, 0o666)

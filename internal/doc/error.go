@@ -26,6 +26,11 @@ func (p Pos) Errorf(format string, args ...any) error {
 	return &Error{Pos: p, Err: fmt.Errorf(format, args...)}
 }
 
+// TooNew is the error for a stored file whose format version is past the known one.
+func (p Pos) TooNew(version, known int) error {
+	return p.Errorf("it has format version %d, and this Assay reads up to %d; upgrade Assay", version, known)
+}
+
 // An Error is a mistake at a known place.
 type Error struct {
 	Pos Pos

@@ -53,7 +53,7 @@ func ReadBaseline(root, suite string) (Baseline, error) {
 	const remedy = "restore it from version control, or delete it and write it again"
 	switch err := json.Unmarshal(data, &file); {
 	case file.Version > baselineVersion:
-		return nil, tooNew(pos, file.Version, baselineVersion)
+		return nil, pos.TooNew(file.Version, baselineVersion)
 	case err != nil:
 		return nil, fmt.Errorf("%w; %s", doc.JSONError(pos, data, 0, err), remedy)
 	case file.Version < 1 || len(file.Cases) == 0:
@@ -65,10 +65,6 @@ func ReadBaseline(root, suite string) (Baseline, error) {
 		}
 	}
 	return file.Cases, nil
-}
-
-func tooNew(pos doc.Pos, got, known int) error {
-	return pos.Errorf("it has format version %d, and this Assay reads up to %d; upgrade Assay", got, known)
 }
 
 // baseline returns the suite's cases as a baseline holds them.

@@ -137,8 +137,8 @@ func (c *Case) TrialsPassed() (n int) {
 	return n
 }
 
-// Flaky reports whether one trial passed and another was measured and did not.
-func (c *Case) Flaky() bool {
+// flaky reports whether one trial passed and another was measured and did not.
+func (c *Case) flaky() bool {
 	return c.TrialsPassed() > 0 && slices.ContainsFunc(c.Trials, func(o policy.Outcome) bool { return o != policy.Pass && o != policy.Invalid })
 }
 

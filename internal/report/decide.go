@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -70,13 +69,11 @@ func (s *Suite) ofApp() []*Case {
 }
 
 // Failed returns the cases of the app that did not pass, and any other that
-// blocks, the worst class first.
+// blocks.
 func (s *Suite) Failed() []*Case {
-	failed := slices.DeleteFunc(slices.Clone(s.Cases), func(c *Case) bool {
+	return slices.DeleteFunc(slices.Clone(s.Cases), func(c *Case) bool {
 		return c.Outcome() == policy.Pass || c.Label != "" && !c.Outcome().Blocks()
 	})
-	slices.SortStableFunc(failed, func(a, b *Case) int { return cmp.Compare(a.Outcome(), b.Outcome()) })
-	return failed
 }
 
 // Unmeasured counts the invalid cases, labelled or not.

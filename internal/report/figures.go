@@ -100,7 +100,7 @@ func trials(cases []*Case) (passAt, passHat []float64, flaky []string) {
 			passAt[i] += stats.PassAtK(n, passed, i+1)
 			passHat[i] += stats.PassHatK(n, passed, i+1)
 		}
-		if c.Flaky() {
+		if c.flaky() {
 			flaky = append(flaky, c.ID)
 		}
 	}

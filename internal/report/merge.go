@@ -21,12 +21,12 @@ type Shard struct {
 	Digest string `json:"digest"`
 }
 
-// MaxShards bounds how many a suite can be split into.
-const MaxShards = 100_000
+const maxShards = 100_000
 
 func (s Shard) String() string { return fmt.Sprintf("shard %d of %d", s.Index, s.Count) }
 
-func (s Shard) valid() bool { return s.Index >= 1 && s.Index <= s.Count && s.Count <= MaxShards }
+// Valid reports whether there can be such a shard.
+func (s Shard) Valid() bool { return s.Index >= 1 && s.Index <= s.Count && s.Count <= maxShards }
 
 // A part is one suite of one file.
 type part struct {

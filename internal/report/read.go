@@ -29,7 +29,7 @@ func Read(path string, details *spool.File) (*Report, error) {
 	r, err := decode(f, details)
 	pos := doc.Pos{File: path}
 	if r.Version > version {
-		return nil, tooNew(pos, r.Version, version)
+		return nil, pos.TooNew(r.Version, version)
 	} else if err != nil {
 		return nil, pos.Errorf("it is not a whole evaluation.json (%s); run the suite again", text.Clip(err.Error(), 300))
 	}
@@ -79,7 +79,7 @@ func (s *Suite) check() error {
 	if err := s.Policy.Validate(); err != nil {
 		return fmt.Errorf("the policy of %s: %w", text.Quote(s.Name), err)
 	}
-	if s.Dir != "" && !filepath.IsLocal(s.Dir) || s.Shard != nil && !s.Shard.valid() {
+	if s.Dir != "" && !filepath.IsLocal(s.Dir) || s.Shard != nil && !s.Shard.Valid() {
 		return fmt.Errorf("the folder or the shard of %s is out of bounds", text.Quote(s.Name))
 	}
 	total, verdict := s.Total, s.Verdict

@@ -25,11 +25,11 @@ func (r *run) mutants(ctx context.Context, c *dataset.Case, good measurement, ta
 		// Its app runs again here, so that no mutant depends on which other cases were selected.
 		own := tape.Trial(1)
 		if other = r.attempt(ctx, d, own, func(ctx context.Context) measurement {
-			first, err := trialOf(d, 0)
+			whole, err := d.Whole()
 			if err != nil {
 				return measurement{err: err}
 			}
-			return r.answer(ctx, r.target(d), first.Case, own)
+			return r.answer(ctx, r.target(d), trialOf(whole, 0).Case, own)
 		}); other.err != nil {
 			unmeasured(mutate.Swap, "the answer to "+text.Quote(d.ID)+" was wanted", other)
 		}

@@ -24,10 +24,11 @@ func Shard(flag string) (*report.Shard, error) {
 	i, n, _ := strings.Cut(value, "/")
 	index, _ := strconv.Atoi(strings.TrimSpace(i))
 	count, _ := strconv.Atoi(strings.TrimSpace(n))
-	if index < 1 || index > count || count > report.MaxShards {
+	shard := &report.Shard{Index: index, Count: count}
+	if !shard.Valid() {
 		return nil, fmt.Errorf("--shard or ASSAY_SHARD: %q is not like 2/8; shards count from 1", value)
 	}
-	return &report.Shard{Index: index, Count: count}, nil
+	return shard, nil
 }
 
 // owns reports whether the case with this id falls to this run.

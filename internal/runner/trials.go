@@ -37,28 +37,27 @@ func (s *Suite) settleTrials(c *dataset.Case) error {
 	return nil
 }
 
-// trialOf returns c as its nth trial sees it.
-func trialOf(c *dataset.Case, n int) (*dataset.Case, error) {
-	c, err := c.Whole()
-	if err != nil || len(c.Outputs) == 0 {
-		return c, err
+// trialOf returns c, which is whole, as its nth trial sees it.
+func trialOf(c *dataset.Case, n int) *dataset.Case {
+	if len(c.Outputs) == 0 {
+		return c
 	}
 	trial := *c
 	trial.Output = &c.Outputs[n]
-	return &trial, nil
+	return &trial
 }
 
 // runTrials measures every trial of c, and returns them with their tapes. All
 // are run even once the outcome is certain, as the estimators need them.
 func (r *run) runTrials(ctx context.Context, c *dataset.Case, first *fixture.Tape) ([]measurement, []*fixture.Tape) {
+	c, err := c.Whole()
+	if err != nil {
+		return []measurement{{err: err}}, nil
+	}
 	trials, tapes := make([]measurement, c.Trials.Count), make([]*fixture.Tape, c.Trials.Count)
 	measure := func(n int) {
 		trials[n] = r.attempt(ctx, c, tapes[n], func(ctx context.Context) measurement {
-			trial, err := trialOf(c, n)
-			if err != nil {
-				return measurement{err: err}
-			}
-			return r.measure(ctx, r.target(c), trial, tapes[n])
+			return r.measure(ctx, r.target(c), trialOf(c, n), tapes[n])
 		})
 	}
 	tapes[0] = first

@@ -5,13 +5,12 @@ package spool
 import (
 	"bufio"
 	"cmp"
-	"fmt"
-	"math/rand/v2"
 	"os"
-	"path/filepath"
 	"runtime"
 	"slices"
 	"sync"
+
+	"example.com/assay/internal/atomicfile"
 )
 
 // A File has no name, so it is gone when the process is, however that ends. It
@@ -37,7 +36,7 @@ const chunk = 256 << 10
 
 // New makes a file in dir or, if that is empty, in the system's temporary folder.
 func New(dir string) (*File, error) {
-	path, flags := filepath.Join(cmp.Or(dir, os.TempDir()), fmt.Sprintf(".assay-%016x.tmp", rand.Uint64())), os.O_RDWR|os.O_CREATE|os.O_EXCL
+	path, flags := atomicfile.TempPath(cmp.Or(dir, os.TempDir())), os.O_RDWR|os.O_CREATE|os.O_EXCL
 	if runtime.GOOS == "windows" {
 		flags |= 0x04000000 // FILE_FLAG_DELETE_ON_CLOSE, as an open file cannot be removed there
 	}

@@ -18,7 +18,6 @@ import (
 
 	"example.com/assay/internal/report"
 	"example.com/assay/internal/text"
-	"example.com/assay/policy"
 )
 
 var (
@@ -99,8 +98,9 @@ func (p page) data(r *report.Report) error {
 	}
 	for i, s := range r.Suites {
 		index.Suites = append(index.Suites, title(r, s))
+		lists := listed(s)
 		for _, c := range s.Cases {
-			index.Rows = append(index.Rows, row{i, c.ID, int(c.Outcome()), marks(s, c), groupsOf(c)})
+			index.Rows = append(index.Rows, row{i, c.ID, int(c.Outcome()), marks(c, lists[c.ID]), groupsOf(c)})
 		}
 	}
 	data, err := json.Marshal(index, jsontext.AllowInvalidUTF8(true))
@@ -138,25 +138,33 @@ func (p page) json(data []byte) {
 	_, _ = p.Write(data[copied:])
 }
 
-// marks returns a case's outcome, and what else it can be picked out by.
-func marks(s *report.Suite, c *report.Case) []string {
-	list, passed := []string{c.Outcome().String()}, c.Outcome() == policy.Pass
-	for _, m := range []struct {
-		name    string
-		applies bool
-	}{
-		{"broke", c.Label == "" && c.Before != nil && before(c) == policy.Pass && !passed},
-		{"fixed", c.Label == "" && c.Before != nil && before(c) != policy.Pass && passed},
-		{"added", c.Label == "" && c.Before == nil && s.Baseline != nil},
-		{"flaky", c.Flaky()},
-		{"labelled", c.Label != ""},
-		{"uncaught mutant", slices.ContainsFunc(c.Mutants, uncaught)},
-	} {
-		if m.applies {
-			list = append(list, m.name)
+// listed returns, by id, the names of the suite's lists that each case is in.
+func listed(s *report.Suite) map[string][]string {
+	names := map[string][]string{}
+	add := func(name string, ids []string) {
+		for _, id := range ids {
+			names[id] = append(names[id], name)
 		}
 	}
-	return list
+	if b := s.Baseline; b != nil {
+		add("broke", b.Broke)
+		add("fixed", b.Fixed)
+		add("added", b.Added)
+	}
+	add("flaky", s.Flaky)
+	return names
+}
+
+// marks returns a case's outcome, and what else it can be picked out by.
+func marks(c *report.Case, lists []string) []string {
+	all := append([]string{c.Outcome().String()}, lists...)
+	if c.Label != "" {
+		all = append(all, "labelled")
+	}
+	if slices.ContainsFunc(c.Mutants, uncaught) {
+		all = append(all, "uncaught mutant")
+	}
+	return all
 }
 
 func groupsOf(c *report.Case) (list []string) {

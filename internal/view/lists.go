@@ -78,7 +78,7 @@ func (e entry) gist() string {
 func failures(s *report.Suite) list {
 	all := where(s.Failed(), func(c *report.Case) bool { return s.Mode != dryRun || c.Record == "" }) // the plan lists those
 	failed := where(all, func(c *report.Case) bool { return !c.Stopped })
-	// Within a class, what this change broke comes first.
+	// The worst class comes first and, within a class, what this change broke.
 	slices.SortStableFunc(failed, func(a, b *report.Case) int {
 		return cmp.Or(cmp.Compare(a.Outcome(), b.Outcome()), cmp.Compare(before(b), before(a)))
 	})
