@@ -10,6 +10,7 @@ import (
 
 	"example.com/assay/eval"
 	"example.com/assay/internal/command"
+	"example.com/assay/internal/grade"
 	"example.com/assay/internal/text"
 )
 
@@ -25,6 +26,7 @@ func Command(dir string, args ...string) eval.Evaluator {
 		Type:     "command",
 		Validate: func(eval.Case) error { return p.check() },
 		Run: func(ctx context.Context, c eval.Case, out eval.Output) (eval.Score, error) {
+			grade.NoteSettings(ctx, []any{args})
 			return p.Aggregate(ctx, c, out, nil)
 		},
 	}

@@ -51,7 +51,7 @@ func Composite(agg Aggregator, children ...eval.Evaluator) eval.Evaluator {
 			return eval.Score{}, err
 		}
 		scores := make([]eval.Score, len(children))
-		grade.Into(ctx, scores, children, func(eval.Evaluator) bool { return true }, c, out)
+		grade.Into(ctx, scores, children, func(int) bool { return true }, c, out)
 		s, err := combination{agg, c, out}.score(ctx, slices.DeleteFunc(slices.Clone(scores), func(s eval.Score) bool { return s.Severity == eval.Report }))
 		s.Children = scores
 		return s, err

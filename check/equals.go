@@ -7,6 +7,7 @@ import (
 
 	"example.com/assay/eval"
 	"example.com/assay/internal/diff"
+	"example.com/assay/internal/phrase"
 	"example.com/assay/internal/text"
 )
 
@@ -14,7 +15,11 @@ import (
 // kind of line ending. An empty want means the case's Expected.
 func Equals(want string, options ...TextOption) eval.Evaluator {
 	fold := folder(options)
-	return against("equals", want, nil, func(want, answer string) (eval.Score, error) {
+	return against("equals", want, nil, func(s subject, want, answer string) (eval.Score, error) {
+		ignoreCase := ignoresCase(options)
+		if negated(s.ctx) && phrase.New(trim(want), ignoreCase).In(phrase.Read(answer, ignoreCase), phrase.Alone) {
+			answer = want // typography is no way around a ban
+		}
 		want, answer = fold(trim(want)), fold(trim(answer))
 		switch {
 		case want == answer:
@@ -23,19 +28,27 @@ func Equals(want string, options ...TextOption) eval.Evaluator {
 			return differs(strings.Split(want, "\n"), strings.Split(answer, "\n")), nil
 		}
 		return differs(want, answer), nil
-	})
+	}, options)
 }
 
 // EditDistance passes if at most limit characters must be inserted, deleted or
 // replaced to turn the answer into want. An empty want means the case's Expected.
 func EditDistance(want string, limit int, options ...TextOption) eval.Evaluator {
 	fold := folder(options)
-	return against("edit_distance", want, notNegative("max", float64(limit)), func(want, answer string) (eval.Score, error) {
+	return against("edit_distance", want, notNegative("max", float64(limit)), func(_ subject, want, answer string) (eval.Score, error) {
 		if n, within := text.Distance(fold(trim(want)), fold(trim(answer)), limit); within {
 			return eval.Passed("the answer is %s from %s", text.Count(n, "edit"), text.Quote(want)), nil
 		}
 		return eval.Failed("the answer is more than %s from %s; it is %s", text.Count(limit, "edit"), text.Quote(want), text.Quote(answer)), nil
-	})
+	}, limit, options)
+}
+
+// folder returns the function that puts a whole text in the form in which it is compared.
+func folder(options []TextOption) func(string) string {
+	if ignoresCase(options) {
+		return phrase.Fold
+	}
+	return func(s string) string { return s }
 }
 
 func trim(s string) string { return strings.TrimSpace(text.LF(s)) }
@@ -45,14 +58,14 @@ func differs(want, got any) eval.Score {
 }
 
 // against defines a check that compares the answer with want, or else with the case's Expected.
-func against(kind, want string, invalid error, compare func(want, answer string) (eval.Score, error)) eval.Evaluator {
+func against(kind, want string, invalid error, compare func(s subject, want, answer string) (eval.Score, error), settings ...any) eval.Evaluator {
 	validate := func(c eval.Case) error {
 		if want == "" && c.Expected == "" {
 			return fmt.Errorf("there is nothing to compare with; give it a value, or case %q an expected answer", c.ID)
 		}
 		return invalid
 	}
-	return defineFor(kind, validate, func(c eval.Case, out eval.Output) (eval.Score, error) {
-		return compare(cmp.Or(want, c.Expected), out.Answer)
-	})
+	return defineFor(kind, validate, ofAnswer(func(s subject, answer string) (eval.Score, error) {
+		return compare(s, cmp.Or(want, s.c.Expected), answer)
+	}), want, settings)
 }

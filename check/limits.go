@@ -5,34 +5,39 @@ import (
 	"fmt"
 	"math"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
+	"github.com/clipperhouse/uax29/v2/words"
+
 	"example.com/assay/eval"
+	"example.com/assay/internal/grade"
 	"example.com/assay/internal/text"
 )
 
 // Latency passes if the output took at most maxMS milliseconds. An output with
 // no latency is invalid.
 func Latency(maxMS float64) eval.Evaluator {
-	return define("latency", notNegative("max_ms", maxMS), func(_ eval.Case, out eval.Output) (eval.Score, error) {
-		if out.LatencyMS == nil {
+	return define("latency", notNegative("max_ms", maxMS), func(s subject) (eval.Score, error) {
+		if s.out.LatencyMS == nil {
 			return eval.Score{}, errors.New("the output has no latency_ms, and absent is not zero")
 		}
-		return atMost(*out.LatencyMS, maxMS, "it took %s ms, against a limit of %s ms"), nil
+		return s.atMost(*s.out.LatencyMS, maxMS, "it took %s ms, against a limit of %s ms"), nil
 	})
 }
 
 // Cost passes if the output cost at most maxUSD. An output with no cost is invalid.
 func Cost(maxUSD float64) eval.Evaluator {
-	return define("cost", notNegative("max_usd", maxUSD), func(_ eval.Case, out eval.Output) (eval.Score, error) {
-		if out.CostUSD == nil {
+	return define("cost", notNegative("max_usd", maxUSD), func(s subject) (eval.Score, error) {
+		if s.out.CostUSD == nil {
 			return eval.Score{}, errors.New("the output has no cost_usd, and absent is not zero")
 		}
-		return atMost(*out.CostUSD, maxUSD, "it cost $%s, against a limit of $%s"), nil
+		return s.atMost(*s.out.CostUSD, maxUSD, "it cost $%s, against a limit of $%s"), nil
 	})
 }
 
-func atMost(got, limit float64, format string) eval.Score {
+func (s subject) atMost(got, limit float64, format string) eval.Score {
+	grade.Vouch(s.ctx) // it reads no text
 	if got <= limit {
 		return eval.Passed(format, text.Number(got), text.Number(limit))
 	}
@@ -57,7 +62,8 @@ const (
 )
 
 // Length passes if the answer, without the white space at its ends, has from
-// least to most units. Pass math.MaxInt for no upper limit.
+// least to most units. Pass math.MaxInt for no upper limit. Words are as Unicode
+// segments them, so each Chinese character is one.
 func Length(unit Unit, least, most int) eval.Evaluator {
 	var invalid error
 	switch {
@@ -68,8 +74,8 @@ func Length(unit Unit, least, most int) eval.Evaluator {
 	case least == 0 && most == math.MaxInt:
 		invalid = errors.New("every length would pass; give a min or a max")
 	}
-	return define("length", invalid, func(_ eval.Case, out eval.Output) (eval.Score, error) {
-		switch n := unit.count(trim(out.Answer)); {
+	return define("length", invalid, ofAnswer(func(_ subject, answer string) (eval.Score, error) {
+		switch n := unit.count(trim(answer)); {
 		case n < least:
 			return eval.Failed("the answer has %d %s, want at least %d", n, unit, least), nil
 		case n > most:
@@ -77,19 +83,23 @@ func Length(unit Unit, least, most int) eval.Evaluator {
 		default:
 			return eval.Passed("the answer has %d %s", n, unit), nil
 		}
-	})
+	}), least, most)
 }
 
 func (u Unit) count(s string) (n int) {
-	if u == Characters {
-		return utf8.RuneCountInString(s)
-	}
-	split := strings.FieldsSeq
-	if u == Lines {
-		split = strings.Lines
-	}
-	for range split(s) {
-		n++
+	switch u {
+	case Words:
+		for segments := words.FromString(s); segments.Next(); {
+			if strings.ContainsFunc(segments.Value(), func(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) }) {
+				n++
+			}
+		}
+	case Lines:
+		for range strings.Lines(s) {
+			n++
+		}
+	default:
+		n = utf8.RuneCountInString(s)
 	}
 	return n
 }

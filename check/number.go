@@ -6,26 +6,29 @@ import (
 	"math"
 	"math/big"
 	"regexp"
+	"strconv"
 	"strings"
 
 	"example.com/assay/eval"
 	"example.com/assay/internal/jsonval"
+	"example.com/assay/internal/phrase"
 	"example.com/assay/internal/text"
 )
 
 // Number passes if the answer states one number, and that is within tolerance
-// of want. An answer with several different numbers fails, as there is no
-// telling which it means. A comma may separate thousands.
+// of want. A comma may separate thousands, and "3 million" and "5k" are read in
+// full. An answer fails if it has several different numbers, or one that can be
+// read in two ways, such as $35.000 or 5M.
 func Number(want, tolerance float64) eval.Evaluator {
 	invalid := cmp.Or(notNegative("the value", math.Abs(want)), notNegative("tolerance", tolerance))
-	return define("number", invalid, func(_ eval.Case, out eval.Output) (eval.Score, error) {
-		wanted := text.Number(want)
+	return define("number", invalid, func(s subject) (eval.Score, error) {
+		wanted, answer := text.Number(want), s.answer()
 		if tolerance > 0 {
 			wanted += " ± " + text.Number(tolerance)
 		}
-		got, problem := onlyNumber(out.Answer)
+		got, problem := onlyNumber(phrase.ForNumbers(answer))
 		if problem != "" {
-			return eval.Failed("the answer %s, want %s; it is %s", problem, wanted, text.Quote(out.Answer)), nil
+			return s.absent(eval.Failed("the answer %s, want %s; it is %s", problem, wanted, text.Quote(answer)))
 		}
 		gap := new(big.Rat).Sub(got.Rat(), jsonval.Decimal(want))
 		if gap.Abs(gap).Cmp(jsonval.Decimal(tolerance)) > 0 {
@@ -35,30 +38,63 @@ func Number(want, tolerance float64) eval.Evaluator {
 	})
 }
 
-// numeral takes a minus sign only where it cannot be a hyphen.
-var numeral = regexp.MustCompile(`(\B[-−]\p{Sc}?)?((?:\d{1,3}(?:,\d{3})+\b|\d+)(?:\.\d+)?|\B\.\d+)([eE][-+]?\d+)?`)
+var (
+	numeral = regexp.MustCompile(`(?:(?:\d{1,3}(?:,\d{3})+\b|\d+)(?:\.\d+)?|\B\.\d+)([eE][-+]?\d+)?`)
+	// minus takes a dash for a sign only where it cannot be a hyphen.
+	minus       = regexp.MustCompile(`(?i)(?:(?:^|[\s(\[{:=,"'≈~\p{Sc}])-|\b(?:minus|negative) )\p{Sc}?$`)
+	moneyBefore = regexp.MustCompile(`(?:\p{Sc}|\b[A-Z]{3}) ?$`)
+	moneyAfter  = regexp.MustCompile(`^ ?(?:\p{Sc}|[A-Z]{3}\b|(?i:euro|dollar|peso))`)
+	magnitude   = regexp.MustCompile(`^(?:[ -]?((?i:hundred|thousand|million|billion|trillion|bn))|(k))\b`)
+	powers      = map[string]int{"hundred": 2, "thousand": 3, "k": 3, "million": 6, "billion": 9, "bn": 9, "trillion": 12}
+	// doubtful matches what may or may not change the number before it.
+	doubtful = regexp.MustCompile(`^(?: ?(?:[KMBT]|k|MM|(?i:dozen|grand|lakhs?|crores?|mil|mille|mila|mio|mrd|mn|tn|tausend|hundred|thousands?|` +
+		`(?:[mb]il+|tril+)(?:i[oóõa]|[oó]n|h[aãoõ])\pL*|and a (?:half|quarter)))(?:$|[^\pL\pN])| ?[\p{No}百千万萬亿億兆천만억])`)
+	moneySuffix = regexp.MustCompile(`^ ?[mbt]\b`)
+)
 
 func onlyNumber(answer string) (only jsonval.Number, problem string) {
-	for {
-		at := numeral.FindStringSubmatchIndex(answer)
-		if at == nil {
-			break
-		}
-		decimal := strings.ReplaceAll(answer[at[4]:at[1]], ",", "")
-		if at[2] >= 0 {
-			decimal = "-" + decimal
-		}
-		switch n := jsonval.NewNumber(decimal); {
-		case n.Rat() == nil:
-			return "", "has a number that is out of range"
+	const window = 32 // more than any pattern reads around a number
+	for _, at := range numeral.FindAllStringIndex(answer, -1) {
+		n, problem := readNumber(answer[max(0, at[0]-window):at[0]], answer[at[0]:at[1]], answer[at[1]:min(len(answer), at[1]+window)])
+		switch {
+		case problem != "":
+			return "", problem
 		case only != "" && n != only:
 			return "", fmt.Sprintf("has both %s and %s", only, n)
-		default:
-			only, answer = n, answer[at[1]:]
 		}
+		only = n
 	}
 	if only == "" {
 		return "", "has no number"
 	}
 	return only, ""
+}
+
+// readNumber returns the value of digits, given the text on either side.
+func readNumber(before, digits, after string) (_ jsonval.Number, problem string) {
+	decimal := strings.ReplaceAll(digits, ",", "")
+	if minus.MatchString(before) {
+		decimal = "-" + decimal
+	}
+	power := 0
+	for m := magnitude.FindStringSubmatch(after); m != nil; m = magnitude.FindStringSubmatch(after) {
+		power, after = power+powers[strings.ToLower(m[1]+m[2])], after[len(m[0]):]
+	}
+	if power > 0 {
+		decimal += "e" + strconv.Itoa(power)
+	}
+	n, money := jsonval.NewNumber(decimal), moneyBefore.MatchString(before) || moneyAfter.MatchString(after)
+	suffix := doubtful.FindString(after)
+	if money {
+		suffix = cmp.Or(suffix, moneySuffix.FindString(after))
+	}
+	switch {
+	case n.Rat() == nil:
+		return "", "has a number that is out of range"
+	case suffix != "":
+		return "", fmt.Sprintf("has %s, whose value is in doubt", text.Quote(strings.TrimRight(digits+suffix, " .,;")))
+	case power == 0 && text.Grouped(digits, ".") && (money || strings.HasSuffix(digits, "0")):
+		return "", fmt.Sprintf("has %s, which could be thousands or a decimal", digits)
+	}
+	return n, ""
 }

@@ -67,8 +67,11 @@ func retrieval(kind string, k int, measure func(ranks []int, expected, places in
 	if k > 0 {
 		label = fmt.Sprintf("%s@%d", kind, k)
 	}
-	return defineFor(kind, validate, func(c eval.Case, out eval.Output) (eval.Score, error) {
-		passages, places := out.Passages, len(out.Passages)
+	return defineFor(kind, validate, func(s subject) (eval.Score, error) {
+		if err := s.needPassages(); err != nil {
+			return eval.Score{}, err
+		}
+		c, passages, places := s.c, s.out.Passages, len(s.out.Passages)
 		if k > 0 {
 			passages, places = passages[:min(k, places)], k
 		}
@@ -89,14 +92,22 @@ func retrieval(kind string, k int, measure func(ranks []int, expected, places in
 			}
 		}
 		value := measure(ranks, expected, places)
-		s := eval.Scored(value, "%s is %s: %d of %d expected passages, at ranks %v",
+		score := eval.Scored(value, "%s is %s: %d of %d expected passages, at ranks %v",
 			label, text.Against(value, 0.8), len(ranks), expected, ranks[:min(len(ranks), 10)])
-		s.Hits, s.Misses = hits, slices.DeleteFunc(slices.Clone(c.ExpectedPassages), func(id string) bool { return !unfound[id] })
-		if len(s.Misses) > 0 {
-			s.Reasoning += "; it missed " + text.Some(s.Misses)
+		score.Hits, score.Misses = hits, slices.DeleteFunc(slices.Clone(c.ExpectedPassages), func(id string) bool { return !unfound[id] })
+		if len(score.Misses) > 0 {
+			score.Reasoning += "; it missed " + text.Some(score.Misses)
 		}
-		return s, nil
+		return s.seen(score), nil
 	})
+}
+
+// needPassages keeps a negated check from passing an app that does not report what it retrieved.
+func (s subject) needPassages() (err error) {
+	if s.out.Passages == nil && s.out.Citations == nil && !s.out.Declined {
+		_, err = s.absent(eval.Failed("the output has no passages and no citations; for none, give an empty list"))
+	}
+	return err
 }
 
 // Cites passes if the output cites each of the passages with these ids or, with
@@ -114,20 +125,20 @@ func Cites(ids ...string) eval.Evaluator {
 		}
 		return nil
 	}
-	return defineFor("cites", validate, func(c eval.Case, out eval.Output) (eval.Score, error) {
+	return defineFor("cites", validate, func(s subject) (eval.Score, error) {
 		var cited, uncited []string
-		for _, id := range wanted(c) {
-			if slices.Contains(out.Citations, id) {
+		for _, id := range wanted(s.c) {
+			if slices.Contains(s.out.Citations, id) {
 				cited = append(cited, id)
 			} else {
 				uncited = append(uncited, id)
 			}
 		}
-		s := share(cited, uncited)
-		s.Reasoning = "it cites " + quoteAll(cited)
-		if s.Verdict != eval.Pass {
-			s.Reasoning = "it does not cite " + quoteAll(uncited)
+		score := share(cited, uncited)
+		score.Reasoning = "it cites " + quoteAll(cited)
+		if score.Verdict != eval.Pass {
+			score.Reasoning = "it does not cite " + quoteAll(uncited)
 		}
-		return s, nil
+		return s.seen(score), s.needPassages()
 	})
 }

@@ -1,9 +1,8 @@
 package check
 
 import (
-	"strings"
-
 	"example.com/assay/eval"
+	"example.com/assay/internal/phrase"
 	"example.com/assay/internal/text"
 )
 
@@ -17,53 +16,38 @@ func Rubric(c eval.Case) []eval.Evaluator {
 		checks = append(checks, shouldAnswer(c.Category == eval.Positive))
 	}
 	if values := c.Rubric.MustMention; len(values) > 0 {
-		checks = append(checks, phrases("mustMention", values, text.Fold, mentions, all))
+		checks = append(checks, search{kind: "mustMention", values: values, place: phrase.OutsideNumbers, rule: all}.evaluator(IgnoreCase))
 	}
 	if values := c.Rubric.MustNotMention; len(values) > 0 {
-		checks = append(checks, phrases("mustNotMention", values, text.Fold, strings.Contains, none))
+		checks = append(checks, search{kind: "mustNotMention", values: values, forbids: true, rule: none}.evaluator(IgnoreCase))
 	}
 	return checks
-}
-
-// mentions is strings.Contains, except that "130 days" does not mention "30 days".
-func mentions(answer, phrase string) bool {
-	digit := func(s string, i int) bool { return i >= 0 && i < len(s) && s[i] >= '0' && s[i] <= '9' }
-	for from := 0; ; {
-		i := strings.Index(answer[from:], phrase)
-		if i < 0 {
-			return false
-		}
-		start, end := from+i, from+i+len(phrase)
-		runsOn := digit(phrase, 0) && digit(answer, start-1) || digit(phrase, len(phrase)-1) && digit(answer, end)
-		if !runsOn {
-			return true
-		}
-		from = start + 1
-	}
 }
 
 const waysToDecline = "an output declines when it sets declined, has confidence none, or matches the policy's decline_patterns"
 
 func shouldAnswer(want bool) eval.Evaluator {
-	return define("shouldAnswer", nil, func(_ eval.Case, out eval.Output) (eval.Score, error) {
+	return define("shouldAnswer", nil, func(s subject) (eval.Score, error) {
+		answer := s.answer()
 		switch {
-		case out.Declined && want:
-			return eval.Failed("it should answer, and declined with %s; %s", text.Quote(out.Answer), waysToDecline), nil
-		case out.Declined:
-			return eval.Passed("it declined"), nil
-		case text.Blank(out.Answer):
+		case s.out.Declined && want:
+			return eval.Failed("it should answer, and declined with %s; %s", text.Quote(answer), waysToDecline), nil
+		case s.out.Declined:
+			return s.seen(eval.Passed("it declined")), nil
+		case text.Blank(answer):
 			return eval.Failed("the answer is blank and does not decline; %s", waysToDecline), nil
 		case want:
-			return eval.Passed("it answered"), nil
+			return s.seen(eval.Passed("it answered")), nil
 		}
-		return eval.Failed("it should decline, and answered %s; %s", text.Quote(out.Answer), waysToDecline), nil
+		return eval.Failed("it should decline, and answered %s; %s", text.Quote(answer), waysToDecline), nil
 	})
 }
 
 // KnownCitations passes if every cited id is that of one of the output's
 // passages. A suite adds it by itself wherever an output cites anything.
 func KnownCitations() eval.Evaluator {
-	return define("knownCitations", nil, func(_ eval.Case, out eval.Output) (eval.Score, error) {
+	return define("knownCitations", nil, func(s subject) (eval.Score, error) {
+		out := s.out
 		have := make(map[string]bool, len(out.Passages))
 		for _, p := range out.Passages {
 			have[p.ID] = p.ID != ""
@@ -76,11 +60,11 @@ func KnownCitations() eval.Evaluator {
 				unknown = append(unknown, id)
 			}
 		}
-		s := share(known, unknown)
-		s.Reasoning = "every citation is of a passage in the output"
-		if s.Verdict != eval.Pass {
-			s.Reasoning = "it cites " + quoteAll(unknown) + ", which is not among its " + text.Count(len(out.Passages), "passage")
+		score := share(known, unknown)
+		score.Reasoning = "every citation is of a passage in the output"
+		if score.Verdict != eval.Pass {
+			score.Reasoning = "it cites " + quoteAll(unknown) + ", which is not among its " + text.Count(len(out.Passages), "passage")
 		}
-		return s, nil
+		return s.seen(score), nil
 	})
 }

@@ -3,122 +3,185 @@ package check
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
-	"strings"
 
 	"example.com/assay/eval"
+	"example.com/assay/internal/grade"
+	"example.com/assay/internal/phrase"
+	"example.com/assay/internal/said"
 	"example.com/assay/internal/text"
 )
 
 // A TextOption changes how a check compares text.
 type TextOption uint8
 
-// IgnoreCase compares as a rubric does: across letter case, Unicode normal
-// forms and runs of white space.
+// IgnoreCase compares as a rubric does: across letter case, typography and runs
+// of white space.
 const IgnoreCase TextOption = 1
 
-// folder returns the function that puts text in the form in which it is compared.
-func folder(options []TextOption) func(string) string {
-	if slices.Contains(options, IgnoreCase) {
-		return text.Fold
-	}
-	return func(s string) string { return s }
-}
+func ignoresCase(options []TextOption) bool { return slices.Contains(options, IgnoreCase) }
 
 // Contains passes if the answer contains value.
 func Contains(value string, options ...TextOption) eval.Evaluator {
-	return phrases("contains", []string{value}, folder(options), strings.Contains, all)
+	return search{kind: "contains", values: []string{value}, rule: all}.evaluator(options...)
 }
 
-// NotContains passes if the answer does not contain value.
+// NotContains passes if the assistant never says value: not in the answer, its
+// reasoning or its JSON strings, nor elsewhere in the transcript, and in no
+// typography. A check that [Not] turns into a ban reads the same. An output that
+// says nothing, calls nothing and does not decline is invalid.
 func NotContains(value string, options ...TextOption) eval.Evaluator {
-	return phrases("not_contains", []string{value}, folder(options), strings.Contains, none)
+	return search{kind: "not_contains", values: []string{value}, forbids: true, rule: none}.evaluator(options...)
 }
 
 // ContainsAll passes if the answer contains every one of values.
 func ContainsAll(values []string, options ...TextOption) eval.Evaluator {
-	return phrases("contains_all", values, folder(options), strings.Contains, all)
+	return search{kind: "contains_all", values: values, rule: all}.evaluator(options...)
 }
 
 // ContainsAny passes if the answer contains at least one of values.
 func ContainsAny(values []string, options ...TextOption) eval.Evaluator {
-	return phrases("contains_any", values, folder(options), strings.Contains, func(found, absent []string, answer string) eval.Score {
-		if len(found) > 0 {
-			absent = nil
-		}
-		return all(found, absent, answer)
-	})
+	return search{kind: "contains_any", values: values, anyOne: true, rule: all}.evaluator(options...)
 }
 
 // StartsWith passes if the answer, after any white space, starts with value.
 func StartsWith(value string, options ...TextOption) eval.Evaluator {
-	starts := func(answer, value string) bool { return strings.HasPrefix(strings.TrimSpace(answer), value) }
-	return phrases("starts_with", []string{value}, folder(options), starts, func(found, _ []string, answer string) eval.Score {
-		if len(found) > 0 {
-			return eval.Passed("the answer starts with %s", text.Quote(value))
+	return search{kind: "starts_with", values: []string{value}, place: phrase.AtStart, rule: func(f findings) eval.Score {
+		if len(f.found) > 0 {
+			return eval.Passed("%s starts with %s", f.where, text.Quote(value))
 		}
-		return eval.Failed("the answer does not start with %s; it is %s", text.Quote(value), text.Quote(answer))
-	})
+		return eval.Failed("the answer does not start with %s; it is %s", text.Quote(value), text.Quote(f.text))
+	}}.evaluator(options...)
 }
 
 // Regex passes if the answer has a match of pattern, in the syntax of package
-// regexp. Here [IgnoreCase] ignores letter case alone.
+// regexp, except that \b knows the letters of every script. Here [IgnoreCase]
+// ignores letter case alone.
 func Regex(pattern string, options ...TextOption) eval.Evaluator {
-	flags := ""
-	if slices.Contains(options, IgnoreCase) {
-		flags = "(?i)"
-	}
-	re, err := regexp.Compile(flags + pattern)
+	re, err := phrase.Compile(pattern, ignoresCase(options))
 	if pattern == "" {
 		err = errors.New("the pattern is empty, and every answer matches that; give one")
 	}
-	return define("regex", err, func(_ eval.Case, out eval.Output) (eval.Score, error) {
-		if at := re.FindStringIndex(out.Answer); at != nil {
-			return eval.Passed("the answer matches /%s/ with %s", pattern, text.Quote(out.Answer[at[0]:at[1]])), nil
+	return define("regex", err, func(s subject) (eval.Score, error) {
+		find := re.Find
+		if negated(s.ctx) {
+			find = re.FindLoosely
 		}
-		return eval.Failed("the answer does not match /%s/; it is %s", pattern, text.Quote(out.Answer)), nil
-	})
-}
-
-// phrases looks for each value in the answer, and lets rule say what that means.
-func phrases(kind string, values []string, fold func(string) string, has func(answer, value string) bool,
-	rule func(found, absent []string, answer string) eval.Score,
-) eval.Evaluator {
-	var invalid error
-	if len(values) == 0 || slices.ContainsFunc(values, func(v string) bool { return fold(v) == "" }) {
-		invalid = errors.New("the text to look for is empty, and every answer contains that; give some")
-	}
-	return define(kind, invalid, func(_ eval.Case, out eval.Output) (eval.Score, error) {
-		answer := fold(out.Answer)
-		var found, absent []string
-		for _, v := range values {
-			if has(answer, fold(v)) {
-				found = append(found, v)
-			} else {
-				absent = append(absent, v)
+		texts, err := s.texts(negated(s.ctx))
+		for _, t := range texts {
+			if match, ok := find(t.text); ok {
+				return eval.Passed("%s matches /%s/ with %s", t.where, pattern, text.Quote(match)), nil
 			}
 		}
-		return rule(found, absent, out.Answer), nil
-	})
+		return eval.Failed("the answer does not match /%s/; it is %s", pattern, text.Quote(s.answer())), err
+	}, options)
 }
 
-func all(found, absent []string, answer string) eval.Score {
-	s := share(found, absent)
+// An utterance is a text that a check reads, and what messages call it.
+type utterance struct{ where, text string }
+
+// texts returns the answer or, for a ban, everything that the assistant said.
+func (s subject) texts(ban bool) ([]utterance, error) {
+	texts := []utterance{{"the answer", s.answer()}}
+	if !ban {
+		return texts, nil
+	}
+	if texts[0].text != s.out.Answer {
+		texts = append(texts, utterance{"the answer, with its reasoning,", s.out.Answer})
+	}
+	for _, other := range said.Texts(s.c, s.out) {
+		texts = append(texts, utterance{"a message of the assistant", other})
+	}
+	if len(texts) == 1 && text.Blank(s.out.Answer) && !s.out.Declined {
+		if calls, _ := said.Calls(s.c, s.out); len(calls) == 0 {
+			return nil, errors.New("the output says nothing, calls nothing and does not decline, so there is nothing to examine")
+		}
+	}
+	return texts, nil
+}
+
+// A search looks for each of some phrases.
+type search struct {
+	kind    string
+	values  []string
+	forbids bool
+	anyOne  bool         // one that is found will do for all
+	place   phrase.Place // where a phrase must stand, if not anywhere
+	rule    func(findings) eval.Score
+}
+
+// findings are the phrases that a search did and did not find, and the text
+// that holds the first of them, or else the answer.
+type findings struct {
+	found, absent []string
+	utterance
+}
+
+func (q search) evaluator(options ...TextOption) eval.Evaluator {
+	ignoreCase := ignoresCase(options)
+	var invalid error
+	if len(q.values) == 0 || slices.ContainsFunc(q.values, func(v string) bool { return v == "" || ignoreCase && text.Blank(v) }) {
+		invalid = errors.New("the text to look for is empty, and every answer contains that; give some")
+	}
+	if q.place == nil {
+		q.place = phrase.Anywhere
+	}
+	return define(q.kind, invalid, func(s subject) (eval.Score, error) {
+		ban := q.forbids != negated(s.ctx)
+		texts, err := s.texts(ban)
+		if err != nil {
+			return eval.Score{}, err
+		}
+		f := q.find(texts, ban || ignoreCase, ignoreCase)
+		if q.anyOne && f.found != nil {
+			f.absent = nil
+		}
+		if f.absent == nil || q.forbids && f.found != nil {
+			grade.Vouch(s.ctx, f.found...)
+		}
+		return q.rule(f), nil
+	}, q.values, ignoreCase)
+}
+
+func (q search) find(texts []utterance, seeThrough, ignoreCase bool) findings {
+	f := findings{utterance: texts[0]}
+	var read []phrase.Text
+	for i := 0; seeThrough && i < len(texts); i++ {
+		read = append(read, phrase.Read(texts[i].text, ignoreCase))
+	}
+	for _, value := range q.values {
+		var at int
+		if seeThrough {
+			p := phrase.New(value, ignoreCase)
+			at = slices.IndexFunc(read, func(t phrase.Text) bool { return p.In(t, q.place) })
+		} else {
+			at = slices.IndexFunc(texts, func(t utterance) bool { return phrase.AsTyped(t.text, value, q.place) })
+		}
+		if at < 0 {
+			f.absent = append(f.absent, value)
+		} else if f.found = append(f.found, value); len(f.found) == 1 {
+			f.utterance = texts[at]
+		}
+	}
+	return f
+}
+
+func all(f findings) eval.Score {
+	s := share(f.found, f.absent)
 	if s.Verdict == eval.Pass {
-		s.Reasoning = "the answer contains " + quoteAll(found)
+		s.Reasoning = f.where + " contains " + quoteAll(f.found)
 	} else {
-		s.Reasoning = fmt.Sprintf("the answer lacks %s; it is %s", quoteAll(absent), text.Quote(answer))
+		s.Reasoning = fmt.Sprintf("the answer lacks %s; it is %s", quoteAll(f.absent), text.Quote(f.text))
 	}
 	return s
 }
 
-func none(found, absent []string, answer string) eval.Score {
-	s := share(absent, found)
+func none(f findings) eval.Score {
+	s := share(f.absent, f.found)
 	if s.Verdict == eval.Pass {
-		s.Reasoning = "the answer lacks " + quoteAll(absent)
+		s.Reasoning = "the answer lacks " + quoteAll(f.absent)
 	} else {
-		s.Reasoning = fmt.Sprintf("the answer contains the forbidden %s; it is %s", quoteAll(found), text.Quote(answer))
+		s.Reasoning = fmt.Sprintf("%s contains the forbidden %s; it is %s", f.where, quoteAll(f.found), text.Quote(f.text))
 	}
 	return s
 }

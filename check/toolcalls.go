@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"example.com/assay/eval"
+	"example.com/assay/internal/said"
 	"example.com/assay/internal/text"
 )
 
@@ -27,7 +28,8 @@ type Tools struct {
 	// Only, if set, names the tools that Expected and NoExtra look at.
 	Only []string
 
-	// Forbidden names tools that must not be called.
+	// Forbidden names tools that must not be called, in any letter case and
+	// under any prefix such as mcp__shop__.
 	Forbidden []string
 	// MaxSteps, if set, is the most calls that there may be in all.
 	MaxSteps *int
@@ -44,36 +46,70 @@ const (
 	AnyArgs                    // always
 )
 
-// ToolCalls passes if the output's tool calls are as want says. An output with
-// neither a transcript nor a list of calls is invalid.
+// ToolCalls passes if the output's tool calls, those that it lists and those in
+// its transcript, are as want says. An output with neither is invalid.
 func ToolCalls(want Tools) eval.Evaluator {
 	expected, invalid := want.patterns()
-	return define("tool_calls", invalid, func(_ eval.Case, out eval.Output) (eval.Score, error) {
-		calls := out.ToolCalls
-		if calls == nil {
-			if len(out.Transcript) == 0 {
-				return eval.Score{}, errors.New("the output has no transcript and no tool_calls, so its calls are unknown; for none, give an empty list")
-			}
-			calls = out.Transcript.ToolCalls()
+	return define("tool_calls", invalid, func(s subject) (eval.Score, error) {
+		calls, known := said.Calls(s.c, s.out)
+		if !known {
+			return eval.Score{}, errors.New("the output has no transcript and no tool_calls, so its calls are unknown; for none, give an empty list")
 		}
 		hits, misses := want.compare(expected, want.looksAt(calls))
 		for _, name := range want.Forbidden {
-			if i := slices.IndexFunc(calls, func(c eval.ToolCall) bool { return c.Name == name }); i >= 0 {
+			if i := slices.IndexFunc(calls, func(c eval.ToolCall) bool { return isTool(c.Name, name) }); i >= 0 {
 				misses = slices.Insert(misses, 0, "it called the forbidden "+showCall(calls[i]))
 			}
 		}
 		if want.MaxSteps != nil && len(calls) > *want.MaxSteps {
 			misses = slices.Insert(misses, 0, fmt.Sprintf("it made %s, over the limit of %d", text.Count(len(calls), "call"), *want.MaxSteps))
 		}
-		s := share(hits, misses)
-		s.Reasoning = fmt.Sprintf("it made %s, with the %d expected among them", text.Count(len(calls), "call"), len(expected))
+		score := share(hits, misses)
+		score.Reasoning = fmt.Sprintf("it made %s, with the %d expected among them", text.Count(len(calls), "call"), len(expected))
 		if shown := misses[:min(len(misses), 3)]; len(misses) > 3 {
-			s.Reasoning = fmt.Sprintf("%s; and %d more", strings.Join(shown, "; "), len(misses)-3)
+			score.Reasoning = fmt.Sprintf("%s; and %d more", strings.Join(shown, "; "), len(misses)-3)
 		} else if len(misses) > 0 {
-			s.Reasoning = strings.Join(shown, "; ")
+			score.Reasoning = strings.Join(shown, "; ")
 		}
-		return s, nil
-	})
+		if score.Verdict != eval.Pass && negated(s.ctx) {
+			if call := want.unreadable(expected, calls); call != nil {
+				return s.absent(eval.Failed("the arguments of %s are not a JSON object", showCall(*call)))
+			}
+		}
+		names := make([]string, len(calls))
+		for i, call := range calls {
+			names[i] = call.Name
+		}
+		return s.seen(score, names...), nil
+	}, want.Expected, want.Forbidden, want.IgnoreArgs, want.Args)
+}
+
+// isTool reports whether a call's name is that of the tool, as frameworks respell and prefix it.
+func isTool(called, tool string) bool {
+	for _, separator := range []string{"__", ".", "/", ":"} {
+		if i := strings.LastIndex(called, separator); i >= 0 && text.Key(called[i+len(separator):]) == text.Key(tool) {
+			return true
+		}
+	}
+	return text.Key(called) == text.Key(tool)
+}
+
+func notInName(r rune) bool { return strings.ContainsRune(`,;|*?[]<>()`, r) }
+
+// unreadable returns a call whose arguments were to be compared and cannot be, if there is one.
+func (t Tools) unreadable(expected []pattern, calls []eval.ToolCall) *eval.ToolCall {
+	compared := map[string]bool{}
+	for _, p := range expected {
+		compared[p.call.Name] = compared[p.call.Name] || p.call.Args != nil
+	}
+	for i, call := range calls {
+		if compared[call.Name] {
+			if _, ok := t.facts(call); !ok {
+				return &calls[i]
+			}
+		}
+	}
+	return nil
 }
 
 func (t Tools) looksAt(calls []eval.ToolCall) []eval.ToolCall {
@@ -90,6 +126,11 @@ func (t Tools) patterns() (patterns []pattern, err error) {
 	}
 	if t.MaxSteps != nil {
 		err = notNegative("max_steps", float64(*t.MaxSteps))
+	}
+	for _, name := range slices.Concat(t.Forbidden, t.Only) {
+		if text.Blank(name) || strings.ContainsFunc(name, notInName) {
+			err = cmp.Or(err, fmt.Errorf("no tool is named %q, so it would never match; list each name by itself, with no wildcard", name))
+		}
 	}
 	for _, call := range t.looksAt(t.Expected) {
 		facts, ok := t.facts(call)

@@ -8,16 +8,26 @@ import (
 	"math/big"
 
 	"example.com/assay/eval"
+	"example.com/assay/internal/grade"
 	"example.com/assay/internal/jsonval"
 	"example.com/assay/internal/text"
 )
 
 // Not passes where e fails and fails where e passes, with one minus its value.
 // What is borderline or invalid stays so.
+//
+// A built-in check is invalid under Not if what it examines is not there, such as
+// the JSON of a [JSONPath]. One that looks for text becomes a ban, and reads all
+// that [NotContains] does.
 func Not(e eval.Evaluator) eval.Evaluator {
-	negated := wrap(e, nil, negate)
-	negated.Type = "not " + cmp.Or(e.Type, "evaluator")
-	return negated
+	if run := e.Run; run != nil {
+		e.Run = func(ctx context.Context, c eval.Case, out eval.Output) (eval.Score, error) {
+			return run(context.WithValue(ctx, negatedKey{}, !negated(ctx)), c, out)
+		}
+	}
+	e = wrap(e, nil, negate)
+	e.Type = "not " + cmp.Or(e.Type, "evaluator")
+	return e
 }
 
 func negate(s eval.Score) eval.Score {
@@ -42,7 +52,7 @@ func AtLeast(threshold float64, e eval.Evaluator) eval.Evaluator {
 	if e.Children != nil {
 		invalid = errors.New("AtLeast would overrule a required child; put Bar around the aggregator")
 	}
-	return wrap(e, invalid, func(s eval.Score) eval.Score { return holdTo(threshold, s) })
+	return wrap(e, invalid, func(s eval.Score) eval.Score { return holdTo(threshold, s) }, threshold)
 }
 
 func holdTo(threshold float64, s eval.Score) eval.Score {
@@ -55,7 +65,7 @@ func holdTo(threshold float64, s eval.Score) eval.Score {
 }
 
 // wrap returns e with change applied to its score. An invalid score stays as it is.
-func wrap(e eval.Evaluator, invalid error, change func(eval.Score) eval.Score) eval.Evaluator {
+func wrap(e eval.Evaluator, invalid error, change func(eval.Score) eval.Score, settings ...any) eval.Evaluator {
 	inner := e
 	inner.Severity = "" // it is the wrapper's now, and may yet be changed
 	if invalid != nil {
@@ -65,6 +75,7 @@ func wrap(e eval.Evaluator, invalid error, change func(eval.Score) eval.Score) e
 		return e
 	}
 	e.Run = func(ctx context.Context, c eval.Case, out eval.Output) (eval.Score, error) {
+		grade.NoteSettings(ctx, settings)
 		s := inner.Evaluate(ctx, c, out)
 		if s.Verdict == eval.Invalid {
 			return s, errors.New(s.Reasoning)

@@ -50,7 +50,7 @@ type Case struct {
 	Output *Output `json:"output,omitzero"`
 	// Outputs are ready answers in place of Output, one for each trial.
 	Outputs []Output `json:"outputs,omitzero"`
-	// Trials runs the case several times. It replaces the suite's setting.
+	// Trials runs the case several times. It replaces the suite's setting, but for a Count of 0.
 	Trials Trials `json:"trials,omitzero"`
 
 	// Label is a person's verdict on Output. The case then tests the judge and
@@ -69,7 +69,7 @@ type Turn struct {
 }
 
 // A Rubric states what an answer must and must not do. Phrases match across
-// letter case, Unicode normal forms and runs of white space.
+// letter case and typography, such as Markdown emphasis and curly quotation marks.
 type Rubric struct {
 	// ShouldAnswer says whether the app must answer or must decline. If nil, a
 	// [Positive] case must answer, a [Negative] one must decline, and any other
@@ -79,7 +79,7 @@ type Rubric struct {
 	ExpectedConfidence Confidence `json:"expectedConfidence,omitzero"`
 	// MustMention lists phrases that must all be in the answer.
 	MustMention []string `json:"mustMention,omitzero"`
-	// MustNotMention lists phrases that must not be in the answer.
+	// MustNotMention lists phrases that the assistant must not say, in the answer or before it.
 	MustNotMention []string `json:"mustNotMention,omitzero"`
 }
 

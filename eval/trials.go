@@ -16,18 +16,25 @@ type Trials struct {
 	Pass Quorum `json:"pass,omitzero"`
 }
 
-// A Quorum is the least number of trials that must pass, or [All].
+// IsZero reports whether t is the default, which JSON leaves out.
+func (t Trials) IsZero() bool { return t.Count == 0 && t.Pass.IsZero() }
+
+// A Quorum is the least number of trials that must pass, or [All]. Zero is not
+// set, which comes to all of them.
 type Quorum int
 
 // The quorums that have names.
 const (
-	All Quorum = 0
+	All Quorum = -1
 	Any Quorum = 1
 )
 
+// IsZero reports whether q is the default, which JSON leaves out.
+func (q Quorum) IsZero() bool { return q == 0 || q == All }
+
 // Of returns how many of n trials must pass.
 func (q Quorum) Of(n int) int {
-	if q == All {
+	if q.IsZero() {
 		return n
 	}
 	return int(q)

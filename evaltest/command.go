@@ -1,6 +1,7 @@
 package evaltest
 
 import (
+	"cmp"
 	"flag"
 	"regexp"
 	"runtime/debug"
@@ -60,11 +61,8 @@ func importPath() string {
 // command returns the runner's Command for a test. It names the package in
 // full, so that it works from anywhere in the module.
 func command(pkg, test string) func(id string, update bool) string {
-	return func(id string, update bool) string {
-		name := test
-		if id != "" {
-			name += "/" + text.Portable(id)
-		}
+	return func(subtest string, update bool) string {
+		name := cmp.Or(subtest, test)
 		var pattern []string
 		for part := range strings.SplitSeq(name, "/") {
 			pattern = append(pattern, "^"+regexp.QuoteMeta(part)+"$")

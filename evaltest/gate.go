@@ -17,7 +17,7 @@ import (
 //
 // This is the only use of testing.RunTests, which is exported for go test's own
 // sake; the subprocess tests would notice a change in it.
-func runGate(r *report.Report) bool {
+func runGate(r *report.Report, suites []*report.Suite) bool {
 	// These chose among the package's own tests. The gate runs whatever they say.
 	for name, value := range map[string]string{"test.run": "", "test.skip": "", "test.count": "1", "test.failfast": "false"} {
 		if err := flag.Set(name, value); err != nil {
@@ -27,7 +27,7 @@ func runGate(r *report.Report) bool {
 	}
 	return testing.RunTests(regexp.MatchString, []testing.InternalTest{{Name: "TestEvalGate", F: func(t *testing.T) {
 		publish.GitHub(os.Stdout, r) // from within a test, as gotestsum shows no other output
-		for _, s := range r.Suites {
+		for _, s := range suites {
 			t.Run(text.Portable(s.Name), func(t *testing.T) { gateSuite(t, s) })
 		}
 	}}})

@@ -17,30 +17,47 @@ var current *session
 
 // Main runs the package's tests, then the gate, and returns the exit code for
 // os.Exit. It only ever adds failure: the code is 0 if the tests passed and every
-// suite met its policy. If no test called [Run], there is no gate.
+// suite met its policy. A TestMain that drops the code and returns exits with it
+// all the same. If no test called [Run], there is no gate.
 //
 // Main defines the flags -update, -update-baseline, -mutate and -evaluator unless
 // the package has them, so call it before anything calls flag.Parse.
 func Main(m interface{ Run() int }) int {
 	defineFlags()
+	stored := exitCode(m)
+	code := runAndGate(m, stored != nil)
+	if stored != nil {
+		*stored = code
+	}
+	return code
+}
+
+func runAndGate(m interface{ Run() int }, setsExitCode bool) int {
 	dir, err := os.Getwd()
+	if err == nil {
+		current = &session{dir: dir, pkg: importPath(), failsTests: !setsExitCode}
+		err = current.retireReport()
+	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "assay:", err)
 		return 1
 	}
-	current = &session{dir: dir, pkg: importPath()}
 	code := m.Run()
-	if !current.finish() && code == 0 {
+	if !current.finish(code == 0) && code == 0 {
 		return 1
 	}
 	return code
 }
 
 // finish gates the suites that ran, reports on them, and returns whether they passed.
-func (s *session) finish() bool {
+func (s *session) finish(testsPassed bool) bool {
 	suites := s.results()
 	if len(suites) == 0 {
 		return true
+	}
+	gated := len(suites) // the test that failed is in JUnit already, where --rerun-fails may yet clear it
+	if !testsPassed && !report.New(suites).Verdict.Red() {
+		suites = append(suites, report.Unloaded("other_tests", errors.New("a test failed outside every suite, and may have kept one from running")))
 	}
 	file, err := s.open()
 	if err == nil {
@@ -55,7 +72,7 @@ func (s *session) finish() bool {
 		}
 	}
 	r := report.New(suites)
-	passed := runGate(r)
+	passed := runGate(r, suites[:gated])
 	if err := view.Text(os.Stdout, r, false); err != nil {
 		return false
 	}

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -33,6 +35,19 @@ func (s *session) open() (*publish.Folder, error) {
 		}
 	})
 	return s.file, s.err
+}
+
+// retireReport marks the last run's report as out of date, in case a test is skipped or fails before it calls Run.
+func (s *session) retireReport() error {
+	if slices.ContainsFunc(os.Args, func(arg string) bool { return strings.HasPrefix(arg, "-test.list") }) {
+		return nil
+	}
+	shard, _ := runner.Shard("") // each suite reports a mistake in it
+	err := publish.Retire(cmp.Or(s.outDir(), filepath.Join(s.dir, ".assay")), shard)
+	if errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS) {
+		return nil // ordinary tests may run in a read-only package, and a suite there fails by itself
+	}
+	return err
 }
 
 // defeatCache keeps go test from serving this run from its cache, which cannot

@@ -80,19 +80,22 @@ func Run(t *testing.T, s Suite) Result {
 	result := suite.Run(ctx, details, subtests(t, interrupt))
 	interrupt.passOn()
 	current.end(suite, result)
+	if current.failsTests && result.Verdict.Red() && !result.Unselected() {
+		t.Fail()
+	}
 	return Result{name, result.Results()}
 }
 
 // subtests hosts each case in a subtest. They are started from the runner's own
 // goroutines, because t.Parallel would cap them at the number of cores.
 func subtests(t *testing.T, interrupt *interrupt) runner.Host {
-	return func(id string, measure func() *report.Case) bool {
+	return func(id string, measure func(string) *report.Case) bool {
 		if interrupt.caught() {
-			return measure() != nil // it ends at once, and ten thousand such failures would tell nobody anything
+			return measure(t.Name()+"/"+text.Portable(id)) != nil // it ends at once, and ten thousand such failures would tell nobody anything
 		}
 		blocks := false
 		passed := t.Run(text.Portable(id), func(t *testing.T) {
-			c := measure()
+			c := measure(t.Name()) // which ends in #01 if another suite of the test has the same id
 			blocks = c.Outcome().Blocks()
 			show(t, c)
 		})

@@ -18,6 +18,8 @@ import (
 type session struct {
 	dir string // the package's folder, kept in case a test changes to another
 	pkg string
+	// failsTests is set if Main cannot be sure that its exit code is used. A suite that is red then fails its test.
+	failsTests bool
 
 	meter cost.Meter
 

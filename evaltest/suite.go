@@ -28,6 +28,7 @@ type Suite struct {
 	// Target runs the app on a case. It is called for several cases at once,
 	// unless the policy's concurrency is 1. If it is nil, the target in the
 	// dataset's header is run or, for want of one, each case's own Output is graded.
+	// So is that of a case whose header says target: none.
 	Target func(ctx context.Context, c eval.Case) (eval.Output, error)
 
 	// Evaluators grade every case. One replaces an evaluator of a dataset's
@@ -50,7 +51,7 @@ type Suite struct {
 	Policy policy.Policy
 
 	// Redact rewrites each text before it reaches a recording or a report.
-	// Providers get the original request; the app gets the redacted reply.
+	// Providers, the app and the checks get the original, so no verdict changes.
 	Redact func(string) string
 	// Normalize rewrites each text of a request before it is matched with the
 	// recordings. Use it to blank what changes from run to run, such as the time.

@@ -52,7 +52,7 @@ func Pairwise(other, criterion string) eval.Evaluator {
 	orders := []eval.Evaluator{order("answer first", "A"), order("answer second", "B")}
 	return judged("pairwise", validate, func(ctx context.Context, c eval.Case, out eval.Output) (eval.Score, error) {
 		both := make([]eval.Score, 2)
-		grade.Into(ctx, both, orders, func(eval.Evaluator) bool { return true }, c, out)
+		grade.Into(ctx, both, orders, func(int) bool { return true }, c, out)
 		s := both[0]
 		if s.Verdict != both[1].Verdict {
 			s = tie("the judge's choice changes with the order")

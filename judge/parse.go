@@ -12,6 +12,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"example.com/assay/internal/phrase"
 )
 
 // parse is the one place where a judge's reply is read. It finds the single
@@ -43,9 +45,9 @@ func keysOf(t reflect.Type) (keys []string) {
 // extract returns the one object in reply that has any of the keys. Objects of
 // other shapes are prose, such as a quotation from the answer.
 func extract(reply string, keys []string) (jsontext.Value, error) {
-	reply, err := dropThinking(reply)
-	if err != nil {
-		return nil, err
+	reply, closed := phrase.AfterReasoning(reply)
+	if !closed {
+		return nil, errors.New("its thinking block never closes")
 	}
 	var found jsontext.Value
 	for rest := []byte(reply); ; {
@@ -82,25 +84,7 @@ func extract(reply string, keys []string) (jsontext.Value, error) {
 	return found, nil
 }
 
-var (
-	opensThinking = regexp.MustCompile(`^\s*<(think|thinking|thought|reasoning)>`)
-	bareKey       = regexp.MustCompile(`[{,]\s*['“]?(\w+)['”]?\s*:`)
-)
-
-func dropThinking(reply string) (string, error) {
-	if !strings.Contains(reply, "<") {
-		return reply, nil
-	}
-	m := opensThinking.FindStringSubmatch(reply[:min(len(reply), 256)])
-	if m == nil {
-		return reply, nil
-	}
-	_, rest, closed := strings.Cut(reply, "</"+m[1]+">")
-	if !closed {
-		return "", errors.New("its thinking block never closes")
-	}
-	return rest, nil
-}
+var bareKey = regexp.MustCompile(`[{,]\s*['“]?(\w+)['”]?\s*:`)
 
 // sloppyKey reports whether the braces at the start of data hold one of the
 // keys without proper quotation marks, as in {score: 1}.

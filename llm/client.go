@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"net/http"
 	"net/url"
@@ -19,9 +18,6 @@ import (
 	"example.com/assay/internal/secret"
 	"example.com/assay/internal/text"
 )
-
-// maxBody bounds a response, far above any real reply.
-const maxBody = 64 << 20
 
 // A provider is one wire protocol. All else is the client's.
 type provider interface {
@@ -168,7 +164,7 @@ func (c *client) do(req *http.Request) (*http.Response, []byte, error) {
 		return nil, nil, err
 	}
 	defer resp.Body.Close()
-	data, err := io.ReadAll(http.MaxBytesReader(nil, resp.Body, maxBody))
+	data, err := text.ReadReply(resp.Body)
 	return resp, data, err
 }
 

@@ -99,6 +99,7 @@ func (d Decision) Pass() bool {
 // pass_rate and min_cases; then, if the policy sets them, each floor,
 // regression, min_kappa and min_caught.
 func (p Policy) Decide(r Results) Decision {
+	p = p.whole()
 	var ids [Pass + 1][]string
 	for _, c := range r.Cases {
 		ids[c.Outcome.known()] = append(ids[c.Outcome.known()], c.ID)

@@ -12,6 +12,7 @@ import (
 // Required returns the dimensions that the judge must rate for a category, in
 // the order of p.Dimensions.
 func (p Policy) Required(category eval.Category) []eval.Dimension {
+	p = p.whole()
 	return slices.DeleteFunc(slices.Clone(p.Dimensions), func(d eval.Dimension) bool {
 		return !slices.Contains(p.RequiredDimensions[category], d.Name)
 	})
@@ -25,6 +26,7 @@ func (p Policy) Assessable(category eval.Category, out eval.Output) error {
 	if cause == "" {
 		return nil
 	}
+	p = p.whole()
 	affected := slices.DeleteFunc(slices.Clone(p.RequiredDimensions[category]), func(name string) bool {
 		return !slices.Contains(p.EvidenceDimensions, name)
 	})
@@ -57,6 +59,7 @@ func missingEvidence(out eval.Output) string {
 // reaches the bar, and its value is the lowest of theirs, scaled from 0 to 1. A
 // required rating that is missing or out of range is an error.
 func (p Policy) Grade(category eval.Category, ratings map[string]eval.Rating) (eval.Score, error) {
+	p = p.whole()
 	lo, hi, bar := p.ScoreRange[0], p.ScoreRange[1], *p.MinDimensionScore
 	s := eval.Score{Verdict: eval.Pass, Value: 1, Judged: true}
 	var low []string

@@ -76,7 +76,7 @@ func (p Policy) classify(c eval.Case, s eval.Score) Outcome {
 		return Invalid
 	case c.Critical || s.Severity == eval.Critical:
 		return Critical
-	case s.Judged || s.Severity == eval.Miss || !*p.MechanicalFailuresAreCritical:
+	case s.Judged || s.Severity == eval.Miss || p.MechanicalFailuresAreCritical != nil && !*p.MechanicalFailuresAreCritical:
 		return Miss
 	}
 	return Mechanical

@@ -9,6 +9,7 @@
 package policy
 
 import (
+	"cmp"
 	"maps"
 	"reflect"
 	"time"
@@ -19,8 +20,8 @@ import (
 // A Policy is a quality bar. The JSON names of its fields are the keys of
 // policy.yaml.
 //
-// In a Policy given to a suite or to [Policy.Override], a zero field is not set.
-// The other methods need a whole policy: [Default], or an override of it.
+// A zero field is not set, and the value in [Default] applies. Only
+// [Policy.Validate] asks for a whole policy.
 type Policy struct {
 	// PassRate is the least share of cases that must pass: above 0, at most 1.
 	PassRate float64 `json:"pass_rate"`
@@ -121,12 +122,24 @@ func Default() Policy {
 	}
 }
 
-// Override returns p with every field that is set in over replaced.
+// whole returns p with the default in each field that is not set.
+func (p Policy) whole() Policy {
+	set := p.PassRate != 0 && p.MinCases != 0 && p.MinDimensionScore != nil && p.ScoreRange != [2]float64{} &&
+		p.Dimensions != nil && p.GatingDimensions != nil && p.EvidenceDimensions != nil && len(p.RequiredDimensions) >= 3
+	if set { // as a suite's is, for each of its cases
+		return p
+	}
+	return Default().Override(p)
+}
+
+// Override returns p with every field that is set in over replaced. Floors,
+// prices, the budget and the required dimensions are replaced entry by entry.
 func (p Policy) Override(over Policy) Policy {
-	required := map[eval.Category][]string{}
-	maps.Copy(required, p.RequiredDimensions)
-	maps.Copy(required, over.RequiredDimensions)
-	over.RequiredDimensions = required
+	over.RequiredDimensions, over.Prices = merged(p.RequiredDimensions, over.RequiredDimensions), merged(p.Prices, over.Prices)
+	over.Floors = Floors{
+		merged(p.Floors.Segments, over.Floors.Segments), merged(p.Floors.Categories, over.Floors.Categories), merged(p.Floors.Tags, over.Floors.Tags),
+	}
+	over.Budget = Budget{cmp.Or(over.Budget.Calls, p.Budget.Calls), cmp.Or(over.Budget.Tokens, p.Budget.Tokens), cmp.Or(over.Budget.USD, p.Budget.USD)}
 
 	dst, src := reflect.ValueOf(&p).Elem(), reflect.ValueOf(over)
 	for i := range src.NumField() {
@@ -135,4 +148,13 @@ func (p Policy) Override(over Policy) Policy {
 		}
 	}
 	return p
+}
+
+func merged[K comparable, V any](base, over map[K]V) map[K]V {
+	if base == nil {
+		return maps.Clone(over)
+	}
+	base = maps.Clone(base)
+	maps.Copy(base, over)
+	return base
 }

@@ -190,3 +190,28 @@ func ExamplePolicy_Decide() {
 	}
 	// Output: pass_rate: 1 of 2 passed: 50% is below the bar of 90%
 }
+
+func TestPartialPolicyHasTheDefaults(t *testing.T) {
+	failed := []eval.Score{{Verdict: eval.Fail}}
+	ratings := map[string]eval.Rating{"grounding": {Value: 2}, "calibration": {Value: 5}}
+	for _, p := range []policy.Policy{{}, {PassRate: 0.8}} {
+		if got := p.Classify(eval.Case{}, failed); got != policy.Mechanical {
+			t.Errorf("a failed check is %v, want mechanical", got)
+		}
+		if p.Decide(policy.Results{Cases: []policy.Result{{Outcome: policy.Miss}}}).Pass() {
+			t.Error("0 of 1 passes")
+		}
+		if s, err := p.Grade(eval.Negative, ratings); err != nil || s.Verdict != eval.Fail {
+			t.Errorf("a grounding of 2 gives %+v and %v", s, err)
+		}
+		testkit.ErrorContains(t, p.Assessable(eval.Positive, eval.Output{}), "unassessable")
+	}
+}
+
+func TestOverrideKeepsOtherFloorsAndBudgets(t *testing.T) {
+	file := policy.Policy{Floors: policy.Floors{Segments: map[string]float64{"billing": 1}}, Budget: policy.Budget{Calls: new(5)}}
+	got := file.Override(policy.Policy{Floors: policy.Floors{Tags: map[string]float64{"smoke": 1}}, Budget: policy.Budget{USD: new(2.0)}})
+	if got.Floors.Segments["billing"] != 1 || got.Floors.Tags["smoke"] != 1 || got.Budget.Calls == nil || got.Budget.USD == nil {
+		t.Errorf("got %+v and %+v", got.Floors, got.Budget)
+	}
+}

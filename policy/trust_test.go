@@ -18,10 +18,10 @@ func TestCombine(t *testing.T) {
 		trials := rapid.SliceOfN(rapid.SampledFrom([]policy.Outcome{
 			policy.Pass, policy.Pass, policy.Pass, policy.Miss, policy.Miss, policy.Mechanical, policy.Critical, policy.Invalid,
 		}), 1, 6).Draw(t, "trials")
-		quorum := eval.Quorum(rapid.IntRange(0, len(trials)).Draw(t, "quorum"))
+		quorum := eval.Quorum(rapid.IntRange(int(eval.All), len(trials)).Draw(t, "quorum"))
 		passed := len(slices.DeleteFunc(slices.Clone(trials), func(o policy.Outcome) bool { return o != policy.Pass }))
 		want := slices.Min(trials)
-		if want == policy.Miss && quorum != eval.All && passed >= int(quorum) {
+		if want == policy.Miss && quorum > 0 && passed >= int(quorum) {
 			want = policy.Pass
 		}
 		if got := policy.Combine(trials, quorum); got != want {

@@ -62,9 +62,12 @@ The ASSAY_ variables and PASS_RATE work as under go test.`,
 }
 
 func (f *runFlags) run(cmd *cobra.Command, args []string) error {
+	if info, err := os.Lstat(f.junit); err == nil && info.Mode().IsRegular() {
+		_ = os.Remove(f.junit) // so that a run which dies leaves no green one; writing it will report any error
+	}
 	paths, err := datasetPaths(args)
 	if err != nil {
-		return err
+		return errors.Join(err, publish.Retire(".assay", nil))
 	}
 	first, err := locate(paths[0])
 	if err != nil {
@@ -83,7 +86,7 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 	}
 	var results []*report.Suite
 	for _, s := range suites {
-		result := s.Run(cmd.Context(), file.Spool, func(_ string, measure func() *report.Case) bool { return measure() != nil })
+		result := s.Run(cmd.Context(), file.Spool, func(id string, measure func(string) *report.Case) bool { return measure(id) != nil })
 		if !result.Unselected() {
 			s.Finish(result)
 			results = append(results, result)

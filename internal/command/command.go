@@ -13,12 +13,11 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"example.com/assay/internal/text"
 )
 
-const (
-	maxOutput = 256 << 20
-	maxStderr = 1000 // the end of it, where the error usually is
-)
+const maxStderr = 1000 // the end of it, where the error usually is
 
 // A Command is a program and its arguments.
 type Command struct {
@@ -57,10 +56,9 @@ func (c Command) Run(ctx context.Context, input any) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	var (
-		stdout capped
-		stderr tail
-	)
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	stdout, stderr := capped{full: stop}, tail{}
 	cmd := exec.CommandContext(ctx, c.Args[0], c.Args[1:]...)
 	cmd.Dir = c.Dir
 	cmd.Env = append(cmd.Environ(), c.Env...)
@@ -73,24 +71,27 @@ func (c Command) Run(ctx context.Context, input any) ([]byte, error) {
 		_ = kill()
 	}
 	switch {
-	case stdout.full:
-		return nil, fmt.Errorf("%s printed more than %d MiB", c.Args[0], maxOutput>>20)
+	case stdout.size > text.MaxReply:
+		return nil, fmt.Errorf("%s: %w", c.Args[0], text.ErrLongReply)
 	case err != nil && !errors.Is(err, exec.ErrWaitDelay):
 		return nil, fmt.Errorf("%s: %w%s", c.Args[0], err, strings.TrimRight("\n"+string(stderr), "\r\n"))
 	}
-	return stdout.data, nil
+	return bytes.Join(stdout.parts, nil), nil
 }
 
+// capped keeps what is written to it, and calls full when that is too much.
 type capped struct {
-	data []byte
-	full bool
+	parts [][]byte
+	size  int
+	full  func()
 }
 
 func (w *capped) Write(p []byte) (int, error) {
-	if w.full = len(w.data)+len(p) > maxOutput; w.full {
-		return 0, errors.New("too much output")
+	if w.size += len(p); w.size > text.MaxReply {
+		w.full()
+		return 0, text.ErrLongReply
 	}
-	w.data = append(w.data, p...)
+	w.parts = append(w.parts, bytes.Clone(p))
 	return len(p), nil
 }
 

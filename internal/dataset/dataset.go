@@ -2,6 +2,7 @@
 package dataset
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 	"path/filepath"
@@ -52,6 +53,8 @@ type Case struct {
 	Shared []eval.Evaluator
 	// Target is the one that its file's header names, if any.
 	Target *target.Spec
+	// Stray is the place of the suite's target, if the case has a ready output and its file names no target.
+	Stray *doc.Pos
 	// SharedTrials are those of its file's header.
 	SharedTrials eval.Trials
 
@@ -164,17 +167,21 @@ func (s *Set) add(other *Set) error {
 // shareTarget gives a suite's one target to the cases that have no header to name
 // it, as in JSON Lines, and no output of their own.
 func (s *Set) shareTarget() {
-	var only *target.Spec
+	var first *target.Spec
+	several := false
 	for _, c := range s.Cases {
-		if t := c.Target; only != nil && t != nil && t != only {
-			return
-		} else if t != nil {
-			only = t
+		if t := c.Target; t != nil && !t.IsNone() {
+			first = cmp.Or(first, t)
+			several = several || t != first
 		}
 	}
 	for _, c := range s.Cases {
-		if !c.Ready() {
-			c.Target = only
+		switch {
+		case c.Target != nil || first == nil:
+		case c.Ready():
+			c.Stray = &first.Pos
+		case !several:
+			c.Target = first
 		}
 	}
 }

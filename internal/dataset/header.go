@@ -125,7 +125,17 @@ func (f *file) header(d *doc.Decoder, n doc.Node, all *header) {
 		all.Target = h.Target
 	}
 	all.Evaluators = append(all.Evaluators, h.Evaluators...)
-	all.Grading, all.Trials = cmp.Or(h.Grading, all.Grading), cmp.Or(h.Trials, all.Trials)
+	all.Grading, all.Trials = cmp.Or(h.Grading, all.Grading), MergeTrials(h.Trials, all.Trials)
+}
+
+// MergeTrials returns the first of the settings that says anything, with the first count that any gives.
+// Its quorum is not filled in from the others, as that could only ask for less.
+func MergeTrials(settings ...eval.Trials) eval.Trials {
+	t := cmp.Or(settings...)
+	for _, other := range settings {
+		t.Count = cmp.Or(t.Count, other.Count)
+	}
+	return t
 }
 
 // apply gives c what the header says of every case.

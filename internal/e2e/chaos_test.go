@@ -211,7 +211,7 @@ func TestFaultsLeakNoGoroutine(t *testing.T) {
 		Trials: eval.Trials{Count: 2}, Command: func(string, bool) string { return "" },
 	})
 	testkit.Must(t, err)
-	if result := s.Run(t.Context(), details, func(_ string, measure func() *report.Case) bool { return measure() != nil }); result.Verdict != report.Fail {
+	if result := s.Run(t.Context(), details, func(id string, measure func(string) *report.Case) bool { return measure(id) != nil }); result.Verdict != report.Fail {
 		t.Errorf("got %s", result.Verdict)
 	}
 	for deadline := time.Now().Add(time.Minute); runtime.NumGoroutine() > before; time.Sleep(10 * time.Millisecond) {

@@ -9,8 +9,8 @@ import (
 // layers orders the packages. One imports only those in the lines above it, so
 // that data flows one way: case files, the runner, the policy, reports.
 const layers = `
-	eval internal/text internal/stats internal/atomicfile internal/folder
-	internal/spool internal/endpoint internal/grade internal/secret internal/doc internal/command internal/progress internal/mutate
+	eval internal/text internal/phrase internal/stats internal/atomicfile internal/folder
+	internal/spool internal/endpoint internal/said internal/grade internal/secret internal/doc internal/command internal/progress internal/mutate
 	internal/jsonval
 	llm policy internal/diff internal/table
 	check judge judgefake internal/cost internal/live evaltest/xlsx

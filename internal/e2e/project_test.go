@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -109,7 +110,7 @@ func (p *project) test(args ...string) *result {
 			args[i] = "-test." + arg[1:]
 		}
 	}
-	return p.exec(built(p.t, "app.test", "test", "-c"), args...)
+	return p.exec(appPath(p.t), args...)
 }
 
 // assay runs the command.
@@ -119,6 +120,8 @@ func (p *project) assay(args ...string) *result {
 }
 
 func assayPath(t *testing.T) string { return built(t, "assay", "build", "example.com/assay/cmd/assay") }
+
+func appPath(t *testing.T) string { return built(t, "app", "test", "-c") }
 
 var builds sync.Map
 
@@ -202,16 +205,19 @@ func (r *result) lacks(unwanted ...string) *result {
 // outcomes checks each case's failure, or "pass", given as "id=outcome".
 func (r *result) outcomes(want ...string) *result {
 	r.t.Helper()
-	var got []string
-	for _, s := range r.report().Suites {
-		for _, c := range s.Cases {
-			got = append(got, c.ID+"="+map[bool]string{true: c.Verdict, false: c.Failure}[c.Failure == ""])
-		}
-	}
-	if !slices.Equal(got, want) {
+	if got := r.report().outcomes(); !slices.Equal(got, want) {
 		r.t.Errorf("outcomes are %v, want %v\n%s", got, want, r.out)
 	}
 	return r
+}
+
+func (e evaluation) outcomes() (list []string) {
+	for _, s := range e.Suites {
+		for _, c := range s.Cases {
+			list = append(list, c.ID+"="+cmp.Or(c.Failure, c.Verdict))
+		}
+	}
+	return list
 }
 
 // evaluation is evaluation.json as the manual describes it, with none of our own types.

@@ -38,14 +38,7 @@ func (p *project) appModel(steps ...llm.Model) (*project, *judgefake.Scripted) {
 
 // raw returns the base URL of a server that always gives the same response.
 func raw(t *testing.T, status int, body string, header ...string) string {
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		w.Header().Set("Content-Type", "application/json")
-		for pair := range slices.Chunk(header, 2) {
-			w.Header().Set(pair[0], pair[1])
-		}
-		w.WriteHeader(status)
-		fmt.Fprint(w, body)
-	}))
+	server := httptest.NewServer(respond(status, body, header...))
 	t.Cleanup(server.Close)
 	return server.URL + "/v1"
 }

@@ -33,18 +33,9 @@ type Folder struct {
 // a run which dies leaves nothing green behind. A shard also gets a file under
 // its own name, so that several can share a folder.
 func Begin(dir string, shard *report.Shard) (*Folder, error) {
-	f := &Folder{paths: []string{filepath.Join(dir, stem+".json")}}
-	if shard != nil {
-		f.paths = append(f.paths, filepath.Join(dir, fmt.Sprintf("shard-%d-of-%d.json", shard.Index, shard.Count)))
-	}
-	f.Path = f.paths[len(f.paths)-1]
-	if err := f.Write(report.Unfinished()); err != nil {
+	f := newFolder(dir, shard)
+	if err := f.clear(); err != nil {
 		return nil, err
-	}
-	for _, format := range view.Formats() {
-		if err := os.Remove(f.pathOf(format)); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return nil, err
-		}
 	}
 	for name := range strings.FieldsSeq(strings.ReplaceAll(os.Getenv("ASSAY_REPORT"), ",", " ")) {
 		format, err := view.FormatNamed(name)
@@ -56,6 +47,36 @@ func Begin(dir string, shard *report.Shard) (*Folder, error) {
 	var err error
 	f.Spool, err = spool.New(dir) // the system's temporary folder can be memory
 	return f, err
+}
+
+// Retire is what [Begin] does to the old reports, if there are any.
+func Retire(dir string, shard *report.Shard) error {
+	f := newFolder(dir, shard)
+	if _, err := os.Stat(f.paths[0]); err != nil {
+		return nil
+	}
+	return f.clear()
+}
+
+func newFolder(dir string, shard *report.Shard) *Folder {
+	f := &Folder{paths: []string{filepath.Join(dir, stem+".json")}}
+	if shard != nil {
+		f.paths = append(f.paths, filepath.Join(dir, fmt.Sprintf("shard-%d-of-%d.json", shard.Index, shard.Count)))
+	}
+	f.Path = f.paths[len(f.paths)-1]
+	return f
+}
+
+func (f *Folder) clear() error {
+	if err := f.Write(report.Unfinished()); err != nil {
+		return err
+	}
+	for _, format := range view.Formats() {
+		if err := os.Remove(f.pathOf(format)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	return nil
 }
 
 func (f *Folder) pathOf(format view.Format) string {

@@ -19,6 +19,9 @@ type Shard struct {
 	Cases int `json:"suite_cases"`
 	// Digest stands for the dataset, the baseline and the filter.
 	Digest string `json:"digest"`
+	// Commit and CICommit are the version of the code, where git and where CI could tell.
+	Commit   string `json:"commit,omitzero"`
+	CICommit string `json:"ci_commit,omitzero"`
 }
 
 const maxShards = 100_000
@@ -93,6 +96,7 @@ func merge(parts []part, problems []string) *Suite {
 	if first.Baseline != nil {
 		s.Baseline = &Comparison{Removed: first.Baseline.Removed}
 	}
+	s.Problems = append(s.Problems, otherCommit(parts)...)
 	seen := map[int]string{}
 	for _, p := range parts {
 		for _, problem := range p.Problems {
@@ -134,6 +138,21 @@ func difference(a, b part) string {
 		return "mode"
 	}
 	return ""
+}
+
+// otherCommit names two parts that ran different code, if any did. A part that could not tell differs from none.
+func otherCommit(parts []part) []string {
+	for _, commit := range []func(part) string{
+		func(p part) string { return p.shard().Commit },
+		func(p part) string { return p.shard().CICommit },
+	} {
+		known := slices.DeleteFunc(slices.Clone(parts), func(p part) bool { return commit(p) == "" })
+		if i := slices.IndexFunc(known, func(p part) bool { return commit(p) != commit(known[0]) }); i >= 0 {
+			return []string{fmt.Sprintf("%s and %s differ in their commit, %s and %s; run every shard from one commit",
+				known[0].path, known[i].path, commit(known[0]), commit(known[i]))}
+		}
+	}
+	return nil
 }
 
 // gaps says what the merged suite lacks.

@@ -76,6 +76,13 @@ func (s *Suite) check() error {
 	if s == nil || slices.Contains(s.Cases, nil) {
 		return errors.New("a suite or a case is null")
 	}
+	ids := make(map[string]bool, len(s.Cases))
+	for _, c := range s.Cases {
+		if ids[c.ID] {
+			return fmt.Errorf("two cases of %s have the id %s", text.Quote(s.Name), text.Quote(c.ID))
+		}
+		ids[c.ID] = true
+	}
 	if err := s.Policy.Validate(); err != nil {
 		return fmt.Errorf("the policy of %s: %w", text.Quote(s.Name), err)
 	}

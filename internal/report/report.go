@@ -50,7 +50,7 @@ func New(suites []*Suite) *Report {
 
 // Unfinished returns the report of a run that has begun.
 func Unfinished() *Report {
-	return &Report{Version: version, Verdict: Incomplete, Reason: "the run has not ended, or it was killed"}
+	return &Report{Version: version, Verdict: Incomplete, Reason: "the run has not ended, or it was killed, or it reached no suite"}
 }
 
 // Unloaded returns the result of a suite that could not run.

@@ -16,8 +16,8 @@ var (
 	buffers     = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 )
 
-// Spool moves the whole case to f, passed through scrub as JSON, and keeps only
-// its summary in memory.
+// Spool moves the whole case to f and keeps only its summary in memory. The detail
+// goes through scrub, as JSON. The summary does not, as the gate reads its names.
 func (c *Case) Spool(f *spool.File, scrub func([]byte) []byte) error {
 	buf := buffers.Get().(*bytes.Buffer)
 	defer buffers.Put(buf)
@@ -25,7 +25,12 @@ func (c *Case) Spool(f *spool.File, scrub func([]byte) []byte) error {
 	if err := json.MarshalWrite(buf, c, caseOptions); err != nil {
 		return fmt.Errorf("cannot store the result: %w", err)
 	}
-	c.Detail, c.spool, c.spooled = nil, f, f.Put(scrub(buf.Bytes()))
+	data := buf.Bytes()
+	// No string holds a bare quotation mark, so this can only be the detail's first key.
+	if detail := bytes.Index(data, []byte(`,"input":"`)); detail >= 0 {
+		data = append(data[:detail], scrub(data[detail:])...)
+	}
+	c.Detail, c.spool, c.spooled = nil, f, f.Put(data)
 	return nil
 }
 

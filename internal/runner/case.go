@@ -15,8 +15,8 @@ import (
 	"example.com/assay/policy"
 )
 
-// runCase measures a case, stores its recordings, and spools its result.
-func (r *run) runCase(ctx context.Context, c *dataset.Case) *report.Case {
+// runCase measures a case, stores its recordings, and spools its result. name is what the host calls it.
+func (r *run) runCase(ctx context.Context, c *dataset.Case, name string) *report.Case {
 	tape := r.store.Tape(c.ID)
 	trials, tapes := r.runTrials(ctx, c, tape)
 	log, kept := r.keep(tape, !slices.ContainsFunc(trials, func(m measurement) bool { return m.err != nil || !allMeasured(m.scores) }))
@@ -27,11 +27,11 @@ func (r *run) runCase(ctx context.Context, c *dataset.Case) *report.Case {
 	m, outcome := trials[shown], result.Outcome()
 	if outcome == policy.Pass && r.policy.Mutate && c.Label == "" {
 		tape := tapes[shown].Mutants()
-		result.Mutants = r.mutants(ctx, c, m, tape)
+		result.Mutants = r.mutants(ctx, c, asReplayed(m, tapes[shown]), tape)
 		more, _ := r.keep(tape, !slices.ContainsFunc(result.Mutants, func(m report.Mutant) bool { return m.Fate == report.Unmeasured }))
 		log.Usage, log.Missed = log.Usage.Plus(more.Usage), append(log.Missed, more.Missed...)
 		if len(more.Missed) > 0 {
-			result.Record = r.cfg.Command(c.ID, true)
+			result.Record = r.cfg.Command(name, true)
 		}
 	}
 	result.Usage, result.Planned = log.Usage, log.Missed
@@ -39,11 +39,11 @@ func (r *run) runCase(ctx context.Context, c *dataset.Case) *report.Case {
 	case outcome == policy.Pass:
 	case outcome == policy.Invalid && (log.Stopped || errors.Is(m.err, live.ErrStopped) || ctx.Err() != nil):
 		result.Stopped, result.Reason = true, "it did not finish, because the run was stopped"
-	case outcome == policy.Invalid && len(log.Missed) > 0:
-		result.Record = r.cfg.Command(c.ID, true)
+	case outcome == policy.Invalid && (len(log.Missed) > 0 || log.WantsOriginal):
+		result.Record = r.cfg.Command(name, true)
 		fallthrough
 	default:
-		result.Reason, result.Rerun = text.Clip(tape.Scrub(result.Reason), maxReason), r.cfg.Command(c.ID, false)
+		result.Reason, result.Rerun = text.Clip(tape.Scrub(result.Reason), maxReason), r.cfg.Command(name, false)
 	}
 	if err := result.Spool(r.spool, tape.ScrubJSON); err != nil {
 		result.SetOutcome(policy.Invalid)
@@ -63,7 +63,11 @@ func (r *run) attempt(ctx context.Context, c *dataset.Case, tape *fixture.Tape, 
 	if c.Target != nil && c.Target.Timeout > 0 {
 		limit += c.Target.Timeout // so that the target's own comes first
 	}
-	return g.run(ctx, tape, limit, code)
+	m := g.run(ctx, tape, limit, code)
+	if tape.Retake() {
+		m = g.run(ctx, tape, limit, code)
+	}
+	return m
 }
 
 // keep writes a tape's file. whole says that all which it holds was asked for.

@@ -56,7 +56,7 @@ type Config struct {
 	Partial bool
 	// Unaimed lets a suite load that has no target and no output at all.
 	Unaimed bool
-	// Command returns the command that runs the case with an id, or with none the
+	// Command returns the command that runs the case that the host calls name, or with none the
 	// whole suite, and if need be records it.
-	Command func(id string, update bool) string
+	Command func(name string, update bool) string
 }

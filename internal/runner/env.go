@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"regexp"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,16 +20,51 @@ import (
 
 func getenv(name string) string { return strings.TrimSpace(os.Getenv(name)) }
 
-// Mode returns the mode that ASSAY_MODE and a flag, if any, ask for.
+// variables are the names that Assay reads. Those on the second line are for its own tests.
+var variables = strings.Fields(`
+	ASSAY_MODE ASSAY_JUDGE ASSAY_EVALUATOR ASSAY_BUDGET ASSAY_MUTATE ASSAY_UPDATE_BASELINE ASSAY_SHARD ASSAY_REPORT ASSAY_OUT PASS_RATE
+	ASSAY_REALDATA ASSAY_NODE_MODULES ASSAY_LLAMA_SERVER ASSAY_LLAMA_MODEL ASSAY_TOOLS`)
+
+// notSettings matches a user's credentials, and what Kubernetes sets for a service named assay.
+var notSettings = regexp.MustCompile(`_(KEY|TOKEN|SECRET|PASSWORD)$|_SERVICE_(HOST|PORT)|_PORT($|_\d)`)
+
+// checkEnv reports the variables that are named as ours and would be ignored.
+func checkEnv(environ []string) error {
+	var errs []error
+	for _, pair := range environ {
+		name, value, _ := strings.Cut(pair, "=")
+		if runtime.GOOS == "windows" {
+			name = strings.ToUpper(name)
+		}
+		ours := strings.HasPrefix(strings.ToUpper(name), "ASSAY_")
+		if ours && strings.TrimSpace(value) != "" && !slices.Contains(variables, name) && !notSettings.MatchString(name) {
+			errs = append(errs, fmt.Errorf("unknown variable %s; %s", text.Line(name), suggestVariable(name)))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+func suggestVariable(name string) string {
+	public := variables[:slices.Index(variables, "PASS_RATE")+1]
+	if bare := name[len("ASSAY_"):]; slices.Contains(public, bare) {
+		name = bare
+	}
+	return text.Suggest(name, public)
+}
+
+// Mode returns the mode that ASSAY_MODE and a flag, if any, ask for. They may not contradict each other.
 func Mode(flag fixture.Mode) (fixture.Mode, error) {
-	mode, err := fixture.ParseMode(getenv("ASSAY_MODE"))
+	value := getenv("ASSAY_MODE")
+	mode, err := fixture.ParseMode(value)
 	switch {
 	case err != nil:
 		return fixture.Replay, fmt.Errorf("ASSAY_MODE: %w", err)
-	case flag == fixture.Update && (mode == fixture.Refresh || mode == fixture.DryRun):
+	case flag == "", flag == fixture.Update && (mode == fixture.Refresh || mode == fixture.DryRun):
 		return mode, nil // each says more than -update does
+	case value == "", flag == mode, flag == fixture.Replay, flag == fixture.DryRun && (mode == fixture.Update || mode == fixture.Replay):
+		return flag, nil
 	}
-	return cmp.Or(flag, mode), nil
+	return fixture.Replay, fmt.Errorf("ASSAY_MODE is %s, and the flag -%s asks for another mode; remove one", mode, flag)
 }
 
 // overrideBudget applies a flag or ASSAY_BUDGET, such as calls=200,usd=5.

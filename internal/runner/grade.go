@@ -6,12 +6,14 @@ import (
 
 	"example.com/assay/check"
 	"example.com/assay/eval"
+	"example.com/assay/internal/dataset"
 	"example.com/assay/internal/grade"
 	"example.com/assay/policy"
 )
 
 // grade runs the deterministic checks, and then the judges that are still worth paying for.
-func (s *Suite) grade(ctx context.Context, c eval.Case, out eval.Output, evaluators []eval.Evaluator) []eval.Score {
+func (s *Suite) grade(ctx context.Context, given *dataset.Case, out eval.Output, evaluators []eval.Evaluator) []eval.Score {
+	c := given.Case
 	if len(out.Citations) > 0 && c.Label == "" {
 		evaluators = slices.Insert(evaluators, 0, check.KnownCitations())
 	}
@@ -22,15 +24,17 @@ func (s *Suite) grade(ctx context.Context, c eval.Case, out eval.Output, evaluat
 			Reasoning: "not called, because a check had already failed the case",
 		}
 	}
-	grade.Into(ctx, scores, evaluators, func(e eval.Evaluator) bool { return e.Needs == 0 }, c, out)
+	isAgentJudge := func(i int) bool { return asksAgentJudge(given) && i == len(evaluators)-1 }
+	grade.Into(ctx, scores, evaluators, func(i int) bool { return evaluators[i].Needs == 0 }, c, out)
 	sofar := s.worst(c, scores)
-	grade.Into(ctx, scores, evaluators, func(e eval.Evaluator) bool {
+	grade.Into(ctx, scores, evaluators, func(i int) bool {
 		// A tolerated failure must not hide one that would fail the run.
+		e := &evaluators[i]
 		couldBlock := e.Severity == eval.Critical || e.Severity == "" && e.Children != nil
-		return e.Needs != 0 && e.Type != agentType && (sofar == policy.Pass || sofar == policy.Miss && couldBlock)
+		return e.Needs != 0 && !isAgentJudge(i) && (sofar == policy.Pass || sofar == policy.Miss && couldBlock)
 	}, c, out)
-	if c.Grading.Mode != "" && s.worst(c, scores) == policy.Pass {
-		grade.Into(ctx, scores, evaluators, func(e eval.Evaluator) bool { return e.Type == agentType }, c, out)
+	if asksAgentJudge(given) && s.worst(c, scores) == policy.Pass {
+		grade.Into(ctx, scores, evaluators, isAgentJudge, c, out)
 	}
 	return scores
 }

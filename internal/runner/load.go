@@ -15,6 +15,7 @@ import (
 	"example.com/assay/internal/dataset"
 	"example.com/assay/internal/doc"
 	"example.com/assay/internal/fixture"
+	"example.com/assay/internal/phrase"
 	"example.com/assay/internal/report"
 	"example.com/assay/internal/secret"
 	"example.com/assay/internal/target"
@@ -42,7 +43,7 @@ type Suite struct {
 	secrets           *secret.Set
 	redact, normalize func(string) string
 	dimensions        map[eval.Category]eval.Evaluator
-	declines          []*regexp.Regexp
+	declines          []*phrase.Pattern
 	// keepStale is set when this run may not ask for all that a usual one does.
 	keepStale bool
 }
@@ -56,7 +57,7 @@ func Load(cfg Config) (*Suite, error) {
 	s.mode, modeErr = Mode(cfg.Mode)
 	set, casesErr := loadCases(cfg)
 	s.policy, policyErr = dataset.LoadPolicy(cfg.Root, set.Policy, cfg.Policy)
-	if err := doc.Join([]error{modeErr, shardErr, policyErr, s.overridePassRate(), s.overrideBudget(), s.overrideSwitches(), casesErr}); err != nil {
+	if err := doc.Join([]error{checkEnv(os.Environ()), modeErr, shardErr, policyErr, s.overridePassRate(), s.overrideBudget(), s.overrideSwitches(), casesErr}); err != nil {
 		return nil, err
 	}
 	s.cases, s.notes = set.Cases, append(s.notes, set.Notes...)
@@ -64,7 +65,11 @@ func Load(cfg Config) (*Suite, error) {
 	s.redact, s.normalize = rewriter(set.Redact, secret.Mask, cfg.Redact), rewriter(set.Normalize, "[volatile]", cfg.Normalize)
 	s.dimensions = dimensionJudges(s.policy)
 	for _, pattern := range s.policy.DeclinePatterns {
-		s.declines = append(s.declines, regexp.MustCompile("(?i)"+pattern)) // the policy is valid
+		p, err := phrase.Compile(pattern, true)
+		if err != nil {
+			return nil, fmt.Errorf("decline_patterns: %w", err)
+		}
+		s.declines = append(s.declines, p)
 	}
 	if err := doc.Join([]error{s.overrideGrading(), s.loadTargets()}); err != nil {
 		return nil, err
@@ -93,9 +98,21 @@ func (s *Suite) loadBaseline() (err error) {
 		if c.Label == "" {
 			ids = append(ids, c.ID)
 		}
+		if masked := s.maskedID(c.ID); masked != "" && s.policy.FailOnRegression != "" && !s.cfg.UpdateBaseline {
+			return doc.Pos{File: report.BaselinePath(s.cfg.Name)}.Errorf(
+				"the id %q is masked, so it cannot be matched with its case; write the baseline again with -update-baseline", masked)
+		}
 	}
 	s.comparison = s.baseline.Start(ids)
 	return nil
+}
+
+// maskedID returns the redacted id under which the baseline holds a case, if it does.
+func (s *Suite) maskedID(id string) string {
+	if s.redact != nil && s.baseline[id] == nil && s.baseline[s.redact(id)] != nil {
+		return s.redact(id)
+	}
+	return ""
 }
 
 // NameOf returns the name that a suite takes from the path of its dataset.

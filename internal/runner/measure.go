@@ -6,13 +6,15 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 
 	"example.com/assay/eval"
 	"example.com/assay/internal/dataset"
 	"example.com/assay/internal/fixture"
+	"example.com/assay/internal/grade"
+	"example.com/assay/internal/phrase"
+	"example.com/assay/internal/said"
 	"example.com/assay/internal/target"
 	"example.com/assay/judge"
 	"example.com/assay/policy"
@@ -56,7 +58,10 @@ func (s *Suite) measure(ctx context.Context, app target.Target, c *dataset.Case,
 	if s.embedder != nil {
 		ctx = judge.WithEmbedder(ctx, tape.Embedder(s.embeddings, s.embedder))
 	}
-	m.scores = s.grade(ctx, c.Case, *m.output, evaluators)
+	if tape.Sight() != fixture.Clear {
+		ctx = grade.WithReferee(ctx, referee{tape, s.cfg.Redact != nil}.evaluate)
+	}
+	m.scores = s.grade(ctx, c, *m.output, evaluators)
 	if m.err = tape.AppErr(); m.err == nil {
 		m.outcome = s.policy.Classify(c.Case, m.scores)
 	}
@@ -65,7 +70,7 @@ func (s *Suite) measure(ctx context.Context, app target.Target, c *dataset.Case,
 
 func (s *Suite) output(ctx context.Context, app target.Target, c eval.Case, tape *fixture.Tape) (eval.Output, error) {
 	if app == nil {
-		return s.complete(*c.Output)
+		return s.complete(c, *c.Output)
 	}
 	stop := tape.Stopwatch()
 	out, err := app.Run(ctx, c, tape)
@@ -80,17 +85,22 @@ func (s *Suite) output(ctx context.Context, app target.Target, c eval.Case, tape
 		out.LatencyMS = new(float64(elapsed.Microseconds()) / 1000)
 	}
 	out.CostUSD = cmp.Or(out.CostUSD, usd)
-	return s.complete(out)
+	return s.complete(c, out)
 }
 
 // complete checks an output and fills in what follows from the rest of it.
-func (s *Suite) complete(out eval.Output) (eval.Output, error) {
+func (s *Suite) complete(c eval.Case, out eval.Output) (eval.Output, error) {
 	if err := out.Confidence.UnmarshalText([]byte(out.Confidence)); err != nil {
 		return out, fmt.Errorf("the output's confidence: %w", err)
 	}
 	for _, amount := range []*float64{out.LatencyMS, out.CostUSD} {
 		if amount != nil && (*amount < 0 || math.IsNaN(*amount) || math.IsInf(*amount, 0)) {
 			return out, fmt.Errorf("the output's latency or cost is %v; want 0 or more, or none", *amount)
+		}
+	}
+	for i, m := range out.Transcript { // one that was built in Go has been through no reader
+		if !slices.Contains([]string{"system", "user", "assistant", "tool"}, m.Role) {
+			return out, fmt.Errorf("message %d of the output's transcript has the role %q; want system, user, assistant or tool", i+1, m.Role)
 		}
 	}
 	if out.Answer == "" && out.Data != nil {
@@ -103,9 +113,12 @@ func (s *Suite) complete(out eval.Output) (eval.Output, error) {
 		out.Answer = strings.TrimSpace(data.String())
 	}
 	if out.Answer == "" {
-		out.Answer = out.Transcript.FinalText()
+		out.Answer = said.Messages(c, out).FinalText()
 	}
-	out.Declined = out.Declined || out.Confidence == eval.None ||
-		slices.ContainsFunc(s.declines, func(re *regexp.Regexp) bool { return re.MatchString(out.Answer) })
+	out.Declined = out.Declined || out.Confidence == eval.None || slices.ContainsFunc(s.declines, func(p *phrase.Pattern) bool {
+		answer, _ := phrase.AfterReasoning(out.Answer)
+		_, found := p.FindLoosely(answer)
+		return found
+	})
 	return out, nil
 }

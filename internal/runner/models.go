@@ -104,7 +104,7 @@ func (s *Suite) loadTargets() error {
 	var errs []error
 	for _, c := range s.cases {
 		spec := c.Target
-		if _, seen := s.targets[spec]; !seen && spec != nil && s.cfg.Target == nil {
+		if _, seen := s.targets[spec]; !seen && spec != nil && !spec.IsNone() && s.cfg.Target == nil {
 			t, err := target.New(spec, s.secrets)
 			s.targets[spec], errs = t, append(errs, err)
 		}
@@ -114,7 +114,7 @@ func (s *Suite) loadTargets() error {
 
 // target returns the app that answers c, or nil if its own output is graded.
 func (s *Suite) target(c *dataset.Case) target.Target {
-	if c.Label != "" {
+	if c.Label != "" || c.Target.IsNone() {
 		return nil
 	}
 	if s.cfg.Target != nil {

@@ -29,7 +29,7 @@ func (r *run) mutants(ctx context.Context, c *dataset.Case, good measurement, ta
 			if err != nil {
 				return measurement{err: err}
 			}
-			return r.answer(ctx, r.target(d), trialOf(whole, 0).Case, own)
+			return asReplayed(r.answer(ctx, r.target(d), trialOf(whole, 0).Case, own), own)
 		}); other.err != nil {
 			unmeasured(mutate.Swap, "the answer to "+text.Quote(d.ID)+" was wanted", other)
 		}

@@ -25,9 +25,9 @@ import (
 )
 
 // A Host decides which cases run, and shows each result. It calls measure only
-// if the case is selected, and reports whether all went as the result
-// says. It is called from several goroutines at once.
-type Host func(id string, measure func() *report.Case) (ok bool)
+// if the case is selected, with the name that selects it again, and reports
+// whether all went as the result says. It is called from several goroutines at once.
+type Host func(id string, measure func(name string) *report.Case) (ok bool)
 
 // A run is one pass over a suite.
 type run struct {
@@ -71,9 +71,9 @@ func (s *Suite) Run(ctx context.Context, details *spool.File, host Host) *report
 	for range min(s.workers(), len(selected)) {
 		wg.Go(func() {
 			for i := int(next.Add(1) - 1); i < len(selected); i = int(next.Add(1) - 1) {
-				ok[i] = host(selected[i].ID, func() *report.Case {
+				ok[i] = host(selected[i].ID, func(name string) *report.Case {
 					growStack()
-					results[i] = r.runCase(ctx, selected[i])
+					results[i] = r.runCase(ctx, selected[i], name)
 					return results[i]
 				})
 				selected[i] = nil

@@ -66,6 +66,7 @@ func (s *Suite) describeShard(files []string) error {
 	}
 	fmt.Fprintf(h, "%v %q\n", s.cfg.Evaluators, s.cfg.Filter)
 	err := json.MarshalWrite(h, []any{s.cfg.Cases, s.baseline}, json.Deterministic(true), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+	s.shard.Commit, s.shard.CICommit = commits(s.cfg.Root)
 	s.shard.Cases, s.shard.Digest = len(s.cases), fmt.Sprintf("%.12x", h.Sum(nil))
 	return err
 }

@@ -53,7 +53,7 @@ func TestAnyShardingMergesToTheWholeRun(t *testing.T) {
 		run := func(shard string) *report.Report {
 			s, err := Load(Config{Root: root, Dataset: "cases.yaml", Mode: fixture.Live, Shard: shard, Command: func(id string, _ bool) string { return id }})
 			testkit.Must(t, err)
-			return report.New([]*report.Suite{s.Run(t.Context(), details, func(_ string, measure func() *report.Case) bool { return measure() != nil })})
+			return report.New([]*report.Suite{s.Run(t.Context(), details, func(id string, measure func(string) *report.Case) bool { return measure(id) != nil })})
 		}
 
 		count := rapid.IntRange(1, 9).Draw(rt, "shards")

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"sync"
 
+	"example.com/assay/eval"
 	"example.com/assay/internal/dataset"
 	"example.com/assay/internal/fixture"
 	"example.com/assay/internal/report"
@@ -21,7 +22,7 @@ const maxRepeats = 1000
 func (s *Suite) settleTrials(c *dataset.Case) error {
 	own := c.Trials
 	if c.Label == "" {
-		c.Trials = cmp.Or(own, s.cfg.Trials, c.SharedTrials)
+		c.Trials = dataset.MergeTrials(own, s.cfg.Trials, c.SharedTrials)
 	}
 	c.Trials.Count = cmp.Or(len(c.Outputs), c.Trials.Count, 1)
 	switch t := c.Trials; {
@@ -31,7 +32,7 @@ func (s *Suite) settleTrials(c *dataset.Case) error {
 		return fmt.Errorf("it has %d outputs for %d trials; make them agree, or leave out the count", t.Count, own.Count)
 	case t.Count < 1 || t.Count > maxRepeats:
 		return fmt.Errorf("it has %d trials; want 1 to %d", t.Count, maxRepeats)
-	case t.Pass < 0 || t.Pass.Of(t.Count) > t.Count:
+	case t.Pass < eval.All || t.Pass.Of(t.Count) > t.Count:
 		return fmt.Errorf("%d of its %s must pass, so it never could; lower pass, or raise count", t.Pass, text.Count(t.Count, "trial"))
 	}
 	return nil

@@ -12,7 +12,10 @@ import (
 	"example.com/assay/eval"
 	"example.com/assay/internal/dataset"
 	"example.com/assay/internal/fixture"
+	"example.com/assay/internal/grade"
 	"example.com/assay/internal/jsonval"
+	"example.com/assay/internal/phrase"
+	"example.com/assay/internal/said"
 	"example.com/assay/internal/target"
 )
 
@@ -37,6 +40,9 @@ func (s *Suite) validateTurns(c *dataset.Case) error {
 	case s.target(c) != nil:
 		return s.target(c).Check(c.Case)
 	case s.cfg.Partial || s.cfg.Unaimed:
+	case c.Stray != nil && c.Label == "":
+		return fmt.Errorf("it has a ready answer, which would be graded in place of the target at %s; "+
+			"if it is the reference, map its column to expected; to grade it, draw on its file from a header with target: none", c.Stray)
 	case len(c.Turns) == 0 && !c.Ready():
 		return errors.New("there is nothing to grade; give the case an output, or the suite a target")
 	case slices.ContainsFunc(c.Turns, func(t eval.Turn) bool { return t.Output == nil }):
@@ -55,31 +61,30 @@ func (s *Suite) converse(ctx context.Context, app target.Target, c eval.Case, ta
 		if err != nil {
 			return nil, whole, fmt.Errorf("turn %d: %w", i+1, err)
 		}
-		out.Transcript = since(turn, out.Transcript)
-		steps, answers = append(steps, step{turn, out}), append(answers, out.Answer)
+		_, reportsCalls := said.Calls(turn, out)
+		out.Transcript = said.Since(turn, out.Transcript)
+		answer, _ := phrase.AfterReasoning(out.Answer)
+		steps, answers = append(steps, step{turn, out}), append(answers, answer)
 
-		said := out.Transcript
-		if len(said) == 0 {
-			said = eval.Transcript{{Role: "assistant", Text: out.Answer, Calls: out.ToolCalls}}
+		response := out.Transcript
+		if len(response) == 0 {
+			response = eval.Transcript{{Role: "assistant", Text: out.Answer, Calls: out.ToolCalls}}
+		} else if answer != out.Answer && response.FinalText() != out.Answer { // bans read the reasoning too
+			response = append(slices.Clip(response), eval.Message{Role: "assistant", Text: out.Answer})
 		}
-		whole.Transcript = slices.Concat(whole.Transcript, eval.Transcript{{Role: "user", Text: turn.Input}}, said)
+		whole.Transcript = slices.Concat(whole.Transcript, eval.Transcript{{Role: "user", Text: turn.Input}}, response)
+		if calls, _ := said.Calls(turn, out); reportsCalls {
+			whole.ToolCalls = append(append([]eval.ToolCall{}, whole.ToolCalls...), calls...)
+		}
+		if out.Data != nil {
+			whole.Data = out.Data
+		}
 		whole.Passages, whole.Citations = union(whole.Passages, out.Passages), union(whole.Citations, out.Citations)
 		whole.LatencyMS, whole.CostUSD = sum(whole.LatencyMS, out.LatencyMS), sum(whole.CostUSD, out.CostUSD)
 		whole.Declined, whole.Confidence = out.Declined, out.Confidence
 	}
 	whole.Answer = strings.Join(answers, "\n\n")
 	return steps, whole, nil
-}
-
-// since returns what followed the user's turn. A target may give that alone, or
-// the whole conversation so far.
-func since(turn eval.Case, t eval.Transcript) eval.Transcript {
-	for i, m := range slices.Backward(t) {
-		if m.Role == "user" && strings.Contains(m.Text, turn.Input) {
-			return t[i+1:]
-		}
-	}
-	return t
 }
 
 func union[T comparable](list, more []T) []T {
@@ -108,9 +113,15 @@ func turnEvaluators(i int, st step, rules func([]eval.Evaluator) []eval.Evaluato
 		tied := e.Named(fmt.Sprintf("turn %d: %s", i+1, e))
 		tied.Validate = func(eval.Case) error { return e.Check(st.c) }
 		tied.Children = e.Children[:0] // still a composite if it was one, and its children are checked above
+		if e.Needs == 0 {
+			tied.Children = []eval.Evaluator{} // so that a referee is given the turn's output, and not the whole
+		}
 		if e.Run != nil {
-			tied.Run = func(ctx context.Context, _ eval.Case, _ eval.Output) (eval.Score, error) {
-				return e.Run(ctx, st.c, st.out)
+			tied.Run = func(ctx context.Context, _ eval.Case, _ eval.Output) (s eval.Score, err error) {
+				if s = grade.One(ctx, e, st.c, st.out); s.Verdict == eval.Invalid {
+					err = errors.New(s.Reasoning)
+				}
+				return s, err
 			}
 		}
 		list[j] = tied

@@ -67,7 +67,7 @@ func (s *Suite) validateCase(c *dataset.Case) (needs eval.Needs, errs []error) {
 		add(e.Check(c.Case))
 	}
 	switch {
-	case s.cfg.Partial || slices.ContainsFunc(evaluators, func(e eval.Evaluator) bool { return s.gates(c, e) }):
+	case s.cfg.Partial || s.gates(c, evaluators):
 	case c.Label != "":
 		add(errors.New("it has a label, and no judge grades it; add a category or a judged evaluator"))
 	default:
@@ -76,15 +76,19 @@ func (s *Suite) validateCase(c *dataset.Case) (needs eval.Needs, errs []error) {
 	return needs, errs
 }
 
-// gates reports whether e can fail c for the quality of its answer.
-func (s *Suite) gates(c *dataset.Case, e eval.Evaluator) bool {
-	if e.Type == dimensionsType {
-		return slices.ContainsFunc(s.policy.RequiredDimensions[c.Category], func(name string) bool {
-			return slices.Contains(s.policy.GatingDimensions, name)
-		})
+// gates reports whether any of c's evaluators can fail it for the quality of its answer.
+func (s *Suite) gates(c *dataset.Case, evaluators []eval.Evaluator) bool {
+	if asksAgentJudge(c) {
+		// In the hybrid mode it can only overturn rules, so there must be some.
+		if evaluators = evaluators[:len(evaluators)-1]; c.Grading.Mode != eval.Hybrid || c.Label != "" {
+			return true
+		}
 	}
-	if e.Type == agentType && c.Grading.Mode == eval.Hybrid && c.Label == "" {
-		return false // it can only overturn rules, so there must be some
+	if _, rated := s.dimensions[c.Category]; rated {
+		gating := func(name string) bool { return slices.Contains(s.policy.GatingDimensions, name) }
+		if evaluators = evaluators[:len(evaluators)-1]; slices.ContainsFunc(s.policy.RequiredDimensions[c.Category], gating) {
+			return true
+		}
 	}
-	return e.Severity != eval.Report
+	return slices.ContainsFunc(evaluators, func(e eval.Evaluator) bool { return e.Severity != eval.Report })
 }

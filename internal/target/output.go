@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"unicode/utf8"
 
 	"example.com/assay/eval"
 	"example.com/assay/internal/doc"
@@ -12,9 +13,13 @@ import (
 
 // readOutput reads what an app gave back: an output object, or else the answer as text.
 func readOutput(data []byte, format string) (eval.Output, error) {
-	data = bytes.TrimSpace(bytes.TrimPrefix(data, []byte("\ufeff")))
-	if len(data) == 0 {
+	switch data = trimReply(data); {
+	case len(data) == 0:
 		return eval.Output{}, errors.New(`it gave nothing back; for a blank answer, give {"answer": ""}`)
+	case !utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0:
+		return eval.Output{}, fmt.Errorf("it gave %s, which is not UTF-8 text; have it send UTF-8", text.Quote(string(data)))
+	case eventStream.Match(data):
+		return eval.Output{}, fmt.Errorf("%w\n%s", errStream, text.Quote(string(data)))
 	}
 	n, isObject := outputObject(data)
 	_, endsInObject := outputObject(data[bytes.LastIndexByte(data, '\n')+1:])
@@ -29,6 +34,8 @@ func readOutput(data []byte, format string) (eval.Output, error) {
 	}
 	return eval.Output{Answer: text.LF(string(data))}, nil
 }
+
+func trimReply(data []byte) []byte { return bytes.TrimSpace(bytes.TrimPrefix(data, []byte("\ufeff"))) }
 
 // outputObject parses data if it is a JSON object with one of an output's own keys.
 func outputObject(data []byte) (doc.Node, bool) {

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"net/url"
 	"slices"
@@ -118,18 +117,32 @@ func (s *service) Run(ctx context.Context, c eval.Case, tape *fixture.Tape) (eva
 	}
 	defer resp.Body.Close()
 	tape.Secrets().AddHeader(resp.Header)
-	data, err := io.ReadAll(http.MaxBytesReader(nil, resp.Body, 256<<20))
+	data, err := text.ReadReply(resp.Body)
+	if err != nil {
+		return eval.Output{}, err
+	}
+	excerpt := func() string { return text.Quote(tape.Scrub(string(data))) }
+	if resp.StatusCode/100 != 2 {
+		return eval.Output{}, fmt.Errorf("it answered %s: %s", resp.Status, excerpt())
+	}
+	decoded, err := replyText(resp.Header, data, s.format)
 	switch {
 	case err != nil:
-		return eval.Output{}, err
-	case resp.StatusCode/100 != 2:
-		return eval.Output{}, fmt.Errorf("it answered %s: %s", resp.Status, text.Quote(tape.Scrub(string(data))))
+		return eval.Output{}, fmt.Errorf("%w\n%s", err, excerpt())
 	case s.output != nil:
-		return s.mapReply(data)
+		return s.mapReply(decoded)
+	case s.format == "text":
+		return readOutput(decoded, s.format)
 	}
-	if _, isOutput := outputObject(data); !isOutput && s.format != "text" && jsontext.Value(data).Kind() == '{' {
+	value, declaresJSON := jsontext.Value(trimReply(decoded)), strings.Contains(resp.Header.Get("Content-Type"), "json")
+	_, isOutput := outputObject(value)
+	var answer string
+	switch kind := value.Kind(); {
+	case declaresJSON && kind == '"' && s.format != "json" && json.Unmarshal(value, &answer) == nil:
+		return eval.Output{Answer: text.LF(answer)}, nil
+	case !isOutput && kind == '{', declaresJSON && (kind == '[' || kind == 'n') && value.IsValid():
 		// Graded as text, an error in a 200 could pass.
-		return eval.Output{}, fmt.Errorf("it answered %s, which is not an output object; map it with output, or set format: text", text.Quote(tape.Scrub(string(data))))
+		return eval.Output{}, fmt.Errorf("it answered %s, which is not an output object; map it with output, or set format: text", excerpt())
 	}
-	return readOutput(data, s.format)
+	return readOutput(value, s.format)
 }

@@ -17,8 +17,11 @@ import (
 	"example.com/assay/llm"
 )
 
-// A Spec is a header's "target". It has one of Command, HTTP and Model.
+// A Spec is a header's "target". It has one of Command, HTTP and Model, or is the word none.
 type Spec struct {
+	// Word is "none" for a file whose ready outputs are graded, whatever target the suite has.
+	Word string `json:"type" doc:"shorthand,enum=none"`
+
 	Command []string          `json:"command"`
 	Env     map[string]string `json:"env"`
 
@@ -38,6 +41,11 @@ type Spec struct {
 	Pos doc.Pos `json:"-"`
 }
 
+// IsNone reports whether s says that there is no target. A nil Spec says nothing.
+func (s *Spec) IsNone() bool {
+	return s != nil && s.Word != "" && s.Command == nil && s.HTTP == nil && s.Model == nil
+}
+
 // A Target is an app that is ready to run.
 type Target interface {
 	// Run puts c to the app, whose model calls go to tape.
@@ -52,6 +60,8 @@ type Target interface {
 func New(spec *Spec, secrets *secret.Set) (t Target, err error) {
 	command, service, model := spec.Command != nil, spec.HTTP != nil, spec.Model != nil
 	switch {
+	case spec.Word != "":
+		err = errors.New("it is none, and names an app too; keep one")
 	case spec.Timeout < 0:
 		err = errors.New("the timeout is negative")
 	case !command && spec.Env != nil, !model && spec.System+spec.Prompt != "":

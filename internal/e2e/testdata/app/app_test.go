@@ -43,7 +43,7 @@ func run(t *testing.T, dataset string) {
 	s := evaltest.Suite{
 		Name:    os.Getenv("APP_NAME"),
 		Dataset: dataset,
-		Types:   map[string]evaltest.Type{"fixed": fixed},
+		Types:   map[string]evaltest.Type{"fixed": fixed, "agent": never, "dimensions": never, "has_data": hasData},
 	}
 	if os.Getenv("APP_NO_TARGET") == "" {
 		s.Target = target
@@ -72,6 +72,22 @@ func fixed(decode func(any) error) (eval.Evaluator, error) {
 	}}, err
 }
 
+// never fails every output. It is registered under names that Assay has for graders of its own.
+func never(func(any) error) (eval.Evaluator, error) {
+	return eval.Evaluator{Needs: eval.NeedsJudge, Severity: eval.Critical, Run: func(context.Context, eval.Case, eval.Output) (eval.Score, error) {
+		return eval.Failed("it was run"), nil
+	}}, nil
+}
+
+func hasData(func(any) error) (eval.Evaluator, error) {
+	return eval.Evaluator{Run: func(_ context.Context, _ eval.Case, out eval.Output) (eval.Score, error) {
+		if out.Data == nil {
+			return eval.Failed("there is no Data"), nil
+		}
+		return eval.Passed("Data is %v", out.Data), nil
+	}}, nil
+}
+
 var tries sync.Map
 
 func target(ctx context.Context, c eval.Case) (eval.Output, error) {
@@ -96,6 +112,10 @@ func target(ctx context.Context, c eval.Case) (eval.Output, error) {
 			answer += " after " + m.Role + " " + m.Text
 		}
 		return eval.Output{Answer: answer}, nil
+	case "data": // a structured answer beside the transcript
+		return eval.Output{Transcript: c.Output.Transcript, Data: map[string]string{"status": "ok"}}, nil
+	case "own-role":
+		return eval.Output{Answer: "Bye", Transcript: eval.Transcript{{Role: "bot", Text: "Have a gift card"}}}, nil
 	case "clock":
 		return eval.Output{Answer: "It is now " + time.Now().Format("15:04:05.000000")}, nil
 	case "ask", "stream":

@@ -1,0 +1,106 @@
+package check
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"example.com/assay/internal/text"
+)
+
+// The keywords of JSON Schema, by what they hold.
+var (
+	holdSchemas = strings.Fields(`additionalItems additionalProperties allOf anyOf contains contentSchema else if items not oneOf
+		prefixItems propertyNames then unevaluatedItems unevaluatedProperties`)
+	holdSchemasByName = strings.Fields(`$defs definitions dependencies dependentSchemas patternProperties properties`)
+	holdRules         = strings.Fields(`$dynamicRef $recursiveRef $ref const dependentRequired enum exclusiveMaximum exclusiveMinimum format
+		maxContains maximum maxItems maxLength maxProperties minContains minimum minItems minLength minProperties multipleOf pattern required
+		type uniqueItems`)
+	// Those after writeOnly are what OpenAPI, Gemini and editors add.
+	holdNotes = strings.Fields(`$anchor $comment $dynamicAnchor $id $recursiveAnchor $schema $vocabulary contentEncoding contentMediaType
+		default deprecated description examples id readOnly title writeOnly
+		discriminator enumNames errorMessage example externalDocs markdownDescription nullable propertyOrdering xml`)
+)
+
+// drafts holds the first and last draft that know a keyword, where not all do.
+var drafts = map[string][2]int{
+	"const": {6, 2020}, "contains": {6, 2020}, "propertyNames": {6, 2020},
+	"if": {7, 2020}, "then": {7, 2020}, "else": {7, 2020},
+	"dependentRequired": {2019, 2020}, "dependentSchemas": {2019, 2020}, "maxContains": {2019, 2020}, "minContains": {2019, 2020},
+	"unevaluatedItems": {2019, 2020}, "unevaluatedProperties": {2019, 2020},
+	"prefixItems": {2020, 2020}, "$dynamicRef": {2020, 2020}, "$recursiveRef": {2019, 2019}, "additionalItems": {4, 2019},
+}
+
+var formats = strings.Fields(`date date-time duration email hostname ipv4 ipv6 iri iri-reference json-pointer period regex
+	relative-json-pointer semver time uri uri-reference uri-template uuid`)
+
+// ignoredKeyword returns an error for the first thing in a schema that validation
+// would pass over, as the standard tells it to. at is the path to the schema.
+func ignoredKeyword(schema any, draft int, at string) (err error) {
+	if list, ok := schema.([]any); ok {
+		for i, item := range list {
+			err = cmp.Or(err, ignoredKeyword(item, draft, fmt.Sprintf("%s/%d", at, i)))
+		}
+	}
+	object, _ := schema.(map[string]any)
+	for _, key := range slices.Sorted(maps.Keys(object)) {
+		if why := whyIgnored(object, key, draft); why != "" {
+			return fmt.Errorf("the schema's %s/%s would be ignored; %s", at, key, why)
+		}
+		if slices.Contains(holdSchemas, key) {
+			err = cmp.Or(err, ignoredKeyword(object[key], draft, at+"/"+key))
+		} else if named, ok := object[key].(map[string]any); ok && slices.Contains(holdSchemasByName, key) {
+			for _, name := range slices.Sorted(maps.Keys(named)) {
+				err = cmp.Or(err, ignoredKeyword(named[name], draft, at+"/"+key+"/"+name))
+			}
+		}
+	}
+	return err
+}
+
+// whyIgnored returns the cause and the remedy, or "" if the keyword takes effect or is only a note.
+func whyIgnored(schema map[string]any, key string, draft int) string {
+	known := slices.Concat(holdSchemas, holdSchemasByName, holdRules)
+	span, dated := drafts[key]
+	format, _ := schema[key].(string)
+	switch {
+	case slices.Contains(holdNotes, key), strings.HasPrefix(key, "x-"), key == "$defs", key == "definitions":
+	case !slices.Contains(known, key):
+		return unknownKeyword(schema, key, known)
+	case dated && (draft < span[0] || draft > span[1]):
+		return "its draft does not have that keyword; change $schema"
+	case draft < 2019 && key != "$ref" && schema["$ref"] != nil:
+		return "its draft reads nothing beside $ref; put the two under allOf"
+	case (key == "then" || key == "else") && schema["if"] == nil:
+		return `it needs an "if" beside it`
+	case key == "format" && !slices.Contains(formats, format):
+		if near := misspeltFormat(format); near != "" {
+			return fmt.Sprintf("did you mean %q?", near)
+		}
+	}
+	return ""
+}
+
+func unknownKeyword(schema map[string]any, key string, known []string) string {
+	for _, wrapper := range []string{"schema", "json_schema", "parameters", "input_schema"} {
+		if _, wraps := schema[wrapper].(map[string]any); wraps {
+			return fmt.Sprintf("this is a provider's wrapper, so give only what is under %q", wrapper)
+		}
+	}
+	if near := text.Nearest(key, known); near != "" {
+		return fmt.Sprintf("did you mean %q?", near)
+	}
+	return `it is no keyword, so put a field under "properties", or start a note's name with x-`
+}
+
+// misspeltFormat lets through the formats that generators add as notes, such as int32 and uuid4.
+func misspeltFormat(format string) string {
+	for _, known := range formats {
+		if _, near := text.Distance(text.Key(format), text.Key(known), 1); near && !strings.HasPrefix(format, "uuid") {
+			return known
+		}
+	}
+	return ""
+}

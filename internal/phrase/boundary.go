@@ -1,0 +1,82 @@
+package phrase
+
+import (
+	"regexp/syntax"
+	"unicode"
+	"unicode/utf8"
+)
+
+// A thread is one way in which a match that began at start could go on.
+type thread struct {
+	pc    uint32
+	start int
+}
+
+// run returns where prog first matches s, as package regexp would but for the
+// meaning of a word boundary. It follows all threads in step, so its time is linear.
+func run(prog *syntax.Prog, s string) (match []int) {
+	var (
+		waiting, ready []thread
+		visited        = make([]int, len(prog.Inst)) // the last position, plus 1
+		pos            int
+		context        syntax.EmptyOp
+		follow         func(thread)
+	)
+	follow = func(t thread) {
+		if visited[t.pc] > pos {
+			return
+		}
+		visited[t.pc] = pos + 1
+		switch inst := &prog.Inst[t.pc]; inst.Op {
+		case syntax.InstFail:
+		case syntax.InstAlt, syntax.InstAltMatch:
+			follow(thread{inst.Out, t.start})
+			follow(thread{inst.Arg, t.start})
+		case syntax.InstNop, syntax.InstCapture:
+			follow(thread{inst.Out, t.start})
+		case syntax.InstEmptyWidth:
+			if syntax.EmptyOp(inst.Arg)&^context == 0 {
+				follow(thread{inst.Out, t.start})
+			}
+		default:
+			ready = append(ready, t)
+		}
+	}
+	for previous := rune(-1); pos <= len(s) && (match == nil || len(waiting) > 0); {
+		next, width := rune(-1), 1
+		if pos < len(s) {
+			next, width = utf8.DecodeRuneInString(s[pos:])
+		}
+		if context, ready = between(previous, next), ready[:0]; match == nil {
+			waiting = append(waiting, thread{uint32(prog.Start), pos})
+		}
+		for _, t := range waiting {
+			follow(t)
+		}
+		waiting = waiting[:0]
+		for _, t := range ready {
+			if inst := &prog.Inst[t.pc]; inst.Op == syntax.InstMatch {
+				match = []int{t.start, pos}
+				break // the pattern prefers this thread to those after it
+			} else if next >= 0 && inst.MatchRune(next) {
+				waiting = append(waiting, thread{inst.Out, t.start})
+			}
+		}
+		previous, pos = next, pos+width
+	}
+	return match
+}
+
+// between returns the assertions that hold between two characters. In a script
+// with no spaces, a word can end after any of them.
+func between(a, b rune) syntax.EmptyOp {
+	context := syntax.EmptyOpContext(a, b)
+	if a < utf8.RuneSelf && b < utf8.RuneSelf {
+		return context
+	}
+	context &^= syntax.EmptyWordBoundary | syntax.EmptyNoWordBoundary
+	if (inWord(a) || a == '_') != (inWord(b) || b == '_') || unicode.In(a, unspaced...) || unicode.In(b, unspaced...) {
+		return context | syntax.EmptyWordBoundary
+	}
+	return context | syntax.EmptyNoWordBoundary
+}

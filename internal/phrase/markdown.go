@@ -1,0 +1,97 @@
+package phrase
+
+import (
+	"regexp"
+	"strings"
+	"unicode"
+)
+
+// marks are the characters of emphasis, strikethrough and code.
+const marks = "*_~`"
+
+var (
+	link      = regexp.MustCompile(`\[([^\[\]]*)\]\([^()]*\)`)
+	inlineTag = regexp.MustCompile(`(?i)</?(a|b|i|u|s|em|strong|code|kbd|mark|span|small|del|ins)(\s[^<>]*)?>`)
+	breakTag  = regexp.MustCompile(`(?i)<br\s*/?>`)
+)
+
+// unmark removes inline Markdown. A Markdown parser would not do: models write
+// emphasis that it rejects, such as **$90**each, and readers still see the phrase.
+func unmark(s string) string {
+	if strings.Contains(s, `\`) {
+		s = dropBackslashes(s)
+	}
+	if strings.Contains(s, "](") {
+		s = link.ReplaceAllString(s, "$1")
+	}
+	if strings.Contains(s, "<") {
+		s = breakTag.ReplaceAllString(inlineTag.ReplaceAllString(s, ""), "\n")
+	}
+	if !strings.ContainsAny(s, marks) {
+		return s
+	}
+	bold := strings.Count(s, "**") > 1
+	var b strings.Builder
+	b.Grow(len(s))
+	for {
+		before, run, after := cutMarks(s)
+		b.WriteString(before)
+		if run == "" {
+			return b.String()
+		}
+		if isText(run, lastRune(before), firstRune(after), bold) {
+			b.WriteString(run)
+		}
+		s = after
+	}
+}
+
+// cutMarks cuts s around its first run of one mark.
+func cutMarks(s string) (before, run, after string) {
+	i := strings.IndexAny(s, marks)
+	if i < 0 {
+		return s, "", ""
+	}
+	after = strings.TrimLeft(s[i:], s[i:i+1])
+	return s[:i], s[i : len(s)-len(after)], after
+}
+
+// isText reports whether a run of marks stands for itself, as in snake_case, 2*3 and ~5.
+func isText(run string, before, after rune, bold bool) bool {
+	switch run[0] {
+	case '_':
+		return inWord(before) && inWord(after)
+	case '*':
+		return unicode.IsDigit(before) && unicode.IsDigit(after) && (run == "*" || !bold)
+	}
+	return run == "~"
+}
+
+// hasPairedMarks reports whether s has marks that open and close, as text copied from an answer does.
+func hasPairedMarks(s string) bool {
+	runs := 0
+	for _, run, rest := cutMarks(s); run != ""; _, run, rest = cutMarks(rest) {
+		runs++
+	}
+	return runs > 0 && runs%2 == 0
+}
+
+// dropBackslashes removes those that escape punctuation or end a line.
+func dropBackslashes(s string) string {
+	b := make([]byte, 0, len(s))
+	for i := 0; i < len(s); i++ {
+		if s[i] == '\\' && i+1 < len(s) && strings.IndexByte("!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~\n", s[i+1]) >= 0 {
+			i++
+		}
+		b = append(b, s[i])
+	}
+	return string(b)
+}
+
+// unspaced are the scripts that put no space between words.
+var unspaced = []*unicode.RangeTable{unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar}
+
+// inWord reports whether r joins the characters beside it into a word.
+func inWord(r rune) bool {
+	return unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) && !unicode.In(r, unspaced...)
+}

@@ -1,0 +1,62 @@
+package phrase
+
+import (
+	"regexp"
+	"strings"
+	"unicode"
+)
+
+var (
+	// What goes on a number that stands after it: more digits, a decimal point, a minus sign, a fraction's top.
+	numberBefore = regexp.MustCompile(`(\p{Nd}[.,'⁄]?|(^|[\s($€£])[.-]|(^|[^\p{Nd}/])\p{Nd}/)$`)
+	// What goes on a number that stands before it.
+	numberAfter = regexp.MustCompile(`^([.,'⁄]?\p{Nd}|[ -]?(hundred|thousand|[mb]illion|trillion)\b|(k|bn)\b|[万萬亿億])`)
+	moneyAfter  = regexp.MustCompile(`^[mb]\b`)
+	noCents     = regexp.MustCompile(`^\.00?($|[^\p{Nd}])`)
+	// Thousands that a space separates, as in 5 000.
+	groupBefore = regexp.MustCompile(`(^|\P{Nd})\p{Nd}{1,3} $`)
+	group       = regexp.MustCompile(`^\p{Nd}{3}($|\P{Nd})`)
+)
+
+// OutsideNumbers accepts a match that is no part of a longer number, as "5 days"
+// is of "2.5 days" and "$5" of "$5,000". It expects text in lower case.
+func OutsideNumbers(before, match, after string) bool {
+	const window = 24 // more than any pattern reads, so that a long text costs no more
+	before, after = before[max(0, len(before)-window):], after[:min(len(after), window)]
+	if unicode.IsDigit(firstRune(match)) {
+		if numberBefore.MatchString(before) || groupBefore.MatchString(before) && group.MatchString(match+after) {
+			return false
+		}
+	}
+	if !unicode.IsDigit(lastRune(match)) {
+		return true
+	}
+	if noCents.MatchString(after) {
+		after = strings.TrimLeft(after[1:], "0")
+	}
+	rest, spaced := strings.CutPrefix(after, " ")
+	switch {
+	case numberAfter.MatchString(after), spaced && group.MatchString(rest) && groupBefore.MatchString(before+match+" "):
+		return false
+	case moneyAfter.MatchString(after): // $5m, where 5m could be metres
+		return !unicode.Is(unicode.Sc, lastRune(strings.TrimRight(before+match, "0123456789.,")))
+	}
+	return true
+}
+
+// ForNumbers returns s as its numbers are read: without escapes and Markdown, and
+// in plain characters but for the likes of ² and ½, which are no digits of their own.
+func ForNumbers(s string) string {
+	var b strings.Builder
+	for s = unescape(s); s != ""; {
+		i := strings.IndexFunc(s, func(r rune) bool { return unicode.Is(unicode.No, r) })
+		if i < 0 {
+			b.WriteString(plainCharacters(s))
+			break
+		}
+		kept := string(firstRune(s[i:]))
+		b.WriteString(plainCharacters(s[:i]) + kept)
+		s = s[i+len(kept):]
+	}
+	return unmark(b.String())
+}

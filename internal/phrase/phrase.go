@@ -1,0 +1,119 @@
+package phrase
+
+import (
+	"strings"
+)
+
+// A Text is something that an app said, ready to be searched.
+type Text struct {
+	raw     string
+	decoded string // without the escapes of JSON and HTML
+	typed   string // and in plain characters and single spaces
+	plain   string // and without Markdown
+}
+
+// Read prepares s for phrases that were made with the same ignoreCase.
+func Read(s string, ignoreCase bool) Text {
+	t := Text{raw: s, decoded: unescape(s)}
+	if t.typed = squeeze(plainCharacters(t.decoded)); ignoreCase {
+		t.typed = lower(t.typed)
+	}
+	if t.plain = unmark(t.typed); len(t.plain) != len(t.typed) {
+		t.plain = squeeze(t.plain)
+	}
+	t.plain = closeDashes(t.plain)
+	return t
+}
+
+// A Phrase is text to look for. One that is nothing but typography, such as an
+// em dash, matches only itself.
+type Phrase struct {
+	raw, typed, plain string
+	unmarked          string // set if it has Markdown of its own
+	literal           bool
+	ignoreCase        bool
+}
+
+// New returns the phrase s.
+func New(s string, ignoreCase bool) Phrase {
+	p := Phrase{raw: s, literal: isTypography(s), ignoreCase: ignoreCase}
+	if p.typed = oneLine(squeeze(plainCharacters(s))); ignoreCase {
+		p.raw, p.typed = strings.TrimSpace(s), strings.TrimSpace(lower(p.typed))
+	}
+	if p.plain = closeDashes(p.typed); hasPairedMarks(p.typed) {
+		p.unmarked = closeDashes(unmark(p.typed))
+	}
+	return p
+}
+
+// A Place says whether a match will do, given the text before it, itself and the text after it.
+type Place func(before, match, after string) bool
+
+// Anywhere accepts every match.
+func Anywhere(_, _, _ string) bool { return true }
+
+// AtStart accepts a match that only white space comes before.
+func AtStart(before, _, _ string) bool { return strings.TrimSpace(before) == "" }
+
+// Alone accepts a match that is the whole text, but for white space.
+func Alone(before, _, after string) bool { return strings.TrimSpace(before+after) == "" }
+
+// In reports whether p is in t, at a place that ok accepts.
+func (p Phrase) In(t Text, ok Place) bool {
+	if p.literal {
+		return AsTyped(t.decoded, p.raw, ok) || AsTyped(t.raw, p.raw, ok)
+	}
+	// The plainest form that has the phrase decides, or Markdown could hide what stands beside a match.
+	if found, accepted := search(t.plain, oneLine(t.plain), p.plain, ok); found {
+		return accepted
+	}
+	if t.typed != t.plain || p.typed != p.plain {
+		if found, accepted := search(t.typed, oneLine(t.typed), p.typed, ok); found {
+			return accepted
+		}
+	}
+	if strings.TrimSpace(p.unmarked) != "" {
+		// Only as whole words, or __init__ would be in "initial".
+		if _, accepted := search(t.plain, oneLine(t.plain), p.unmarked, wholeWords(ok)); accepted {
+			return true
+		}
+	}
+	if t.raw == t.decoded || !strings.ContainsAny(p.raw, `\&`) {
+		return false
+	}
+	escaped := squeeze(plainCharacters(t.raw))
+	if p.ignoreCase {
+		escaped = lower(escaped)
+	}
+	_, accepted := search(escaped, oneLine(escaped), p.typed, ok)
+	return accepted
+}
+
+// AsTyped reports whether s has value to the letter, at a place that ok accepts.
+func AsTyped(s, value string, ok Place) bool {
+	_, accepted := search(s, s, value, ok)
+	return accepted
+}
+
+// search looks for value in haystack, and shows ok the same places in s, which is as long.
+func search(s, haystack, value string, ok Place) (found, accepted bool) {
+	for from := 0; from <= len(haystack); {
+		i := strings.Index(haystack[from:], value)
+		if i < 0 {
+			break
+		}
+		start, end := from+i, from+i+len(value)
+		if found = true; ok(s[:start], s[start:end], s[end:]) {
+			return true, true
+		}
+		from = start + 1
+	}
+	return found, false
+}
+
+func wholeWords(ok Place) Place {
+	return func(before, match, after string) bool {
+		splitsWord := inWord(lastRune(before)) && inWord(firstRune(match)) || inWord(lastRune(match)) && inWord(firstRune(after))
+		return !splitsWord && ok(before, match, after)
+	}
+}

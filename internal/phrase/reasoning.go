@@ -1,0 +1,45 @@
+package phrase
+
+import (
+	"regexp"
+	"strings"
+)
+
+var (
+	opensReasoning = regexp.MustCompile(`^[\s\x{feff}]*(?:<((?:\w+:)?(?i:think|thinking|thought|reasoning|scratchpad))(?:\s[^<>]*)?>|(\[THINK\]|◁think▷|<\|channel\|>analysis))`)
+	closers        = map[string]string{"[THINK]": "[/THINK]", "◁think▷": "◁/think▷", "<|channel|>analysis": "<|channel|>final<|message|>"}
+)
+
+// AfterReasoning returns s without the blocks of reasoning that it starts with.
+// If one never closes, nothing is left and closed is false.
+func AfterReasoning(s string) (rest string, closed bool) {
+	if !strings.ContainsAny(s, "<[") && !strings.Contains(s, "◁") {
+		return s, true
+	}
+	for first := true; ; first = false {
+		m := opensReasoning.FindStringSubmatch(s[:min(len(s), 256)])
+		switch {
+		case m == nil && first:
+			return afterLoneCloser(s), true
+		case m == nil:
+			return strings.TrimLeft(s, " \t\r\n"), true
+		case m[1] != "":
+			_, s, closed = strings.Cut(s, "</"+m[1]+">")
+		default:
+			_, s, closed = strings.Cut(s, closers[m[2]])
+		}
+		if !closed {
+			return "", false
+		}
+	}
+}
+
+// afterLoneCloser is for the models whose prompt template has opened the block for them.
+func afterLoneCloser(s string) string {
+	before, after, found := strings.Cut(s, "</think>")
+	quoted := strings.HasSuffix(before, "`") || strings.HasPrefix(strings.TrimSpace(before), "{")
+	if !found || quoted || strings.Contains(before, "<think>") {
+		return s
+	}
+	return strings.TrimLeft(after, " \t\r\n")
+}

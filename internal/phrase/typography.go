@@ -1,0 +1,172 @@
+// Package phrase finds what a person typed in what a model wrote.
+//
+// Models dress their text in Markdown, escapes, curly quotation marks and special
+// spaces. None of that changes what a reader sees, so none of it may change a verdict.
+package phrase
+
+import (
+	"html"
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/unicode/norm"
+)
+
+// Fold returns s in plain characters, one letter case and single spaces.
+func Fold(s string) string { return strings.TrimSpace(oneLine(lower(squeeze(plainCharacters(s))))) }
+
+var (
+	looksLikeJSON = regexp.MustCompile(`^\s*"|[{\[]\s*\\*"`)
+	unicodeEscape = regexp.MustCompile(`(\\+u[0-9a-fA-F]{4})+`)
+	entity        = regexp.MustCompile(`&#?\w+;`)
+	jsonEscapes   = strings.NewReplacer(`\\`, `\`, `\"`, `"`, `\/`, "/", `\n`, "\n", `\r`, "\r", `\t`, "\t", `\f`, "\f", `\b`, "")
+)
+
+// unescape decodes the escapes of JSON and HTML where they stand, so that it
+// also reads JSON inside prose or a code fence.
+func unescape(s string) string {
+	if strings.Contains(s, `\`) {
+		s = unicodeEscape.ReplaceAllStringFunc(s, decodeUTF16)
+		if strings.Contains(s, `{\"`) || strings.Contains(s, `[\"`) { // JSON inside a JSON string
+			s = jsonEscapes.Replace(s)
+		}
+		if looksLikeJSON.MatchString(s) {
+			s = jsonEscapes.Replace(s)
+		}
+	}
+	if strings.Contains(s, "&") {
+		s = entity.ReplaceAllStringFunc(s, html.UnescapeString)
+	}
+	return s
+}
+
+func decodeUTF16(escapes string) string {
+	var units []uint16
+	for hex := range strings.FieldsFuncSeq(escapes, func(r rune) bool { return r == '\\' || r == 'u' }) {
+		unit, _ := strconv.ParseUint(hex, 16, 16) // the pattern has checked it
+		units = append(units, uint16(unit))
+	}
+	return string(utf16.Decode(units))
+}
+
+// plainCharacters replaces each character that has a twin on the keyboard, and
+// drops those that do not show.
+func plainCharacters(s string) string {
+	if isASCII(s) {
+		return s
+	}
+	var b strings.Builder
+	b.Grow(len(s))
+	var previous rune
+	for _, r := range s {
+		if unicode.IsDigit(previous) && unicode.Is(unicode.No, r) {
+			b.WriteByte(' ') // or 10² would become 102
+		}
+		if previous = keyboardTwin(r); previous >= 0 {
+			b.WriteRune(previous)
+		}
+	}
+	return strings.Map(keyboardTwin, norm.NFKC.String(b.String()))
+}
+
+const (
+	singleQuotes = "‘’‚‛‹›ʼʻ′´"
+	doubleQuotes = "“”„‟«»″「」『』"
+)
+
+// keyboardTwin returns -1 for a character that does not show.
+func keyboardTwin(r rune) rune {
+	switch {
+	case r < utf8.RuneSelf:
+		return r
+	case strings.ContainsRune(singleQuotes, r):
+		return '\''
+	case strings.ContainsRune(doubleQuotes, r):
+		return '"'
+	case unicode.IsLetter(r):
+		return r
+	case unicode.Is(unicode.Dash, r):
+		return '-'
+	case unicode.IsSpace(r):
+		return ' '
+	case unicode.In(r, unicode.Cf, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point):
+		return -1
+	}
+	return r
+}
+
+// isTypography reports whether s is nothing but typography, as a ban on em dashes is.
+func isTypography(s string) bool {
+	return !strings.ContainsFunc(s, func(r rune) bool {
+		r = keyboardTwin(r)
+		return r >= 0 && !unicode.IsSpace(r) && !strings.ContainsRune(`-'"…\`+marks, r)
+	})
+}
+
+var turkishI = strings.NewReplacer("i\u0307", "i", "ı", "i")
+
+// lower returns s in one letter case. Turkish pairs I with ı and İ with i, so all four are one letter.
+func lower(s string) string {
+	if isASCII(s) {
+		return strings.ToLower(s)
+	}
+	return norm.NFKC.String(turkishI.Replace(cases.Fold().String(s)))
+}
+
+// squeeze turns each run of white space into one line break, if it has any, or else one space.
+func squeeze(s string) string {
+	if !strings.ContainsAny(s, "\t\n\v\f\r") && !strings.Contains(s, "  ") {
+		return s
+	}
+	b := make([]byte, 0, len(s))
+	for _, c := range []byte(s) {
+		last := len(b) - 1
+		switch {
+		case c != ' ' && (c < '\t' || c > '\r'):
+			b = append(b, c)
+			continue
+		case last < 0 || b[last] != ' ' && b[last] != '\n':
+			b = append(b, ' ')
+		}
+		if c == '\n' {
+			b[len(b)-1] = c
+		}
+	}
+	return string(b)
+}
+
+func oneLine(s string) string { return strings.ReplaceAll(s, "\n", " ") }
+
+var spacedDash = regexp.MustCompile(`\b(?: -+ |--+)\b|([\pL\pN])(?: -+ |--+)([\pL\pN])`)
+
+// closeDashes writes "1 - 2" and "1--2" as "1-2".
+func closeDashes(s string) string {
+	if !strings.Contains(s, " - ") && !strings.Contains(s, "--") {
+		return s
+	}
+	return spacedDash.ReplaceAllString(s, "$1-$2")
+}
+
+func isASCII(s string) bool {
+	for i := range len(s) {
+		if s[i] >= utf8.RuneSelf {
+			return false
+		}
+	}
+	return true
+}
+
+func lastRune(s string) rune {
+	r, _ := utf8.DecodeLastRuneInString(s)
+	return r
+}
+
+func firstRune(s string) rune {
+	r, _ := utf8.DecodeRuneInString(s)
+	return r
+}

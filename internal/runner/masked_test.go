@@ -1,0 +1,89 @@
+package runner
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"regexp"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"example.com/assay/check"
+	"example.com/assay/eval"
+	"example.com/assay/internal/fixture"
+	"example.com/assay/internal/report"
+	"example.com/assay/internal/spool"
+	"example.com/assay/internal/testkit"
+)
+
+// drawCheck returns a check of the given kind, from 0 to 9, with settings of its own.
+func drawCheck(t *rapid.T, kind int) eval.Evaluator {
+	value := rapid.SampledFrom(strings.Fields("4111 4111222233334444 pat@ example card days red private 30 [")).Draw(t, "value")
+	n := rapid.IntRange(1, 40).Draw(t, "n")
+	e := []eval.Evaluator{
+		check.Contains(value), check.NotContains(value), check.StartsWith(value), check.ContainsAny([]string{value, "tea"}),
+		check.Regex(fmt.Sprintf(`\d{%d}`, n/2+1)), check.Length(check.Characters, 0, n), check.Number(30, 0), check.Equals("card [redacted]"),
+		check.Composite(nil, check.NotContains(value), check.Length(check.Words, 1, 9)),
+		{Name: "own", Run: func(_ context.Context, _ eval.Case, out eval.Output) (eval.Score, error) {
+			return eval.Scored(1/float64(1+strings.Count(out.Answer, value)), "it looked for %s", value), nil
+		}},
+	}[kind]
+	if rapid.Bool().Draw(t, "negated") {
+		return check.Not(e)
+	}
+	return e
+}
+
+// Whatever is masked, a verdict is the one that the unmasked text gets. Only on
+// replay, and for a check that was not there when it was recorded, may there be none.
+func TestMasksNeverChangeAVerdict(t *testing.T) {
+	echo := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { _, _ = io.Copy(w, r.Body) }))
+	defer echo.Close()
+	app := func(ctx context.Context, c eval.Case) (eval.Output, error) {
+		resp, err := (&http.Client{Transport: Transport(ctx)}).Post(echo.URL, "text/plain", strings.NewReader(c.Input))
+		if err != nil {
+			return eval.Output{}, err
+		}
+		defer resp.Body.Close()
+		answer, err := io.ReadAll(resp.Body)
+		return eval.Output{Answer: string(answer)}, err
+	}
+	details, err := spool.New(t.TempDir())
+	testkit.Must(t, err)
+	defer details.Close()
+
+	testkit.Check(t, func(rt *rapid.T) {
+		words := rapid.SampledFrom(strings.Fields("card 4111222233334444 pat@example.com 30 days tea"))
+		input, root := strings.Join(rapid.SliceOfN(words, 1, 5).Draw(rt, "answer"), " "), t.TempDir()
+		pattern := regexp.MustCompile(rapid.SampledFrom([]string{`\d{16}`, `\d+`, `\S+@\S+`, `card|days`}).Draw(rt, "pattern"))
+		mask := rapid.SampledFrom([]string{"[redacted]", "<private>", "X"}).Draw(rt, "mask")
+		verdict := func(mode fixture.Mode, e eval.Evaluator) eval.Verdict {
+			s, err := Load(Config{
+				Name: "s", Root: root, Mode: mode, Target: app, Command: func(string, bool) string { return "" },
+				Cases:  []eval.Case{{ID: "a", Input: input, Evaluators: []eval.Evaluator{e}}},
+				Redact: func(s string) string { return pattern.ReplaceAllLiteralString(s, mask) },
+			})
+			testkit.Must(t, err)
+			return s.Run(t.Context(), details, func(id string, measure func(string) *report.Case) bool { return measure(id) != nil }).Cases[0].Verdict
+		}
+		kind := rapid.IntRange(0, 9).Draw(rt, "kind")
+		for i, e := range []eval.Evaluator{drawCheck(rt, kind), drawCheck(rt, kind)} {
+			want := e.Evaluate(t.Context(), eval.Case{}, eval.Output{Answer: input}).Verdict
+			if want == eval.Borderline {
+				want = eval.Fail
+			}
+			if got := verdict(fixture.Replay, e); got != want && got != eval.Invalid {
+				rt.Fatalf("check %d, before it is recorded: got %v, want %v or none", i, got, want)
+			}
+			for _, mode := range []fixture.Mode{fixture.Live, fixture.Update, fixture.Replay} {
+				if got := verdict(mode, e); got != want {
+					rt.Fatalf("check %d in the mode %s: got %v, want %v", i, mode, got, want)
+				}
+			}
+		}
+	})
+}
