@@ -130,7 +130,7 @@ func TestMistakes(t *testing.T) {
 		{"a.yaml", "- id: a\n  query: !urgent help", "a.yaml:2: YAML takes !urgent for a tag"},
 		{"a.yaml", "- id: a\n  tags: [x, null]", "a.yaml:2: tags: item 2 is empty"},
 		{"a.yaml", "- id: a\n  tags:\n    - Note: this", "a.yaml:3: want text, not a mapping"},
-		{"a.yaml", "- id: a\n- {id: b, query: Pourquoi ?}\n- id: c", "a.yaml:2: not valid YAML: did not find expected ',' or '}'; inside { } or [ ], put text that holds any of ?"},
+		{"a.yaml", "- id: a\n- {id: b, query: See [1]}\n- id: c", "a.yaml:2: not valid YAML: did not find expected ',' or '}'; inside { } or [ ], put text that holds any of ,"},
 		{"a.yaml", "- id: a\n  query: x\n  segment: y\n critical: true\n- id: b", "a.yaml:4: not valid YAML"},
 		{"a.yaml", "- id: a\n  query: caf\xe9", "a.yaml:2: not UTF-8"},
 		{"a.yaml", "- id: a\n  evaluators: [{type: contians, value: x}]", `a.yaml:2: unknown evaluator type "contians"; did you mean "contains"?`},

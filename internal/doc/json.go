@@ -59,6 +59,9 @@ func JSONError(start Pos, data []byte, offset int64, err error) error {
 	}
 	before := data[:min(int(offset), len(bytes.TrimRight(data, "\r\n")))]
 	start.Line = max(start.Line, 1) + bytes.Count(before, []byte("\n"))
+	if errors.Is(err, ErrTooDeep) {
+		return start.Errorf("%w", err)
+	}
 	return start.Errorf("not valid JSON: %w", err)
 }
 
@@ -87,7 +90,7 @@ func (p *JSONParser) value() (Node, error) {
 
 func (p *JSONParser) items(end jsontext.Kind) ([]Node, error) {
 	if p.dec.StackDepth() > maxDepth {
-		return nil, fmt.Errorf("it nests more than %d levels deep", maxDepth)
+		return nil, ErrTooDeep
 	}
 	base := len(p.stack)
 	for p.dec.PeekKind() != end {

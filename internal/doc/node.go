@@ -6,6 +6,7 @@ package doc
 import (
 	"cmp"
 	"encoding/binary"
+	"fmt"
 	"slices"
 	"strconv"
 
@@ -16,6 +17,9 @@ import (
 
 // maxDepth bounds nesting, far above any real document.
 const maxDepth = 200
+
+// ErrTooDeep is the cause of the error for a value past the limit on nesting.
+var ErrTooDeep = fmt.Errorf("it nests more than %d levels deep; flatten it", maxDepth)
 
 // A Kind is the type of a [Node].
 type Kind uint8
@@ -42,6 +46,12 @@ type Node struct {
 	Commented bool
 	// Defines marks a member of a YAML document that holds an anchor which is in use.
 	Defines bool
+	// Anchored marks a YAML value that has an anchor.
+	Anchored bool
+	// Folded marks YAML text that was written as several lines below its key, and is now one.
+	Folded bool
+	// Bare marks an item of a list that was written without brackets.
+	Bare bool
 	// Column, from 1, is set if the value comes from a table's cell.
 	Column uint16
 	// Line is where the value starts or, in a mapping, where its key does.
@@ -95,7 +105,7 @@ func (n *Node) At(key string) *Node { return cmp.Or(n.Get(key), n) }
 
 // AppendIdentity appends bytes that two nodes share only if they decode alike.
 func (n *Node) AppendIdentity(b []byte) []byte {
-	b = strconv.AppendBool(append(b, byte(n.Kind)), n.Commented)
+	b = strconv.AppendBool(strconv.AppendBool(append(b, byte(n.Kind)), n.Commented), n.Folded)
 	b = append(binary.AppendUvarint(b, uint64(len(n.Key))), n.Key...)
 	b = append(binary.AppendUvarint(b, uint64(len(n.Value))), n.Value...)
 	b = binary.AppendUvarint(b, uint64(len(n.Items)))

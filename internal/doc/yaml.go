@@ -4,99 +4,67 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"gopkg.in/yaml.v3"
 )
 
-// maxAliased bounds how many values a file's aliases may stand for. A long text
-// counts as one more for every bytesPerValue.
-const (
-	maxAliased    = 50_000_000
-	bytesPerValue = 64
-)
-
 // ParseYAML returns the documents in a YAML file, leaving out empty ones.
 func ParseYAML(file string, data []byte) ([]Node, error) {
-	c := yamlConverter{file: file, anchors: map[*yaml.Node]*anchor{}}
-	data, c.masked = maskQuestions(data)
+	data, mask := maskQuestions(data)
 	roots, err := yamlRoots(data)
 	if err != nil {
 		return nil, yamlError(file, data, err)
 	}
-	var docs []Node
-	for _, root := range roots {
-		n, err := c.convert(root.Content[0], 0)
-		if err != nil {
+	c := yamlConverter{file: file, mask: mask, source: yamlSource{data: data}, anchors: map[*yaml.Node]*anchor{}}
+	docs := make([]Node, len(roots))
+	for i, root := range roots {
+		if docs[i], err = c.convert(root, 0); err != nil {
 			return nil, err
 		}
-		if n.Kind == Map {
-			c.markDefinitions(root.Content[0], &n)
-		}
-		if n.Kind != Null {
-			docs = append(docs, n)
-		}
 	}
-	return docs, nil
+	for i, root := range roots {
+		c.markDefinitions(root, &docs[i])
+	}
+	return slices.DeleteFunc(docs, func(n Node) bool { return n.Kind == Null }), nil
 }
 
-// markDefinitions finds the keys such as "defaults", which are only there for
-// their anchors. A misspelt key that the file uses in no other way stays an error.
-func (c *yamlConverter) markDefinitions(y *yaml.Node, n *Node) {
-	used := func(y *yaml.Node) bool { return c.anchors[y] != nil && c.anchors[y].used }
-	for pair := range slices.Chunk(y.Content, 2) {
-		if used(pair[1]) || slices.ContainsFunc(pair[1].Content, used) {
-			n.At(pair[0].Value).Defines = true
-		}
-	}
-}
-
-func yamlRoots(data []byte) (roots []*yaml.Node, err error) {
+func yamlRoots(data []byte) (roots []*yaml.Node, _ error) {
 	for dec := yaml.NewDecoder(bytes.NewReader(data)); ; {
-		root := new(yaml.Node)
-		if err := dec.Decode(root); errors.Is(err, io.EOF) {
+		var document yaml.Node
+		if err := dec.Decode(&document); errors.Is(err, io.EOF) {
 			return roots, nil
 		} else if err != nil {
 			return nil, err
 		}
-		roots = append(roots, root)
+		roots = append(roots, document.Content[0])
 	}
 }
 
 type yamlConverter struct {
 	file    string
+	mask    mask
+	source  yamlSource
 	anchors map[*yaml.Node]*anchor
-	size    int // values so far, with aliases expanded
-	aliased int
-	masked  bool
-}
-
-// An anchor is converted once, and its aliases share the result.
-type anchor struct {
-	node Node
-	size int // 0 until it is complete
-	used bool
+	repeats Repeats
 }
 
 func (c *yamlConverter) convert(y *yaml.Node, depth int) (n Node, err error) {
 	pos := Pos{c.file, y.Line}
 	if depth > maxDepth {
-		return n, pos.Errorf("it nests more than %d levels deep", maxDepth)
+		return n, pos.Errorf("%w", ErrTooDeep)
 	}
+	c.repeats.Written += TextSize(y.Value)
 	if y.Kind == yaml.AliasNode {
 		return c.alias(y, depth)
 	}
 	if y.Anchor != "" {
-		a, before := new(anchor), c.size
+		a := new(anchor)
 		c.anchors[y] = a
-		defer func() { a.node, a.size = n, c.size-before }()
+		defer func() { a.node, a.complete = n, true }()
 	}
-	c.size += 1 + len(y.Value)/bytesPerValue
-	c.unmask(y)
-	n.Line = int32(y.Line)
+	n.Line, n.Anchored = int32(y.Line), y.Anchor != ""
 	switch y.Kind {
 	case yaml.SequenceNode:
 		n.Kind, n.Items = List, make([]Node, len(y.Content))
@@ -112,26 +80,10 @@ func (c *yamlConverter) convert(y *yaml.Node, depth int) (n Node, err error) {
 		if y.Style&yaml.TaggedStyle != 0 && !strings.HasPrefix(y.Tag, "!!") {
 			return n, pos.Errorf("YAML takes %s for a tag; put the text in quotation marks", y.Tag)
 		}
-		n.Kind, n.Value = scalarKind(y), y.Value
+		n.Kind, n.Value = scalarKind(y), c.mask.remove(y.Value)
 		n.Commented = y.Style == 0 && looksLikeText(y.LineComment)
 	}
 	return n, err
-}
-
-func (c *yamlConverter) alias(y *yaml.Node, depth int) (Node, error) {
-	pos := Pos{c.file, y.Line}
-	a := c.anchors[y.Alias]
-	switch {
-	case a == nil: // the anchor is on a key
-		return c.convert(y.Alias, depth+1)
-	case a.size == 0:
-		return Node{}, pos.Errorf("the alias *%s is inside its own anchor", y.Value)
-	}
-	c.size, a.used = c.size+a.size, true
-	if c.aliased += a.size; c.aliased > maxAliased {
-		return Node{}, pos.Errorf("aliases expand to more than %d values; share less, or split the file", maxAliased)
-	}
-	return a.node, nil
 }
 
 // members converts a mapping, applying merge keys: its own members win.
@@ -139,24 +91,31 @@ func (c *yamlConverter) members(y *yaml.Node, depth int) ([]Node, error) {
 	items := make([]Node, 0, len(y.Content)/2)
 	seen := map[string]bool{}
 	var merged []Node
+	before := c.repeats.Repeated
 	for pair := range slices.Chunk(y.Content, 2) {
-		key, pos := pair[0], Pos{c.file, pair[0].Line}
-		c.unmask(key)
+		key, name, pos := pair[0], c.mask.remove(pair[0].Value), Pos{c.file, pair[0].Line}
+		c.repeats.Written += TextSize(name)
 		item, err := c.convert(pair[1], depth+1)
 		switch {
 		case err != nil:
 			return nil, err
+		case depth > 0 && c.repeats.Repeated-before > FreeRepeats: // only a document's own mapping holds many cases
+			return nil, pos.Errorf("aliases expand to more than 250,000 values in one case or setting; share less")
 		case key.Kind != yaml.ScalarNode:
 			return nil, pos.Errorf("a key must be text; quote a value that starts with { or [")
-		case key.Tag == "!!merge" && item.Kind == List:
-			merged = append(merged, item.Items...)
 		case key.Tag == "!!merge":
-			merged = append(merged, item)
-		case seen[key.Value]:
-			return nil, pos.Errorf("the key %q is given twice; remove one, or look for a missing \"- \"", key.Value)
+			merged = append(merged, item.AsList()...)
+		case seen[name]:
+			return nil, pos.Errorf("the key %q is given twice; remove one, or look for a missing \"- \"", name)
 		default:
-			seen[key.Value] = true
-			item.Key, item.Line = key.Value, int32(key.Line)
+			seen[name] = true
+			item.Key, item.Line = name, int32(key.Line)
+			if c.source.folded(key, pair[1]) {
+				if item.Folded = true; item.Anchored {
+					c.anchors[pair[1]].node.Folded = true
+				}
+			}
+			item.Commented = item.Commented || item.Kind == Null && looksLikeValue(key.LineComment)
 			items = append(items, item)
 		}
 	}
@@ -172,42 +131,4 @@ func (c *yamlConverter) members(y *yaml.Node, depth int) ([]Node, error) {
 		}
 	}
 	return items, nil
-}
-
-// decimal leaves out what YAML alone takes for a number: 007, 0x1F, 1_000, .nan.
-var decimal = regexp.MustCompile(`^[-+]?((0|[1-9][0-9]*)(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]+)?$`)
-
-func scalarKind(y *yaml.Node) Kind {
-	switch y.ShortTag() {
-	case "!!null":
-		return Null
-	case "!!bool":
-		if _, err := strconv.ParseBool(y.Value); err == nil && len(y.Value) > 1 {
-			return Bool
-		}
-	case "!!int", "!!float":
-		if decimal.MatchString(y.Value) {
-			return Number
-		}
-	}
-	return Text
-}
-
-// jsonNumber respells the decimals that JSON lacks: +1, .5 and 2.
-func jsonNumber(s string) string {
-	s, negative := strings.CutPrefix(strings.TrimPrefix(s, "+"), "-")
-	if whole, rest, ok := strings.Cut(s, "."); ok && whole == "" {
-		s = "0" + s
-	} else if ok && (rest == "" || rest[0] == 'e' || rest[0] == 'E') {
-		s = whole + rest
-	}
-	if negative {
-		return "-" + s
-	}
-	return s
-}
-
-// looksLikeText reports whether a comment is more likely the end of "order #42".
-func looksLikeText(comment string) bool {
-	return len(comment) > 1 && comment[1] >= '0' && comment[1] <= '9'
 }
