@@ -18,65 +18,85 @@ import (
 // MaxFile is the size of the largest file that is read.
 const MaxFile = 1 << 30
 
-var errTooLarge = errors.New("it is larger than the limit of 1 GiB; split it")
+// maxPipe is lower, as a pipe or a device has to be held in memory to learn its size.
+const maxPipe = 200 << 20
 
-func open(path string) (_ *os.File, size int64, _ error) {
+var (
+	errTooLarge = errors.New("it is larger than the limit of 1 GiB; split it")
+	errTooLong  = errors.New("it gives more than the limit of 200 MiB for a pipe or a device; save it as a file")
+)
+
+type readCloser struct {
+	io.Reader
+	io.Closer
+}
+
+// open returns a file's bytes and their number, or an error if it is past its limit.
+func open(path string) (_ io.ReadCloser, size int64, err error) {
 	f, err := os.Open(path)
 	if err != nil {
 		return nil, 0, err
 	}
-	info, err := f.Stat()
-	if err == nil && info.Size() > MaxFile {
+	var r io.Reader
+	switch info, statErr := f.Stat(); {
+	case statErr != nil:
+		err = statErr
+	case info.Size() > MaxFile:
 		err = &fs.PathError{Op: "read", Path: path, Err: errTooLarge}
+	case info.Mode().IsRegular() && info.Size() > 0:
+		r, size = io.LimitReader(f, info.Size()), info.Size()
+	default:
+		r, size, err = drain(f)
 	}
 	if err != nil {
 		return nil, 0, errors.Join(err, f.Close())
 	}
-	return f, info.Size(), nil
+	return readCloser{r, f}, size, nil
 }
 
-// ReadBytes returns the content of a file that is within [MaxFile].
-func ReadBytes(path string) ([]byte, error) {
+// drain reads to the end of a file that does not tell its size. It keeps the parts
+// apart, as one buffer that grows would take twice the memory.
+func drain(f *os.File) (_ io.Reader, size int64, _ error) {
+	var parts []io.Reader
+	for size <= maxPipe {
+		part := make([]byte, 256<<10)
+		n, err := io.ReadFull(f, part)
+		parts, size = append(parts, bytes.NewReader(part[:n])), size+int64(n)
+		if err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) {
+			return nil, 0, err
+		} else if err != nil && size <= maxPipe {
+			return io.MultiReader(parts...), size, nil
+		}
+	}
+	return nil, 0, &fs.PathError{Op: "read", Path: f.Name(), Err: errTooLong}
+}
+
+func readAll(path string, through func(io.Reader) io.Reader) ([]byte, error) {
 	f, size, err := open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer f.Close()
 	buf := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
-	_, err = buf.ReadFrom(&limited{f, MaxFile})
+	_, err = buf.ReadFrom(through(f))
 	return buf.Bytes(), err
 }
 
-// limited is for a pipe, which has no size to check.
-type limited struct {
-	r    io.Reader
-	left int
-}
-
-func (l *limited) Read(p []byte) (int, error) {
-	n, err := l.r.Read(p)
-	if l.left -= n; l.left < 0 {
-		return n, errTooLarge
-	}
-	return n, err
+// ReadBytes returns the content of a file that is within [MaxFile].
+func ReadBytes(path string) ([]byte, error) {
+	return readAll(path, func(r io.Reader) io.Reader { return r })
 }
 
 // ReadFile returns a file's text as UTF-8.
-func ReadFile(path string) ([]byte, error) {
-	data, err := ReadBytes(path)
-	if err != nil {
-		return nil, err
-	}
-	return Decode(make([]byte, 0, len(data)), data)
-}
+func ReadFile(path string) ([]byte, error) { return readAll(path, NewReader) }
 
 // Open is [ReadFile] for a file that is read bit by bit.
 func Open(path string) (io.ReadCloser, error) {
 	f, _, err := open(path)
-	return struct {
-		io.Reader
-		io.Closer
-	}{NewReader(&limited{f, MaxFile}), f}, err
+	if err != nil {
+		return nil, err
+	}
+	return readCloser{NewReader(f), f}, nil
 }
 
 // Decode appends data to buf as UTF-8, honouring a byte-order mark.
