@@ -6,67 +6,107 @@
 package xlsx
 
 import (
-	"bytes"
-	"errors"
-
-	"github.com/xuri/excelize/v2"
+	"cmp"
+	"encoding/xml"
+	"fmt"
+	"strings"
 
 	"example.com/assay/internal/table"
 	"example.com/assay/internal/text"
 )
 
+// The cells are read here and only formatted by the library. Its own reader makes
+// room for every empty cell, and takes a damaged sheet for a short one.
+
 // Read is the value for a Suite's Workbook.
-func Read(data []byte, raw bool) (sheets []table.Sheet, err error) {
-	f, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{
-		UnzipSizeLimit:    text.MaxFile,
-		UnzipXMLSizeLimit: text.MaxFile, // or it would copy users' cases to temporary files
-		RawCellValue:      raw,
-		ShortDatePattern:  "yyyy-mm-dd", // the file leaves it to the reader's locale
-	})
+func Read(data []byte) ([]table.Sheet, error) {
+	a, err := openArchive(data)
 	if err != nil {
 		return nil, err
 	}
-	defer func() { err = errors.Join(err, f.Close()) }()
-	merges := hasMerges(f)
-	for _, name := range f.GetSheetList() {
-		visible, _ := f.GetSheetVisible(name)
-		sheet := table.Sheet{Name: name, Hidden: !visible}
-		if sheet.Cells, err = f.GetRows(name); err != nil {
-			return nil, err
-		}
-		if merges {
-			fillMerged(f, &sheet)
-		}
-		sheets = append(sheets, sheet)
+	b := &book{archive: a}
+	if err := b.readIndex(); err != nil {
+		return nil, err
 	}
-	return sheets, nil
+	if err := a.checkPacking(append(b.sheetParts, b.stringsPart, b.stylesPart)); err != nil {
+		return nil, err
+	}
+	if err := b.readStrings(); err != nil {
+		return nil, err
+	}
+	if b.formats, err = readFormats(a, b.stylesPart, b.date1904); err != nil {
+		return nil, err
+	}
+	for i := range b.sheets {
+		if err := b.readSheet(&b.sheets[i], b.sheetParts[i]); err != nil {
+			return nil, fmt.Errorf("the sheet %q: %w", b.sheets[i].Name, err)
+		}
+	}
+	return b.sheets, nil
 }
 
-// hasMerges spares most workbooks a second parse, which asking for merged cells takes.
-func hasMerges(f *excelize.File) (found bool) {
-	f.Pkg.Range(func(_, part any) bool {
-		xml, _ := part.([]byte)
-		found = bytes.Contains(xml, []byte("mergeCell"))
-		return !found
+// A book is a workbook that is being read.
+type book struct {
+	*archive
+	sheets                  []table.Sheet
+	sheetParts              []string
+	stringsPart, stylesPart string // "" if it has none
+	date1904                bool
+	// uncalculated is set if a program wrote the file, and left its formulas to the next spreadsheet to open it.
+	uncalculated bool
+
+	strings []sharedString
+	formats *formats
+	// written counts the cells in the file, and merged those that merged ranges add.
+	written, merged int
+}
+
+type sharedString struct {
+	text string
+	used bool
+}
+
+// readIndex finds the sheets and the parts that they share.
+func (b *book) readIndex() error {
+	top, err := b.relations("")
+	if err != nil {
+		return err
+	}
+	index := cmp.Or(top.byType["officeDocument"], "xl/workbook.xml")
+	parts, err := b.relations(index)
+	if err != nil {
+		return err
+	}
+	b.stringsPart, b.stylesPart = b.existing(parts.byType["sharedStrings"], "xl/sharedStrings.xml"), b.existing(parts.byType["styles"], "xl/styles.xml")
+	return b.scan(index, func(_ *scanner, e xml.StartElement) error {
+		switch e.Name.Local {
+		case "workbookPr":
+			b.date1904 = b.date1904 || isTrue(attribute(e, "date1904"))
+		case "calcPr":
+			b.uncalculated = isTrue(attribute(e, "fullCalcOnLoad"))
+		case "sheet":
+			b.sheets = append(b.sheets, table.Sheet{Name: attribute(e, "name"), Hidden: cmp.Or(attribute(e, "state"), "visible") != "visible"})
+			b.sheetParts = append(b.sheetParts, parts.byID[attribute(e, "id")])
+		}
+		return nil
 	})
-	return found
 }
 
-// fillMerged repeats a value that is merged over several rows in each of them, as
-// its author sees it. Only the first row stores it.
-func fillMerged(f *excelize.File, sheet *table.Sheet) {
-	merged, _ := f.GetMergeCells(sheet.Name, true) // a sheet that is only a chart has none
-	for _, m := range merged {
-		column, first, errFirst := excelize.CellNameToCoordinates(m.GetStartAxis())
-		_, last, errLast := excelize.CellNameToCoordinates(m.GetEndAxis())
-		if errFirst != nil || errLast != nil || first > len(sheet.Cells) || column > len(sheet.Cells[first-1]) {
-			continue
-		}
-		for i := first; i < min(last, len(sheet.Cells)); i++ {
-			if row := sheet.Cells[i]; len(row) > 0 {
-				sheet.Cells[i] = append(row, make([]string, max(0, column-len(row)))...)
-				sheet.Cells[i][column-1] = sheet.Cells[first-1][column-1]
-			}
-		}
+func (b *book) readStrings() error {
+	if b.stringsPart == "" {
+		return nil
 	}
+	return b.scan(b.stringsPart, func(s *scanner, e xml.StartElement) error {
+		if e.Name.Local != "si" {
+			return nil
+		}
+		content, err := s.richText()
+		b.strings = append(b.strings, sharedString{text: tidy(content)})
+		return err
+	})
 }
+
+// tidy gives a text the form of a cell's. It comes before any sharing, so that no cell needs a copy.
+func tidy(s string) string { return text.Trim(text.LF(s)) }
+
+func isTrue(s string) bool { return s == "1" || strings.EqualFold(s, "true") }

@@ -17,6 +17,9 @@ type column struct {
 	fromFile   bool // the cell names a file that holds the value
 }
 
+// maxName spares comparing a long cell, which may be in the header, with every key.
+const maxName = 200
+
 // groups are the parts of a case whose keys can be columns.
 func groups() []*doc.Field {
 	fields := doc.FieldsOf(reflect.TypeFor[eval.Case]())
@@ -29,6 +32,9 @@ func findColumn(name string) (column, bool) {
 	prefix, rest, dotted := strings.Cut(name, ".")
 	if dotted && text.Key(prefix) == "metadata" && rest != "" {
 		return column{group: "metadata", key: rest, kind: reflect.TypeFor[string]()}, true
+	}
+	if len(name) > maxName {
+		return column{}, false
 	}
 	for _, g := range groups() {
 		key := name

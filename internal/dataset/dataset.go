@@ -4,12 +4,12 @@ package dataset
 import (
 	"cmp"
 	"errors"
-	"maps"
 	"path/filepath"
 	"reflect"
 	"regexp"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"example.com/assay/eval"
 	"example.com/assay/internal/doc"
@@ -112,36 +112,28 @@ type loader struct {
 	// shelf returns nil if there can be none, which costs only memory.
 	shelf func() *spool.File
 
-	mu       sync.Mutex
-	used     map[string]bool // the files that others draw on or include
-	includes map[includeKey]func() (doc.Node, error)
+	strays map[string]error // by path
+
+	mu        sync.Mutex
+	includes  map[includeKey]func() (included, error)
+	fannedOut atomic.Int64 // see [includer]
 }
 
 // Load reads the file, folder or glob that pattern names, relative to root. It
 // reports all the mistakes that it finds.
 func Load(root, pattern string, options Options) (*Set, error) {
-	paths, err := find(root, pattern)
+	l := &loader{Options: options, root: root, strays: map[string]error{}, includes: map[includeKey]func() (included, error){}}
+	paths, err := l.find(root, pattern)
 	if err != nil {
-		return nil, err
+		return nil, doc.Join(append(l.strayErrors(new(uses)), err))
 	}
-	l := &loader{Options: options, root: root, used: map[string]bool{}, includes: map[includeKey]func() (doc.Node, error){}}
+	l.checkPoliciesBeside(paths)
 	l.shelf = sync.OnceValue(func() *spool.File {
 		f, _ := spool.New("")
 		return f
 	})
-	// A file that another uses is no case file by itself. Those that can have a
-	// header go first, so that a large table which they draw on is read once.
-	files := make([]*file, len(paths))
-	for _, headed := range []bool{true, false} {
-		for i, path := range paths {
-			if formatOf(path).headed == headed && (headed || !l.used[path]) {
-				files[i] = l.load(path, nil)
-			}
-		}
-	}
-	files = slices.DeleteFunc(files, func(f *file) bool { return f == nil || l.used[f.path] && !f.draws && len(paths) > 1 })
-	set := new(Set)
-	var errs []error
+	files, used := l.loadAll(paths)
+	set, errs := new(Set), l.strayErrors(used)
 	for _, f := range files {
 		errs = append(append(errs, f.errs...), set.add(&f.set))
 	}
@@ -149,7 +141,7 @@ func Load(root, pattern string, options Options) (*Set, error) {
 		set.Name = files[0].set.Name
 	}
 	set.shareTarget()
-	set.Files = slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(paths, maps.Keys(l.used)))))
+	set.Files = slices.Compact(slices.Sorted(slices.Values(append(paths, used.paths()...))))
 	return set, doc.Join(errs)
 }
 

@@ -80,6 +80,14 @@ func TestAnchorsAndStructuredText(t *testing.T) {
 		})
 }
 
+func TestKeysThatHoldAnchors(t *testing.T) {
+	wantCases(t, "a.yaml", `
+shared: {description: For all., used: &a [x], unused: &b [y], more: {deeper: &c z}}
+---
+- {id: a, tags: *a, expected: #TODO
+  }`, eval.Case{ID: "a", Tags: []string{"x"}})
+}
+
 func TestQuestionsNeedNoQuotes(t *testing.T) {
 	wantCases(t, "a.yaml", `- {id: "a?", query: Why?? Really?, metadata: {who?: me}}`,
 		eval.Case{ID: "a?", Input: "Why?? Really?", Metadata: map[string]string{"who?": "me"}})
@@ -93,6 +101,8 @@ func TestMarkdown(t *testing.T) {
 	}
 	wantCases(t, "book.md", page, want)
 	wantCases(t, "book.MD", "\ufeff"+strings.ReplaceAll(page, "\n", "\r\n"), want)
+	const merge = "Mend it:\n````\n```\n<<<<<<< HEAD\n**Goal**\n---\ncritical: true\n````"
+	wantCases(t, "code.md", "## Goal\n"+merge, eval.Case{ID: "code", Goal: merge})
 	wantCases(t, "bare.md", "---\n---\nBook it.", eval.Case{ID: "bare", Goal: "Book it."})
 }
 
@@ -150,6 +160,18 @@ func TestMistakes(t *testing.T) {
 		{"a.yaml", "cases: []", "it has no cases"},
 		{"a.yaml", "&a [*a]", "inside its own anchor"},
 		{"a.yaml", bomb, "aliases expand to more than"},
+		{"a.md", "<!-- Reviewed. -->\n---\ncritical: true\n---\n## Criteria\n- x", "a.md:3: front matter is read only between two lines of --- at the very top"},
+		{"a.md", "---\nid: a\n---\ncritical: true\n\nDo it.", "a.md:4: front matter is read only"},
+		{"a.md", "---\nid: a\n--- # more\ncritical: true\n---\nDo it.", "a.md:4: the front matter has a second document"},
+		{"a.md", "## Goal\nDo it.\n\n**Criteria:**\n- x", `a.md:4: "**Criteria:**" is not read as the start of a section; write "## Criteria"`},
+		{"a.md", "## Goal\nDo it.\n\nExpected\n--------\nx", `a.md:4: "Expected" is not read`},
+		{"a.md", "## Goal\nDo it.\n```\ncode\n~~~\n## Criteria\n- x", "a.md:6: this heading is in a block of code that never closes"},
+		{"a.md", "## Goal\n<<<<<<< HEAD\nOne.\n=======\nTwo.\n>>>>>>> main", "a.md:2: git has left a conflict marker here"},
+		{"a.yaml", "- id: a\n  rubric:\n    mustNotMention: #ad", `a.yaml:3: mustNotMention: YAML drops the text from " #" on`},
+		{"a.yaml", "- id: a\n  expected: #42", `a.yaml:2: expected: YAML drops the text`},
+		{"a.yaml", "more:\n  - &a {id: a}\n  - {id: b}\ncases: [*a]", `a.yaml:3: this has no effect, as "more" is read only for its anchors`},
+		{"a.yaml", "defaults:\n  tags: &t [x]\n  critical: true\ncases: [{id: a, tags: *t}]", "a.yaml:3: this has no effect"},
+		{"a.yaml", "evaluator: agent\ncases: [{goal: a}]\n---\nevaluator: rule\ncases: [{goal: b}]", "a.yaml:4: an earlier header in the file has another evaluator"},
 		{"a.txt", "", "not a case file"},
 	} {
 		_, err := load(t, test.name, test.content)
@@ -165,7 +187,7 @@ func TestAllMistakesAtOnce(t *testing.T) {
 func TestFolders(t *testing.T) {
 	root := testkit.Files{
 		"[x]/d/b.yaml": "judge: openai:a\ncases: [{id: b}]", "[x]/d/sub/c.json": `[{"id":"c"}]`, "[x]/d/a.jsonl": `{"id":"a"}`,
-		"[x]/d/.hidden.yaml": "junk", "[x]/d/notes.txt": "junk", "[x]/d/README.md": "# Cases", "[x]/d/policy.yaml": "junk",
+		"[x]/d/.hidden.yaml": "junk", "[x]/d/notes.txt": "junk", "[x]/d/README.md": "# Cases", "[x]/policy.yaml": "junk",
 		"[x]/e/1.yaml": "judge: openai:a\ncases: [{id: a}]", "[x]/e/2.yaml": "\njudge: openai:b\ncases: [{id: b}]",
 	}.Dir(t) + "/[x]"
 	for pattern, want := range map[string]string{"d": "d/a.jsonl:1 d/b.yaml:2 d/sub/c.json:1 ", "d/*.yaml": "d/b.yaml:2 "} {
@@ -205,10 +227,12 @@ required_dimensions: {Negative: [grounding]}`}.Dir(t)
 	}
 
 	for content, want := range map[string]string{
-		"pass_rate: 0":                    "policy.yaml:1: pass_rate: 0 is not above 0",
-		"pass_rate: 90%":                  "want a number such as 0.9",
-		"pass_rate:":                      "policy.yaml:1: pass_rate has no value",
-		"\npas_rate: 1":                   `policy.yaml:2: unknown key "pas_rate"; did you mean "pass_rate"?`,
+		"pass_rate: 0":                 "policy.yaml:1: pass_rate: 0 is not above 0",
+		"pass_rate: 90%":               "want a number such as 0.9",
+		"pass_rate:":                   "policy.yaml:1: pass_rate has no value",
+		"\npas_rate: 1":                `policy.yaml:2: unknown key "pas_rate"; did you mean "pass_rate"?`,
+		"floors:\n  tags:\n    legal:": "policy.yaml:3: legal has no value",
+		"required_dimensions: {Negative: [grounding], negative: []}": `"negative" repeats the key "Negative"`,
 		"min_cases: 1.5":                  "want a whole number",
 		"request_timeout: 90":             "want a duration such as 90s",
 		"score_range: [1]":                "want a list of 2",

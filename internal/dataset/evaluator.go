@@ -133,6 +133,7 @@ func (d *evaluators) build(n *doc.Node) eval.Evaluator {
 		d.Errorf(n.At("weight"), "the weight is %v; want 0 or more", *c.Weight)
 	}
 	if c.Not {
+		checkNegated(d.Decoder, name, n)
 		e = check.Not(e)
 	}
 	return e

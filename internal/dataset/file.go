@@ -4,7 +4,6 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
-	"strings"
 	"sync"
 
 	"example.com/assay/eval"
@@ -28,7 +27,7 @@ func formats() map[string]format {
 	}
 }
 
-func formatOf(path string) format { return formats()[strings.ToLower(filepath.Ext(path))] }
+func formatOf(path string) format { return formats()[extension(path)] }
 
 // parsed makes a format's reader of a function that takes the file's text.
 func parsed(parse func(*file, []byte)) func(*file) {
@@ -45,14 +44,15 @@ type file struct {
 	path, name string
 	types      types
 	source     *source // how another file draws on this one, if it does
+	uses       *uses   // shared with the files that it draws on
 
 	set   Set
 	draws bool // on other files
 	errs  []error
 }
 
-func (l *loader) load(path string, from *source) *file {
-	f := &file{loader: l, path: path, name: display(l.root, path), types: typeTable(filepath.Dir(path), l.Types), source: from}
+func (l *loader) load(path string, from *source, used *uses) *file {
+	f := &file{loader: l, path: path, name: display(l.root, path), types: typeTable(filepath.Dir(path), l.Types), source: from, uses: used}
 	pos := doc.Pos{File: f.name}
 	if read := formatOf(path).read; read == nil {
 		f.ok(pos.Errorf("not a case file; they end in %s", extensions()))
@@ -98,9 +98,11 @@ func (f *file) decodeCases(name string, n int, node func(w *worker, i int) (_ do
 	var wg sync.WaitGroup
 	for share := range workers {
 		wg.Go(func() {
-			w := &worker{Decoder: f.decoder(name)}
+			in := f.includer()
+			w := &worker{Decoder: in.decoder(name)}
 			for i := share * n / workers; i < (share+1)*n/workers; i++ {
 				f.set.Cases[first+i] = new(Case)
+				in.nextCase()
 				if node, ok := node(w, i); ok {
 					f.set.Cases[first+i].decode(w.Decoder, &node)
 				}
@@ -112,10 +114,10 @@ func (f *file) decodeCases(name string, n int, node func(w *worker, i int) (_ do
 	f.errs = append(f.errs, slices.Concat(errs...)...)
 }
 
-func (f *file) decoder(name string) *doc.Decoder {
+func (in *includer) decoder(name string) *doc.Decoder {
 	d := doc.NewDecoder(name)
-	d.Include = f.include
-	doc.Hook(d, (&evaluators{Decoder: d, types: f.types, built: map[string]eval.Evaluator{}}).decode)
+	d.Include, d.CheckBare = in.include, checkBare
+	doc.Hook(d, (&evaluators{Decoder: d, types: in.types, built: map[string]eval.Evaluator{}}).decode)
 	return d
 }
 

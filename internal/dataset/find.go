@@ -10,86 +10,156 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/assay/internal/doc"
 	"example.com/assay/internal/text"
 )
 
-// find returns the case files that pattern names, in order.
-func find(root, pattern string) ([]string, error) {
-	full := filepath.FromSlash(pattern)
+// find returns the case files that pattern names from dir, in order. It keeps
+// the strays that it meets on the way.
+func (l *loader) find(dir, pattern string) ([]string, error) {
+	full := filepath.Clean(filepath.FromSlash(pattern))
 	if !filepath.IsAbs(full) {
-		full = filepath.Join(root, full)
+		full = filepath.Join(dir, full)
 	}
 	matches := []string{full}
 	if info, err := os.Stat(full); err == nil && !info.IsDir() {
 		return matches, nil
-	} else if err != nil {
-		if matches, err = glob(root, pattern); err != nil {
+	} else if _, err := os.Lstat(full); err != nil {
+		if matches, err = l.glob(dir, pattern); err != nil {
 			return nil, fmt.Errorf("the dataset %q: %w", pattern, err)
 		}
 	}
 	if len(matches) == 0 {
 		return nil, fmt.Errorf("the dataset %q does not exist%s", pattern, nearby(full))
 	}
-	var paths []string
+	w := walker{loader: l, walked: map[string]bool{}}
 	for _, match := range matches {
-		found, err := walk(match)
-		if err != nil {
-			return nil, err
-		}
-		paths = append(paths, found...)
+		w.walk(match, "")
 	}
-	if len(paths) == 0 {
+	if len(w.paths) == 0 {
 		return nil, fmt.Errorf("the dataset %q has no case files; they end in %s", pattern, extensions())
 	}
-	return paths, nil
+	return w.paths, nil
 }
 
-// glob keeps root out of the pattern, as a folder's name can hold a [ or a *.
-func glob(root, pattern string) ([]string, error) {
+// glob is [filepath.Glob] from dir, whose own name can hold a [ or a *. Unlike that,
+// it does not pass over a folder that it cannot read.
+func (l *loader) glob(dir, pattern string) ([]string, error) {
 	if strings.Contains(pattern, "**") {
 		return nil, errors.New("** is not supported; name the folder, which is read with all its subfolders")
 	}
-	if !filepath.IsAbs(pattern) {
-		pattern = filepath.Join(strings.NewReplacer("[", "[[]", "*", "[*]", "?", "[?]").Replace(root), pattern)
+	if pattern = filepath.Clean(pattern); filepath.IsAbs(pattern) {
+		dir = filepath.VolumeName(pattern) + string(filepath.Separator)
+		pattern = pattern[len(dir):]
 	}
-	matches, err := filepath.Glob(pattern)
-	return slices.DeleteFunc(matches, func(path string) bool { return ignored(filepath.Base(path)) }), err
-}
-
-// unreadable marks spreadsheets that most likely hold cases, which a folder must not pass over in silence.
-var unreadable = map[string]bool{".xls": true, ".xlsm": true, ".ods": true, ".numbers": true}
-
-// walk returns the case files at or below path. It follows links, so that a
-// linked folder of cases is not passed over in silence.
-func walk(path string) ([]string, error) {
-	info, err := os.Stat(path)
-	if err != nil || !info.IsDir() {
-		if ext := strings.ToLower(filepath.Ext(path)); formatOf(path).read == nil && !unreadable[ext] || ext == ".md" && !isScenario(path) {
-			return nil, nil
-		}
-		return []string{path}, err
-	}
-	entries, err := os.ReadDir(path)
-	if err != nil {
-		return nil, err
-	}
-	var paths []string
-	for _, entry := range slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return ignored(e.Name()) }) {
-		found, err := walk(filepath.Join(path, entry.Name()))
-		if err != nil {
+	matches := []string{dir}
+	for part := range strings.SplitSeq(pattern, string(filepath.Separator)) {
+		if _, err := filepath.Match(part, ""); err != nil {
 			return nil, err
 		}
-		paths = append(paths, found...)
+		var below []string
+		for _, folder := range matches {
+			below = append(below, l.match(folder, part)...)
+		}
+		matches = below
 	}
-	return paths, nil
+	return slices.DeleteFunc(matches, func(path string) bool { return ignored(filepath.Base(path)) }), nil
+}
+
+// match returns the paths in folder whose names match one part of a glob.
+func (l *loader) match(folder, part string) (paths []string) {
+	if info, err := os.Stat(folder); err != nil || !info.IsDir() {
+		if !ignored(filepath.Base(folder)) {
+			l.unreadable(folder, err)
+		}
+		return nil
+	}
+	if !strings.ContainsAny(part, `*?[\`) {
+		path := filepath.Join(folder, part)
+		if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
+			return nil
+		}
+		return []string{path}
+	}
+	entries, err := os.ReadDir(folder)
+	l.unreadable(folder, err)
+	for _, entry := range entries {
+		if ok, _ := filepath.Match(part, entry.Name()); ok { // the pattern is valid
+			paths = append(paths, filepath.Join(folder, entry.Name()))
+		}
+	}
+	return paths
+}
+
+// A walker collects case files. It follows links, so that a linked folder of cases
+// is not passed over in silence.
+type walker struct {
+	*loader
+	walked map[string]bool // folders, with their links resolved
+	paths  []string
+}
+
+// walk adds what is at or below path. top is the folder that it started from, if it has.
+func (w *walker) walk(path, top string) {
+	switch info, err := os.Stat(path); {
+	case err != nil:
+		w.unreadable(path, err)
+	case info.IsDir():
+		w.unreadable(path, w.folder(path, top))
+	case isPolicy(path):
+		w.checkPolicy(path)
+	case w.isCaseFile(path, info):
+		w.paths = append(w.paths, path)
+	}
+}
+
+func (w *walker) folder(path, top string) error {
+	resolved, err := filepath.Abs(path)
+	if err == nil {
+		resolved, err = filepath.EvalSymlinks(resolved)
+	}
+	if err != nil || w.walked[resolved] {
+		return err
+	}
+	w.walked[resolved] = true
+	if top == "" {
+		top = resolved
+	} else if isBelow(resolved, top) {
+		w.stray(path, 0, "it is a link to a folder above the dataset; remove it, or link to the cases themselves")
+		return nil
+	}
+	entries, err := os.ReadDir(path)
+	for _, entry := range entries {
+		if !ignored(entry.Name()) {
+			w.walk(filepath.Join(path, entry.Name()), top)
+		}
+	}
+	return err
+}
+
+// isBelow reports whether path is within dir, and is not dir itself.
+func isBelow(dir, path string) bool {
+	rel, err := filepath.Rel(dir, path)
+	return err == nil && rel != "." && filepath.IsLocal(rel)
 }
 
 // ignored reports whether a folder or a glob passes over this name: an editor's
 // droppings, what Go's own tools ignore, and Assay's other files.
 func ignored(name string) bool {
 	return strings.ContainsAny(name[:1], "._~") ||
-		strings.HasSuffix(name, ".golden.json") || strings.HasSuffix(name, ".baseline.json") || strings.HasSuffix(name, ".schema.json") ||
-		slices.Contains(policyNames, strings.ToLower(name))
+		strings.HasSuffix(name, ".golden.json") || strings.HasSuffix(name, ".baseline.json") || strings.HasSuffix(name, ".schema.json")
+}
+
+// unreadable keeps err, unless it is nil or path is plainly not one of cases.
+func (l *loader) unreadable(path string, err error) {
+	if err == nil || neverCases[extension(path)] {
+		return
+	}
+	if to, linkErr := os.Readlink(path); linkErr == nil && !errors.Is(err, fs.ErrPermission) {
+		l.stray(path, 0, "it is a link to %s, which leads nowhere; restore that, or remove the link", to)
+	} else {
+		l.strays[path] = fmt.Errorf("%w; make it readable, or %s", doc.FileError(display(l.root, path), err), hideIt)
+	}
 }
 
 func nearby(path string) string {

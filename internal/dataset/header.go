@@ -53,7 +53,7 @@ type entry struct{}
 
 // documents reads the lists of cases, single cases and headers of one file.
 func (f *file) documents(docs ...doc.Node) {
-	d := f.decoder(f.name)
+	d := f.includer().decoder(f.name)
 	var all header
 	for _, root := range docs {
 		switch {
@@ -110,11 +110,15 @@ func (f *file) header(d *doc.Decoder, n doc.Node, all *header) {
 		return
 	}
 	d.Decode(&n, &h)
+	checkDefinitions(d, &n)
+	if none := (eval.Grading{}); h.Grading != none && all.Grading != none && h.Grading != all.Grading {
+		d.Errorf(n.At("evaluator"), "an earlier header in the file has another evaluator; make them agree, or split the file in two")
+	}
 	f.set.Name = cmp.Or(f.set.Name, h.Name)
 	d.Add(f.set.add(&Set{
 		Judge:      setting(d, n.At("judge"), h.Judge),
 		Embeddings: setting(d, n.At("embeddings"), h.Embeddings),
-		Policy:     setting(d, n.At("policy"), h.Policy),
+		Policy:     setting(d, d.Expand(cmp.Or(n.Get("policy"), new(doc.Node))), h.Policy),
 		Redact:     patterns(d, n.At("redact"), h.Redact),
 		Normalize:  patterns(d, n.At("normalize"), h.Normalize),
 	}))

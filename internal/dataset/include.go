@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -15,48 +16,84 @@ type includeKey struct {
 	asText bool
 }
 
-// include is the [doc.Includer] of case files. Each file is read once, however
-// many cases share it.
-func (l *loader) include(from, ref string, asText bool) (doc.Node, string, error) {
+// included is the content of a file, which every case that includes it shares.
+type included struct {
+	node        doc.Node
+	size, bytes int
+}
+
+// An includer is the [doc.Includer] of one decoder. It keeps includes from fanning
+// out: a case may stand for as many values as its files have bytes, and all that
+// the cases take beyond that counts toward one limit.
+type includer struct {
+	*file
+	counted map[string]bool // the files that this case has included
+	credit  int
+}
+
+func (f *file) includer() *includer { return &includer{file: f, counted: map[string]bool{}} }
+
+// nextCase starts the count afresh.
+func (in *includer) nextCase() {
+	clear(in.counted)
+	in.credit = doc.RepeatsPerValue
+}
+
+func (in *includer) include(from, ref string, asText bool) (doc.Node, string, error) {
+	if filepath.IsAbs(ref) {
+		return doc.Node{}, "", fmt.Errorf("%q works on one machine only; give the path from this file's folder", ref)
+	}
 	dir := filepath.Dir(filepath.FromSlash(from))
 	if !filepath.IsAbs(dir) {
-		dir = filepath.Join(l.root, dir)
+		dir = filepath.Join(in.root, dir)
 	}
 	key := includeKey{filepath.Join(dir, strings.ReplaceAll(ref, `\`, "/")), asText}
-	name := display(l.root, key.path)
-	if filepath.IsAbs(ref) {
-		return doc.Node{}, name, fmt.Errorf("%q works on one machine only; give the path from this file's folder", ref)
+	name := display(in.root, key.path)
+	in.uses.add(key.path, asText)
+	content, err := in.content(key, name, dir)
+	if err != nil {
+		return doc.Node{}, name, err
 	}
+	if !in.counted[key.path] {
+		in.counted[key.path], in.credit = true, in.credit+content.bytes
+	}
+	covered := min(in.credit, content.size)
+	if in.credit -= covered; covered < content.size && in.fannedOut.Add(int64(content.size-covered)) > doc.FreeRepeats {
+		return doc.Node{}, name, errors.New("includes expand to more than 250,000 values beyond what their files hold; include a file less often in one case")
+	}
+	return content.node, name, nil
+}
+
+// content reads each file once, however many cases include it.
+func (l *loader) content(key includeKey, name, dir string) (included, error) {
 	l.mu.Lock()
-	content, ok := l.includes[key]
+	get, ok := l.includes[key]
 	if !ok {
-		content = sync.OnceValues(func() (doc.Node, error) { return readIncluded(key, name, dir, l.root) })
-		l.includes[key], l.used[key.path] = content, true
+		get = sync.OnceValues(func() (included, error) { return readIncluded(key, name, dir, l.root) })
+		l.includes[key] = get
 	}
 	l.mu.Unlock()
-	n, err := content()
-	return n, name, err
+	return get()
 }
 
-func (l *loader) markUsed(path string) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.used[path] = true
-}
-
-func readIncluded(key includeKey, name, dir, root string) (doc.Node, error) {
+func readIncluded(key includeKey, name, dir, root string) (included, error) {
 	// What is included goes to a provider, and into recordings that are committed.
 	if !within(dir, key.path) && !within(root, key.path) && !within(folder.Repository(dir), key.path) {
-		return doc.Node{}, fmt.Errorf("%s is hidden or outside the project; copy it beside the dataset", name)
+		return included{}, fmt.Errorf("%s is hidden or outside the project; copy it beside the dataset", name)
 	}
 	data, err := read(key.path, name)
 	if err != nil {
-		return doc.Node{}, err
+		return included{}, err
 	}
+	parse := doc.Parse
 	if key.asText {
-		return doc.ParseText(name, data)
+		parse = doc.ParseText
 	}
-	return doc.Parse(name, data)
+	n, err := parse(name, data)
+	if err == nil && n.Kind == doc.List && len(n.Items) == 0 && n.Line == 0 { // a [] that is written out has a line
+		err = fmt.Errorf("%s is empty; fill it in, or write [] in it if nothing is meant", name)
+	}
+	return included{n, n.Size(), len(data)}, err
 }
 
 // within reports whether path is below dir, and not under a name that starts with a dot.

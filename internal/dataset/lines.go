@@ -23,7 +23,7 @@ func (f *file) jsonLines() {
 	r, batch, line := bufio.NewReader(in), make([]byte, 0, 64<<10), 0
 	for large := false; err == nil; large = true {
 		if batch, err = fill(batch[:0], r); line == 0 && bytes.HasPrefix(bytes.TrimSpace(batch), []byte("[")) {
-			parsed((*file).json)(f) // one list, whatever its name says
+			f.oneList(batch, r)
 			return
 		}
 		first := len(f.set.Cases)
@@ -35,6 +35,14 @@ func (f *file) jsonLines() {
 	}
 	if !errors.Is(err, io.EOF) {
 		f.ok(doc.FileError(f.name, err))
+	}
+}
+
+// oneList reads a file that is a JSON list, whatever its name says. It reads on, as a pipe cannot be opened again.
+func (f *file) oneList(start []byte, rest io.Reader) {
+	data := bytes.NewBuffer(start)
+	if _, err := data.ReadFrom(rest); f.ok(doc.FileError(f.name, err)) {
+		f.json(data.Bytes())
 	}
 }
 

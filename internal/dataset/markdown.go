@@ -13,18 +13,14 @@ import (
 var (
 	frontMatter = regexp.MustCompile(`(?s)\A\s*---[ \t]*\n(.*?\n)??(---|\.\.\.)[ \t]*(\n|\z)`)
 	heading     = regexp.MustCompile(`^(#{1,6})[ \t]+(.*?)[ \t#:]*$`)
-	bullet      = regexp.MustCompile(`^([-*+]|\d+[.)])[ \t]+(\[[ xX]\][ \t]+)?`)
-	scenario    = regexp.MustCompile(`(?im)\A\s*---[ \t\r]*$|^#+[ \t]+(goal|criteria)[ \t\r:]*$`)
+	fence       = regexp.MustCompile("^(```+)[^`]*$|^(~~~+)")
+	listMarker  = regexp.MustCompile(`^([-*+]|\d+[.)])[ \t]+(\[[ xX]\][ \t]+)?`)
+	// scenario tells one from a README or a prompt in the same folder.
+	scenario = regexp.MustCompile(`(?im)\A\s*---[ \t\r]*$|^#+[ \t]+(goal|criteria)[ \t\r#:]*$`)
 )
 
 // sections are the keys that a Markdown heading can stand for.
 var sections = []string{"goal", "criteria", "input", "expected", "description"}
-
-// isScenario tells a scenario from a README or a prompt in the same folder.
-func isScenario(path string) bool {
-	data, err := text.ReadFile(path)
-	return err != nil || scenario.Match(data)
-}
 
 // markdown reads one scenario. Its front matter holds any key of a case, and what
 // a header says of a suite. In its body a title is the description, a heading starts the section of
@@ -41,13 +37,20 @@ func (f *file) markdown(data []byte) {
 		return
 	}
 	c := doc.Node{Kind: doc.Map, Line: 1}
+	if len(docs) > 1 {
+		f.ok(doc.Pos{File: f.name, Line: int(docs[1].Line)}.Errorf("the front matter has a second document; make it one"))
+	}
 	if len(docs) > 0 {
 		if c = docs[0]; c.Kind != doc.Map {
 			f.cases(docs) // which says what is wrong
 			return
 		}
 	}
-	body := f.sections(content[len(front):], strings.Count(front, "\n"))
+	lines := bodyLines(content[len(front):], strings.Count(front, "\n"))
+	for _, s := range slips(lines) {
+		f.ok(doc.Pos{File: f.name, Line: s.line}.Errorf("%s", s.message))
+	}
+	body := f.sections(lines)
 	for _, section := range body {
 		if section.Key != title {
 			c.Items = append(c.Items, section)
@@ -75,31 +78,59 @@ var suiteKeys = []string{"judge", "embeddings", "policy", "target", "redact", "n
 
 const title = "#"
 
-// sections splits a body, which starts after the given line, at its headings.
-func (f *file) sections(body string, line int) (found []doc.Node) {
-	current, fenced := doc.Node{Kind: doc.Text, Key: "goal", Line: int32(line + 1)}, false
+// A bodyLine is a line of a scenario below its front matter.
+type bodyLine struct {
+	number int
+	text   string
+	fenced bool // it is code, or the fence that opens some
+}
+
+// bodyLines returns at least one line of a body, which starts after the given line.
+func bodyLines(body string, number int) (lines []bodyLine) {
+	open := ""
+	for s := range strings.SplitSeq(body, "\n") {
+		if m := fence.FindStringSubmatch(s); open == "" && m != nil {
+			open = m[1] + m[2]
+		} else if s := strings.TrimSpace(s); open != "" && strings.HasPrefix(s, open) && strings.Trim(s, open[:1]) == "" {
+			open = ""
+		}
+		number++
+		lines = append(lines, bodyLine{number, s, open != ""})
+	}
+	return lines
+}
+
+// section returns the one that the line is the heading of, or "".
+func (l bodyLine) section() string {
+	if m := heading.FindStringSubmatch(l.text); m != nil && slices.Contains(sections, text.Key(m[2])) {
+		return text.Key(m[2])
+	}
+	return ""
+}
+
+// sections splits a body at its headings.
+func (f *file) sections(lines []bodyLine) (found []doc.Node) {
+	current := doc.Node{Kind: doc.Text, Key: "goal", Line: int32(lines[0].number)}
+	var content strings.Builder
 	flush := func() {
-		if current.Value = strings.TrimSpace(current.Value); current.Key == "criteria" {
+		if current.Value = strings.TrimSpace(content.String()); current.Key == "criteria" {
 			current.Kind, current.Items = doc.List, listItems(current)
 		}
-		if current.Value != "" {
+		if content.Reset(); current.Value != "" {
 			found = append(found, current)
 		}
 	}
-	for s := range strings.SplitSeq(body, "\n") {
-		line++
-		fenced = fenced != (strings.HasPrefix(s, "```") || strings.HasPrefix(s, "~~~"))
-		m := heading.FindStringSubmatch(s)
-		switch {
-		case m == nil || fenced:
-			current.Value += s + "\n"
-		case slices.Contains(sections, text.Key(m[2])):
+	for _, line := range lines {
+		switch m := heading.FindStringSubmatch(line.text); {
+		case m == nil || line.fenced:
+			content.WriteString(line.text + "\n")
+		case line.section() != "":
 			flush()
-			current = doc.Node{Kind: doc.Text, Key: text.Key(m[2]), Line: int32(line)}
-		case m[1] == title && found == nil && text.Blank(current.Value):
-			found = append(found, doc.Node{Kind: doc.Text, Key: title, Line: int32(line), Value: m[2]})
+			current = doc.Node{Kind: doc.Text, Key: line.section(), Line: int32(line.number)}
+		case m[1] == title && found == nil && text.Blank(content.String()):
+			found = append(found, doc.Node{Kind: doc.Text, Key: title, Line: int32(line.number), Value: m[2]})
 		default:
-			f.ok(doc.Pos{File: f.name, Line: line}.Errorf("unknown section %q; %s", m[2], text.Suggest(m[2], sections)))
+			f.ok(doc.Pos{File: f.name, Line: line.number}.Errorf("unknown section %q; %s", m[2], text.Suggest(m[2], sections)))
 		}
 	}
 	flush()
@@ -110,7 +141,7 @@ func (f *file) sections(body string, line int) (found []doc.Node) {
 func listItems(section doc.Node) (items []doc.Node) {
 	fresh := true
 	for line := range strings.SplitSeq(section.Value, "\n") {
-		switch marker := bullet.FindString(line); {
+		switch marker := listMarker.FindString(line); {
 		case text.Blank(line):
 			fresh = true
 			continue

@@ -5,14 +5,16 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"example.com/assay/internal/doc"
 	"example.com/assay/policy"
 )
 
-var policyNames = []string{"policy.yaml", "policy.yml"}
+func isPolicy(path string) bool {
+	name := strings.ToLower(filepath.Base(path))
+	return name == "policy.yaml" || name == "policy.yml"
+}
 
 // LoadPolicy returns the default policy, overridden by the policy file in root
 // if there is one, then by a header's and then by over. The result is valid.
@@ -58,13 +60,19 @@ type layer struct {
 }
 
 func (l layer) apply(p *policy.Policy) error {
-	for _, n := range l.keys.Items {
-		if n.Kind == doc.Null { // such as a variable that a template left empty
-			l.Errorf(&n, "%s has no value; give it one, or remove the line", n.Key)
-		}
-	}
+	l.checkValues(&l.keys)
 	l.Decode(&l.keys, p)
 	return doc.Join(l.Errors())
+}
+
+// checkValues refuses a key with no value, such as a variable that a template left empty.
+func (l layer) checkValues(n *doc.Node) {
+	for _, item := range n.Items {
+		if item.Kind == doc.Null && n.Kind == doc.Map {
+			l.Errorf(&item, "%s has no value; give it one, or remove the line", item.Key)
+		}
+		l.checkValues(&item)
+	}
 }
 
 func readPolicy(root string) (layer, error) {
@@ -94,7 +102,7 @@ func policyFile(root string) (string, error) {
 	entries, err := os.ReadDir(root)
 	var found []string
 	for _, entry := range entries {
-		if slices.Contains(policyNames, strings.ToLower(entry.Name())) {
+		if isPolicy(entry.Name()) {
 			found = append(found, entry.Name())
 		}
 	}
@@ -102,4 +110,29 @@ func policyFile(root string) (string, error) {
 		return "", fmt.Errorf("%s are both here; keep one", strings.Join(found, " and "))
 	}
 	return strings.Join(found, ""), err
+}
+
+// checkPolicy keeps a policy file as a stray, unless it is the suite's own.
+func (l *loader) checkPolicy(path string) {
+	name, _ := policyFile(l.root) // LoadPolicy reports what is wrong with that
+	own, errOwn := os.Stat(filepath.Join(l.root, name))
+	found, err := os.Stat(path)
+	if errOwn != nil || err != nil || !os.SameFile(own, found) {
+		l.stray(path, 0, "this policy would be ignored, as the suite's is read from %s; move its keys there or under a header's \"policy\", or run this folder as a suite of its own",
+			filepath.Join(l.root, "policy.yaml"))
+	}
+}
+
+// checkPoliciesBeside looks in the folders of the case files, which a dataset that is
+// a file or a glob does not walk. A folder outside the root can be another package's.
+func (l *loader) checkPoliciesBeside(paths []string) {
+	checked := map[string]bool{}
+	for _, path := range paths {
+		if dir := filepath.Dir(path); !checked[dir] && isBelow(l.root, dir) {
+			checked[dir] = true
+			if name, _ := policyFile(dir); name != "" {
+				l.checkPolicy(filepath.Join(dir, name))
+			}
+		}
+	}
 }

@@ -48,7 +48,7 @@ func (f *file) draw(n *doc.Node) {
 	if !d.Decode(n, s) || !s.checkColumns(d, n.At("columns")) {
 		return
 	}
-	paths, err := find(filepath.Dir(f.path), s.File)
+	paths, err := f.find(filepath.Dir(f.path), s.File)
 	if paths = slices.DeleteFunc(paths, func(path string) bool { return path == f.path }); err == nil && len(paths) == 0 {
 		err = errors.New("the file draws on itself alone; name another")
 	}
@@ -57,8 +57,8 @@ func (f *file) draw(n *doc.Node) {
 		return
 	}
 	for _, path := range paths {
-		f.markUsed(path)
-		drawn := f.load(path, s)
+		f.uses.add(path, false)
+		drawn := f.load(path, s, f.uses)
 		f.errs = append(f.errs, drawn.errs...)
 		d.Add(f.set.add(&drawn.set))
 	}
@@ -74,6 +74,9 @@ func (s *source) checkColumns(d *doc.Decoder, n *doc.Node) bool {
 		to := s.Columns[name]
 		if _, ok := findColumn(to); !ok && text.Key(to) != ignore {
 			d.Errorf(n.At(name), "columns: %q is no key of a case; %s", to, text.Suggest(to, append(columnNames(), ignore)))
+		}
+		if other := s.mapped[text.Key(name)]; other != nil && other.to != to {
+			d.Errorf(n.At(name), "columns: %q and %q are one name, as letter case and spacing do not count; rename one in the file", other.name, name)
 		}
 		s.mapped[text.Key(name)] = &mapping{name: name, to: to}
 	}
@@ -92,13 +95,12 @@ func (s *source) knows(name string) bool {
 func (s *source) column(name string) (column, error) {
 	c, known := findColumn(name)
 	to := ""
-	if s != nil && !known {
-		to = s.Others
-	}
 	if s != nil && s.mapped[text.Key(name)] != nil {
 		m := s.mapped[text.Key(name)]
 		m.seen.Store(true)
 		to = m.to
+	} else if s != nil && !known && !isMisspeltCheck(name) {
+		to = s.Others
 	}
 	switch {
 	case text.Key(to) == ignore:
@@ -114,7 +116,24 @@ func (s *source) column(name string) (column, error) {
 	return c, nil
 }
 
+// isMisspeltCheck recognises a column that other_columns must not take, as the cases would lose a check.
+func isMisspeltCheck(name string) bool {
+	key := strings.TrimPrefix(text.Key(text.Clip(name, maxName)), "rubric.")
+	return strings.HasPrefix(key, "must") && strings.Contains(key, "mention") ||
+		slices.ContainsFunc([]string{"mustmention", "mustnotmention", "shouldanswer", "evaluators", "criteria", "critical"}, func(check string) bool {
+			_, near := text.Distance(key, check, len(check)/5)
+			return near
+		})
+}
+
+// ignores reports whether nothing is read from the column of that name.
+func (s *source) ignores(name string) bool {
+	c, err := s.column(name)
+	return err == nil && c.key == ""
+}
+
 func (s *source) unknown(name string) error {
+	name = text.Clip(name, maxName)
 	remedy := fmt.Sprintf("add columns: {%q: KEY}, where KEY is one such as input, or metadata, or ignore", name)
 	if s == nil {
 		remedy = fmt.Sprintf("write a YAML file with cases: {file: THIS_FILE, columns: {%q: KEY}}, where KEY is one such as input, or metadata, or ignore", name)

@@ -54,21 +54,32 @@ b|a 5" disk
 
 func TestTableMistakes(t *testing.T) {
 	for content, want := range map[string]string{
-		"input,input\na,b":                                    `a.csv:1: column B: "input" is also the name of column A`,
-		"input,Query\na,b":                                    `column B: "Query" and "input" both set input`,
-		"output,answer\na,b":                                  `repeats the key "answer"`,
-		"input,Owner\na,b":                                    `column B: unknown column "Owner"; to map it, write a YAML file with cases: {file: THIS_FILE, columns: {"Owner": KEY}}`,
-		"input,critcal\na,b":                                  `did you mean "critical"?`,
-		"Frage,Antwort,Thema\nid,a,b":                         `a.csv:1: column A: unknown column "Frage"`,
-		"input,critical\n\"a\nb\",no\nc,si":                   `a.csv:4: column B: critical: want true or false, not "si"`,
-		"id,input\na,Hello, world":                            `a.csv:2: column C: "world" is under no column's name`,
-		"id,input\na,\"Hello\nb,Bye":                          "a.csv:2: a quotation mark is unclosed",
-		"input,tags\na,\"['x', 'y']\"":                        "looks like a list",
-		"input,tags\na,\"[x, y]\"":                            "looks like a list",
-		"input,latency_ms\na,\"1,200\"":                       "1,200 could be thousands or a decimal",
-		"input;latency_ms\na;1.200":                           "1.200 could be thousands or a decimal",
-		"id,input,cost_usd\na,b,1\nTotal,,1":                  "a.csv:3: the row has no input and no answer",
-		"input\ncaf\xe9":                                      "a.csv:2: not UTF-8",
+		"input,input\na,b":                                             `a.csv:1: column B: "input" is also the name of column A`,
+		"input,Query\na,b":                                             `column B: "Query" and "input" both set input`,
+		"output,answer\na,b":                                           `repeats the key "answer"`,
+		"input,Owner\na,b":                                             `column B: unknown column "Owner"; to map it, write a YAML file with cases: {file: THIS_FILE, columns: {"Owner": KEY}}`,
+		"input,critcal\na,b":                                           `did you mean "critical"?`,
+		"Frage,Antwort,Thema\nid,a,b":                                  `a.csv:1: column A: unknown column "Frage"`,
+		"input,critical\n\"a\nb\",no\nc,si":                            `a.csv:4: column B: critical: want true or false, not "si"`,
+		"id,input\na,Hello, world":                                     `a.csv:2: column C: "world" is under no column's name`,
+		"id,input\na,\"Hello\nb,Bye":                                   "a.csv:2: a quotation mark is unclosed",
+		"input,tags\na,\"['x', 'y']\"":                                 "looks like a list",
+		"input,tags\na,\"[x, y]\"":                                     "looks like a list",
+		"input,latency_ms\na,\"1,200\"":                                "1,200 could be thousands or a decimal",
+		"input;latency_ms\na;1.200":                                    "1.200 could be thousands or a decimal",
+		"id,input,cost_usd\na,b,1\nTotal,,1":                           "a.csv:3: the row has no input and no answer",
+		"<<<<<<< HEAD\ninput,answer\na,b":                              "a.csv:1: git has left a conflict marker here; finish the merge",
+		"input\na\n=======\nb\n>>>>>>> main":                           "a.csv:5: git has left a conflict marker",
+		"Hi,90 days\ninput,must not mention\nWhy,no":                   "a.csv:1: the row looks like a case, and is above the header on line 2",
+		"a,Hi,,no\nid,input,tags,must not mention,answer\nb,Why,t,x,y": "a.csv:1: the row looks like a case",
+		"How long?\ninput\nWhy?":                                       "a.csv:1: the row looks like a case",
+		"input,answer\na,b\ninput,answer,must mention\nc,d,e":          "a.csv:1: the row is a header that differs from the one on line 3",
+		"input,must mention,must not mention\na,b,c\ninput,must not mention,must mention\nd,e,f": "a.csv:3: the row is a header that differs from the one on line 1",
+		"input,expected\na,b\nQuery,Expected\nd,e":                                               "a.csv:3: the row is a header",
+		"input,tags\na," + strings.Repeat("[", 300):                                              "a.csv:2: column B: it nests more than 200 levels deep",
+		"Title\n\ninput" + strings.Repeat(",", 20_000):                                           "a.csv:3: the row has more than the limit of 16,384 columns",
+		"input\n" + strings.Repeat("\"\n\",", 20_000):                                            "a.csv:2: the row has more than the limit",
+		"input\ncaf\xe9": "a.csv:2: not UTF-8",
 		"input,evaluators\na,\"{\"\"type\"\":\"\"regx\"\"}\"": `a.csv:2: column B: unknown evaluator type "regx"`,
 	} {
 		_, err := load(t, "a.csv", content)
@@ -76,6 +87,29 @@ func TestTableMistakes(t *testing.T) {
 	}
 	_, err := load(t, "a.csv", "input,critical,Owner\na,x,\nb,no,,extra\nc,y?,")
 	testkit.ErrorContains(t, err, "a.csv:1:", "a.csv:2:", "a.csv:3:", "a.csv:4:")
+}
+
+func TestSeparatorsInACellAreNoColumns(t *testing.T) {
+	long := strings.Repeat(`1,"`, 20_000)
+	wantCases(t, "a.csv", "Owner,Support\nid,input,answer,tags\na,b,c,d\ne, \""+strings.ReplaceAll(long, `"`, `""`)+"\",f,g",
+		eval.Case{ID: "a", Input: "b", Tags: []string{"d"}, Output: &eval.Output{Answer: "c"}},
+		eval.Case{ID: "e", Input: long, Tags: []string{"g"}, Output: &eval.Output{Answer: "f"}})
+}
+
+func TestFormulasNeedAValue(t *testing.T) {
+	f := excelize.NewFile()
+	testkit.Must(t, f.SetSheetRow("Sheet1", "A1", &[]string{"input", "must not mention", "Length"}))
+	testkit.Must(t, f.SetCellStr("Sheet1", "A2", "How long?"))
+	testkit.Must(t, f.SetCellFormula("Sheet1", "C2", "LEN(A2)"))
+	dir := testkit.Files{"a.yaml": "cases: {file: a.xlsx, other_columns: ignore}"}.Dir(t)
+	load := func() error {
+		testkit.Must(t, f.SaveAs(filepath.Join(dir, "a.xlsx")))
+		_, err := Load(dir, "a.yaml", Options{Workbook: xlsx.Read})
+		return err
+	}
+	testkit.Must(t, load())
+	testkit.Must(t, f.SetCellFormula("Sheet1", "B2", `90&" days"`))
+	testkit.ErrorContains(t, load(), "a.xlsx:2: column B: the formula has no saved value")
 }
 
 func TestAnyCellSurvives(t *testing.T) {
@@ -158,10 +192,16 @@ cases:
 		t.Errorf("a case lacks the header's evaluator, or (-want +got):\n%s", diff)
 	}
 
+	files["d/typo.csv"], files["d/empty.yaml"] = "input,Must Not Menton\na,b", "# To come."
 	for suite, want := range map[string]string{
-		"cases: {file: faq.csv, columns: {input: Frage}}":                       `"Frage" is no key of a case`,
-		"cases: {file: faq.csv, columns: {Frag: input}, other_columns: ignore}": `faq.csv has no column "Frag"`,
-		"cases: {file: faq.csv, columns: {Frage: input}}":                       `add columns: {"Type": KEY}`,
+		"cases: {file: faq.csv, columns: {input: Frage}}":                            `"Frage" is no key of a case`,
+		"cases: {file: faq.csv, columns: {Frag: input}, other_columns: ignore}":      `faq.csv has no column "Frag"`,
+		"cases: {file: faq.csv, columns: {Frage: input}}":                            `add columns: {"Type": KEY}`,
+		"cases: {file: faq.csv, columns: {Frage: input, frage: ignore}}":             `"Frage" and "frage" are one name`,
+		"cases: {file: typo.csv, other_columns: ignore}":                             `unknown column "Must Not Menton"; did you mean "mustNotMention"?`,
+		"cases: [{id: a, evaluators: {$file: empty.yaml}}]":                          "d/empty.yaml is empty",
+		"cases: [{id: a, evaluators: {type: tool_calls, order: {$file: long.txt}}}]": `unknown value "Long."`,
+		"cases: [{id: a, expected: {a: {$file: none.json}}}]":                        "d/none.json: no such file",
 		"cases: suite.yaml": "draws on itself",
 		"cases: fac.csv":    `d/suite.yaml:1: the dataset "fac.csv" does not exist; did you mean "faq.csv"?`,
 		"cases: [{id: a, input: {$file: none.txt}}]":                        "d/suite.yaml:1: input: d/none.txt: no such file",

@@ -16,6 +16,8 @@ import (
 type Decoder struct {
 	// Include, if set, reads the files that a document refers to.
 	Include Includer
+	// CheckBare, if set, can refuse text that is an item of f's list and has no brackets around it.
+	CheckBare func(f *Field, n *Node) error
 
 	file     string
 	included int // how many includes deep the decoder is
@@ -26,7 +28,7 @@ type Decoder struct {
 // NewDecoder returns a decoder whose errors name file.
 func NewDecoder(file string) *Decoder {
 	d := &Decoder{file: file, hooks: map[reflect.Type]func(*Node, reflect.Value){}}
-	Hook(d, func(n *Node) Node { return *n })
+	Hook(d, func(n *Node) Node { return *d.Expand(n) })
 	return d
 }
 
@@ -65,7 +67,7 @@ func (d *Decoder) Decode(n *Node, dst any, more ...any) bool {
 	before := len(d.errs)
 	v := reflect.ValueOf(dst).Elem()
 	if len(more) == 0 {
-		d.value(n, v, false)
+		d.value(n, v, noField)
 	} else {
 		structs := []reflect.Value{v}
 		for _, m := range more {
@@ -76,9 +78,21 @@ func (d *Decoder) Decode(n *Node, dst any, more ...any) bool {
 	return len(d.errs) == before
 }
 
-func (d *Decoder) value(n *Node, v reflect.Value, jsonText bool) {
+// noField stands for the field of a value that is in no struct.
+var noField = new(Field)
+
+// value decodes n into v, which is the field f or a part of it.
+func (d *Decoder) value(n *Node, v reflect.Value, f *Field) {
 	if d.Include != nil && n.isInclude() {
-		d.include(n, v, jsonText)
+		d.include(n, Deref(v.Type()).Kind() == reflect.String, func(content *Node) { d.value(content, v, f) })
+		return
+	}
+	if n.Kind == Null && n.Commented {
+		d.check(n, errCommented)
+		return
+	}
+	if f.Enum != nil && n.Scalar() {
+		d.enum(n, v, f.Enum)
 		return
 	}
 	if hook, ok := d.hooks[v.Type()]; ok {
@@ -91,29 +105,37 @@ func (d *Decoder) value(n *Node, v reflect.Value, jsonText bool) {
 	switch v.Kind() {
 	case reflect.Pointer:
 		v.Set(reflect.New(v.Type().Elem()))
-		d.value(n, v.Elem(), jsonText)
+		d.value(n, v.Elem(), f)
 	case reflect.Struct:
 		d.mapping(n, v)
 	case reflect.Slice, reflect.Array:
-		d.list(n, v, jsonText)
+		d.list(n, v, f)
 	case reflect.Map:
-		d.dictionary(n, v, jsonText)
+		d.dictionary(n, v, f)
 	case reflect.Interface:
-		d.check(n, json.Unmarshal(n.JSON(), v.Addr().Interface()))
+		d.check(n, json.Unmarshal(d.Expand(n).JSON(), v.Addr().Interface()))
 	default:
-		if jsonText && !n.Scalar() && v.Kind() == reflect.String {
-			v.SetString(string(n.JSON()))
-		} else {
-			d.check(n, setScalar(n, v))
-		}
+		d.scalar(n, v, f)
 	}
+}
+
+func (d *Decoder) scalar(n *Node, v reflect.Value, f *Field) {
+	if f.JSONText && !n.Scalar() && v.Kind() == reflect.String {
+		v.SetString(string(d.Expand(n).JSON()))
+		return
+	}
+	err := setScalar(n, v)
+	if err == nil && n.Bare && d.CheckBare != nil {
+		err = d.CheckBare(f, n)
+	}
+	d.check(n, err)
 }
 
 // unmarshal lets dst decode itself, and reports whether it can.
 func (d *Decoder) unmarshal(n *Node, dst any) bool {
 	switch dst := dst.(type) {
 	case json.Unmarshaler:
-		d.check(n, dst.UnmarshalJSON(n.JSON()))
+		d.check(n, dst.UnmarshalJSON(d.Expand(n).JSON()))
 	case encoding.TextUnmarshaler:
 		if d.want(n, n.Scalar(), Text) {
 			d.check(n, dst.UnmarshalText([]byte(n.Value)))
@@ -128,7 +150,7 @@ func (d *Decoder) mapping(n *Node, structs ...reflect.Value) {
 	if n.Scalar() {
 		for _, f := range FieldsOf(structs[0].Type()).List {
 			if f.Shorthand {
-				d.field(n, f, structs[0].FieldByIndex(f.Index))
+				d.value(n, structs[0].FieldByIndex(f.Index), f)
 				return
 			}
 		}
@@ -147,7 +169,7 @@ func (d *Decoder) mapping(n *Node, structs ...reflect.Value) {
 			d.Errorf(item, "%q repeats the key %q; remove one", item.Key, f.Key)
 		default:
 			set = append(set, f)
-			d.field(item, f, v)
+			d.value(item, v, f)
 		}
 	}
 	if len(d.errs) > before {
@@ -162,13 +184,11 @@ func (d *Decoder) mapping(n *Node, structs ...reflect.Value) {
 	}
 }
 
-func (d *Decoder) field(n *Node, f *Field, v reflect.Value) {
-	if f.Enum == nil || !n.Scalar() {
-		d.value(n, v, f.JSONText)
-	} else if i := slices.IndexFunc(f.Enum, func(word string) bool { return text.Key(word) == text.Key(n.Value) }); i >= 0 {
-		v.SetString(f.Enum[i])
+func (d *Decoder) enum(n *Node, v reflect.Value, words []string) {
+	if i := slices.IndexFunc(words, func(word string) bool { return text.Key(word) == text.Key(n.Value) }); i >= 0 {
+		v.SetString(words[i])
 	} else {
-		d.check(n, fmt.Errorf("unknown value %s; %s", text.Quote(n.Value), text.Suggest(n.Value, f.Enum)))
+		d.check(n, fmt.Errorf("unknown value %s; %s", text.Quote(n.Value), text.Suggest(n.Value, words)))
 	}
 }
 
@@ -201,8 +221,11 @@ func (d *Decoder) misplaced(key string, structs []reflect.Value) string {
 	return ""
 }
 
-func (d *Decoder) list(n *Node, v reflect.Value, jsonText bool) {
+func (d *Decoder) list(n *Node, v reflect.Value, f *Field) {
 	items := n.AsList()
+	if n.Kind != List {
+		items[0].Bare = true
+	}
 	if v.Kind() == reflect.Slice {
 		v.Set(reflect.MakeSlice(v.Type(), len(items), len(items)))
 	} else if len(items) != v.Len() {
@@ -214,25 +237,32 @@ func (d *Decoder) list(n *Node, v reflect.Value, jsonText bool) {
 			d.Errorf(&items[i], "%sitem %d is empty; remove it, or put it in quotation marks", prefix(n), i+1)
 			continue
 		}
-		d.value(&items[i], v.Index(i), jsonText)
+		d.value(&items[i], v.Index(i), f)
 	}
 }
 
-func (d *Decoder) dictionary(n *Node, v reflect.Value, jsonText bool) {
+func (d *Decoder) dictionary(n *Node, v reflect.Value, f *Field) {
 	if !d.want(n, n.Kind == Map, Map) {
 		return
 	}
 	if v.IsNil() {
 		v.Set(reflect.MakeMapWithSize(v.Type(), len(n.Items)))
 	}
+	spellings := map[any]string{}
 	for i := range n.Items {
 		item := &n.Items[i]
 		if item.Kind == Null && !item.Commented {
 			continue
 		}
 		key, elem := reflect.New(v.Type().Key()).Elem(), reflect.New(v.Type().Elem()).Elem()
-		d.value(&Node{Kind: Text, Line: item.Line, Column: item.Column, Key: n.Key, Value: item.Key}, key, false)
-		d.value(item, elem, jsonText)
+		d.value(&Node{Kind: Text, Line: item.Line, Column: item.Column, Key: n.Key, Value: item.Key}, key, noField)
+		if key.Type().PkgPath() != "" && !key.IsZero() { // a type of its own, such as a category, can have several
+			if first, ok := spellings[key.Interface()]; ok {
+				d.Errorf(item, "%q repeats the key %q; remove one", item.Key, first)
+			}
+			spellings[key.Interface()] = item.Key
+		}
+		d.value(item, elem, f)
 		v.SetMapIndex(key, elem)
 	}
 }

@@ -11,6 +11,8 @@ import (
 	"example.com/assay/internal/text"
 )
 
+var errCommented = errors.New(`YAML drops the text from " #" on; put the value in quotation marks, or a space after the #`)
+
 // setScalar parses n as whatever v holds. The type of v decides, not the look
 // of the text, so 1.10 stays 1.10 in a string.
 func setScalar(n *Node, v reflect.Value) error {
@@ -24,7 +26,7 @@ func setScalar(n *Node, v reflect.Value) error {
 	switch {
 	case v.Kind() == reflect.String:
 		if n.Commented {
-			return errors.New(`YAML drops the text from " #" on; put the value in quotation marks, or a space after the #`)
+			return errCommented
 		}
 		if !n.Scalar() {
 			return fmt.Errorf("%w; put text that holds a colon or brackets in quotation marks", wrong("text"))

@@ -17,24 +17,24 @@ func (d *Dataset) promptfooTable(f file) (doc.Node, error) {
 	tests := doc.Node{Kind: doc.List}
 	for _, t := range tables {
 		for _, row := range t.Rows {
-			tests.Items = append(tests.Items, testInRow(t.Header.Cells, row))
+			tests.Items = append(tests.Items, testInRow(t.Header, row))
 		}
 	}
 	return tests, err
 }
 
-func testInRow(names []string, row table.Row) doc.Node {
+func testInRow(header, row table.Row) doc.Node {
 	var (
 		test, vars, options, metadata = object(), object(), object(), object()
 		assertions                    []doc.Node
 		metric                        string
 	)
-	for i, name := range names {
-		cell := row.Cells[i]
+	for _, column := range header.Cells {
+		name, cell := column.Text, row.At(column.Column).Text
 		key, special := strings.CutPrefix(name, "__")
 		field, isMetadata := strings.CutPrefix(key, "metadata:")
 		switch {
-		case !special && name != "":
+		case !special:
 			vars = with(vars, name, doc.Node{Kind: doc.Text, Value: cell})
 		case cell == "":
 		case strings.HasPrefix(strings.ToLower(key), "expected"):

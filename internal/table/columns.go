@@ -9,16 +9,23 @@ import (
 	"example.com/assay/internal/text"
 )
 
+// A Record holds a row's texts in the columns that were asked for.
+type Record struct {
+	Line  int
+	Cells []string
+}
+
 // Columns returns the named columns of a table, or the named keys of a list of
 // mappings in JSON, JSON Lines or YAML, where a dot leads into a mapping.
-func Columns(path string, workbook Workbook, names []string) (rows []Row, err error) {
+func Columns(path string, workbook Workbook, names []string) (rows []Record, err error) {
 	if !Is(path) {
 		return keys(path, names)
 	}
 	known := func(column string) bool {
 		return slices.ContainsFunc(names, func(name string) bool { return text.Key(name) == text.Key(column) })
 	}
-	tables, _, err := Reader{Known: known, Workbook: workbook}.Read(path, path)
+	ignores := func(column string) bool { return !known(column) }
+	tables, _, err := Reader{Known: known, Ignores: ignores, Workbook: workbook}.Read(path, path)
 	errs := []error{err}
 	for _, t := range tables {
 		more, err := t.columns(names)
@@ -27,31 +34,37 @@ func Columns(path string, workbook Workbook, names []string) (rows []Row, err er
 	return rows, doc.Join(errs)
 }
 
-func (t *Table) columns(names []string) (rows []Row, _ error) {
+func (t *Table) columns(names []string) (rows []Record, _ error) {
+	var header []string
+	for _, cell := range t.Header.Cells {
+		header = append(header, cell.Text)
+	}
 	at := make([]int, len(names))
 	for i, name := range names {
-		if at[i] = slices.Index(t.Header.Cells, name); at[i] < 0 {
-			at[i] = slices.IndexFunc(t.Header.Cells, func(column string) bool { return text.Key(column) == text.Key(name) })
+		found := slices.Index(header, name)
+		if found < 0 {
+			found = slices.IndexFunc(header, func(column string) bool { return text.Key(column) == text.Key(name) })
 		}
-		if at[i] < 0 {
-			return nil, noColumn(doc.Pos{File: t.Name, Line: t.Header.Line}, name, t.Header.Cells)
+		if found < 0 {
+			return nil, noColumn(doc.Pos{File: t.Name, Line: t.Header.Line}, name, header)
 		}
+		at[i] = t.Header.Cells[found].Column
 	}
 	var errs []error
 	for _, row := range t.withoutTotals() {
 		cells := make([]string, len(names))
 		for i, column := range at {
-			cells[i] = row.Cells[column]
+			cells[i] = row.At(column).Text
 			if _, err := text.ParseNumber(strings.TrimSuffix(cells[i], "%")); errors.Is(err, text.ErrAmbiguous) && !t.semicolons {
 				errs = append(errs, t.Errorf(row, column, "%w", err))
 			} else if errors.Is(err, text.ErrAmbiguous) {
 				cells[i] = strings.Replace(cells[i], ",", ".", 1) // semicolons go with decimal commas
 			} else if err == nil {
-				cells[i], err = t.Number(row, column)
+				cells[i], err = t.Number(row, row.At(column))
 				errs = append(errs, err)
 			}
 		}
-		rows = append(rows, Row{row.Line, cells})
+		rows = append(rows, Record{row.Line, cells})
 	}
 	return rows, doc.Join(errs)
 }
@@ -59,13 +72,13 @@ func (t *Table) columns(names []string) (rows []Row, _ error) {
 // withoutTotals returns the rows above those that sum them up.
 func (t *Table) withoutTotals() []Row {
 	rows := t.Rows
-	for len(rows) > 0 && slices.Contains([]string{"total", "totals", "sum", "average", "mean"}, strings.TrimSuffix(text.Key(rows[len(rows)-1].Cells[0]), ":")) {
+	for len(rows) > 0 && slices.Contains([]string{"total", "totals", "sum", "average", "mean"}, strings.TrimSuffix(text.Key(rows[len(rows)-1].At(0).Text), ":")) {
 		rows = rows[:len(rows)-1]
 	}
 	return rows
 }
 
-func keys(path string, names []string) (rows []Row, _ error) {
+func keys(path string, names []string) (rows []Record, _ error) {
 	data, err := text.ReadFile(path)
 	if err != nil {
 		return nil, doc.FileError(path, err)
@@ -88,7 +101,7 @@ func keys(path string, names []string) (rows []Row, _ error) {
 				return nil, doc.Pos{File: path, Line: int(n.Line)}.Errorf("%s is %s; name one value in it, as in %[1]s.score", name, n.Kind)
 			}
 		}
-		rows = append(rows, Row{int(item.Line), cells})
+		rows = append(rows, Record{int(item.Line), cells})
 	}
 	if i := slices.Index(found, false); i >= 0 {
 		var known []string

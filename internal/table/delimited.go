@@ -20,31 +20,56 @@ func (r Reader) delimited(name string, data []byte) (*Table, error) {
 	if !bytes.Contains(data, []byte("\n")) {
 		data = bytes.ReplaceAll(data, []byte("\r"), []byte("\n")) // Excel's "Macintosh CSV"
 	}
-	separator, best := ',', -1
-	for _, candidate := range ",;\t|" {
-		if rows, _ := records(name, data, candidate, titleRows); len(rows) > 0 {
-			at, known := r.findHeader(rows)
-			if merit := known*1000 + rows[at].filled(); merit > best && (known > 0 || at == 0 || best < 0) {
-				separator, best = candidate, merit
-			}
-		}
-	}
+	separator := r.separator(data)
 	rows, err := records(name, data, separator, math.MaxInt)
-	if len(rows) == 0 {
+	if len(rows) == 0 || errors.Is(err, errTooWide) {
 		return nil, err
+	}
+	// With a conflict, no other mistake that could be reported would be the real one.
+	for _, row := range rows {
+		if first := row.Cells[0]; first.Column == 0 && doc.IsConflictMarker(first.Text) {
+			return nil, doc.Pos{File: name, Line: row.Line}.Errorf("%w", doc.ErrConflict)
+		}
 	}
 	t, strays := r.newTable(name, rows, "name the column, or put text that holds the separator in quotation marks")
 	t.semicolons = separator == ';'
 	return t, doc.Join([]error{err, strays})
 }
 
+// separator picks the one that gives the most known names and then the most cells.
+func (r Reader) separator(data []byte) rune {
+	const perKnown = MaxColumns + 2
+	separator, best := ',', -1
+	for _, candidate := range ",;\t|" {
+		rows, err := records("", data, candidate, titleRows)
+		at, known := r.findHeader(rows)
+		merit := -1
+		if errors.Is(err, errTooWide) {
+			merit = known*perKnown + MaxColumns + 1
+		} else if len(rows) > 0 && (known > 0 || at == 0 || best < 0) {
+			merit = known*perKnown + len(rows[at].Cells)
+		}
+		if merit > best {
+			separator, best = candidate, merit
+		}
+	}
+	return separator
+}
+
+var errTooWide = errors.New("the row has more than the limit of 16,384 columns; remove some, or look for line breaks that were lost")
+
 // records reads up to limit rows, and counts one that is broken among them.
 func records(name string, data []byte, separator rune, limit int) (rows []Row, _ error) {
 	r := csv.NewReader(bytes.NewReader(data))
 	r.Comma, r.FieldsPerRecord, r.TrimLeadingSpace = separator, -1, separator != '\t'
+	r.ReuseRecord = true
 	var errs []error
 	for len(rows)+len(errs) < limit {
 		start := r.InputOffset()
+		if rest := bytes.TrimLeft(data[start:], "\r\n"); tooWide(rest, byte(separator)) {
+			line := 1 + bytes.Count(data[:len(data)-len(rest)], []byte("\n"))
+			return rows, doc.Pos{File: name, Line: line}.Errorf("%w", errTooWide)
+		}
 		cells, err := r.Read()
 		if errors.Is(err, io.EOF) {
 			break
@@ -61,6 +86,31 @@ func records(name string, data []byte, separator rune, limit int) (rows []Row, _
 		}
 	}
 	return rows, doc.Join(errs)
+}
+
+// tooWide reports whether the row that starts data has too many cells. It comes before
+// the library, which takes some fifty bytes for each separator.
+func tooWide(data []byte, separator byte) bool {
+	if line, _, _ := bytes.Cut(data, []byte("\n")); bytes.Count(line, []byte{separator}) < MaxColumns && bytes.Count(line, []byte(`"`))%2 == 0 {
+		return false
+	}
+	cells, quoted, opens := 1, false, true
+	for _, b := range data {
+		switch {
+		case b == '"' && (quoted || opens):
+			quoted, opens = !quoted, true // a second mark opens it again
+		case quoted:
+		case b == '\n':
+			return false
+		case b == separator:
+			if cells, opens = cells+1, true; cells > MaxColumns {
+				return true
+			}
+		case b != ' ':
+			opens = false
+		}
+	}
+	return false
 }
 
 // unquoted splits a line such as `a 5" disk,yes`, if no cell opens with a quotation

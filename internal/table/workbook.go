@@ -1,28 +1,40 @@
 package table
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 
 	"example.com/assay/internal/doc"
 	"example.com/assay/internal/text"
 )
 
-// A Workbook returns the sheets of an xlsx file, with each cell as it is shown
-// or, if raw, as it is stored.
-type Workbook = func(data []byte, raw bool) ([]Sheet, error)
+// A Workbook returns the sheets of an xlsx file.
+type Workbook = func(data []byte) ([]Sheet, error)
 
-// A Sheet holds every row of a worksheet, from the first.
+// ErrLimit is wrapped by a [Workbook]'s error for a file that is sound and too large.
+var ErrLimit = errors.New("the workbook is past a limit")
+
+// A Sheet holds the rows of a worksheet that are not empty.
 type Sheet struct {
 	Name   string
 	Hidden bool
-	Cells  [][]string
+	Rows   []Row
+	// Unsaved are the formulas that have no value in the file.
+	Unsaved []Place
 }
 
-// formulaErrors are what a spreadsheet shows in place of a value.
-var formulaErrors = []string{"#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!", "#SPILL!"}
+// A Place is where a cell is, as a [Row] and a [Cell] count.
+type Place struct{ Line, Column int }
+
+// IsFormulaError reports whether s is what a spreadsheet shows in place of a value.
+func IsFormulaError(s string) bool {
+	return strings.HasPrefix(s, "#") && slices.Contains(formulaErrors, s)
+}
+
+var formulaErrors = strings.Fields(`#N/A #REF! #VALUE! #NAME? #DIV/0! #NUM! #NULL! #SPILL!
+	#CALC! #FIELD! #BLOCKED! #CONNECT! #BUSY! #UNKNOWN! #PYTHON! #GETTING_DATA #ERROR!`)
 
 func (r Reader) workbook(path, name string) (tables []*Table, notes []string, _ error) {
 	pos := doc.Pos{File: name}
@@ -33,74 +45,79 @@ func (r Reader) workbook(path, name string) (tables []*Table, notes []string, _ 
 	if err != nil {
 		return nil, nil, doc.FileError(name, err)
 	}
-	sheets, err := r.Workbook(data, false)
-	if err != nil {
+	sheets, err := r.Workbook(data)
+	if errors.Is(err, ErrLimit) {
+		return nil, nil, pos.Errorf("%w", err)
+	} else if err != nil {
 		return nil, nil, pos.Errorf("not a workbook that can be read (%w); save it again as .xlsx, with no password", err)
 	}
-	stored := sync.OnceValues(func() ([]Sheet, error) { return r.Workbook(data, true) })
-	rows, notes, err := r.pick(name, sheets)
+	picked, notes, err := r.pick(name, sheets)
 	errs := []error{err}
-	for i, sheet := range sheets {
-		if rows[i] == nil {
-			continue
-		}
+	for _, sheet := range picked {
 		label := name
 		if len(sheets) > 1 {
 			label += "#" + sheet.Name
 		}
-		t, err := r.newTable(label, rows[i], "name the column, or clear the cell")
-		t.stored = func() ([][]string, error) {
-			sheets, err := stored()
-			if err != nil {
-				return nil, doc.FileError(name, err)
-			}
-			return sheets[i].Cells, nil
+		if len(sheet.Rows) == 0 {
+			errs = append(errs, unsavedError(label, sheet.Unsaved[0]))
+			continue
 		}
-		tables, errs = append(tables, t), append(append(errs, err), t.failedFormulas()...)
+		t, err := r.newTable(label, sheet.Rows, "name the column, or clear the cell")
+		tables, errs = append(tables, t), append(append(errs, err), r.failedFormulas(t, sheet.Unsaved)...)
 	}
 	return tables, notes, doc.Join(errs)
 }
 
-// pick returns the rows of each sheet that is to be read, and nil for the others.
-func (r Reader) pick(name string, sheets []Sheet) (picked [][]Row, notes []string, err error) {
-	picked = make([][]Row, len(sheets))
+// pick returns the sheets that are to be read.
+func (r Reader) pick(name string, sheets []Sheet) (picked []Sheet, notes []string, err error) {
 	var names []string
-	var unknown []int
-	for i, sheet := range sheets {
-		var rows []Row
-		for n, cells := range sheet.Cells {
-			rows = appendRow(rows, n+1, cells)
-		}
+	for _, sheet := range sheets {
 		names = append(names, sheet.Name)
 		switch {
-		case r.Sheet != "" && !strings.EqualFold(r.Sheet, sheet.Name), rows == nil:
+		case r.Sheet != "" && !strings.EqualFold(r.Sheet, sheet.Name), len(sheet.Rows)+len(sheet.Unsaved) == 0:
 		case r.Sheet == "" && sheet.Hidden:
 			notes = append(notes, fmt.Sprintf("%s: the sheet %q was not read, as it is hidden", name, sheet.Name))
 		default:
-			picked[i] = rows
-			if _, known := r.findHeader(rows); known == 0 {
-				unknown = append(unknown, i)
-			}
+			picked = append(picked, sheet)
 		}
 	}
 	if r.Sheet != "" && !slices.ContainsFunc(names, func(n string) bool { return strings.EqualFold(n, r.Sheet) }) {
-		return picked, nil, doc.Pos{File: name}.Errorf("it has no sheet %q; %s", r.Sheet, text.Suggest(r.Sheet, names))
+		return nil, nil, doc.Pos{File: name}.Errorf("it has no sheet %q; %s", r.Sheet, text.Suggest(r.Sheet, names))
 	}
-	if len(unknown) < len(slices.DeleteFunc(slices.Clone(picked), func(rows []Row) bool { return rows == nil })) {
-		for _, i := range unknown {
-			picked[i], notes = nil, append(notes, fmt.Sprintf("%s: the sheet %q was not read, as it has no known column", name, names[i]))
+	if !slices.ContainsFunc(picked, r.hasKnownColumn) {
+		return picked, notes, nil // and the errors will name their columns
+	}
+	return slices.DeleteFunc(picked, func(sheet Sheet) bool {
+		unknown := !r.hasKnownColumn(sheet)
+		if unknown {
+			notes = append(notes, fmt.Sprintf("%s: the sheet %q was not read, as it has no known column", name, sheet.Name))
 		}
-	}
-	return picked, notes, nil
+		return unknown
+	}), notes, nil
 }
 
-func (t *Table) failedFormulas() (errs []error) {
+func (r Reader) hasKnownColumn(sheet Sheet) bool {
+	_, known := r.findHeader(sheet.Rows)
+	return known > 0
+}
+
+func (r Reader) failedFormulas(t *Table, unsaved []Place) (errs []error) {
 	for _, row := range t.Rows {
-		for i, cell := range row.Cells {
-			if strings.HasPrefix(cell, "#") && slices.Contains(formulaErrors, cell) {
-				errs = append(errs, t.Errorf(row, i, "a formula gives %s; mend it, or type the value", cell))
+		for _, cell := range row.Cells {
+			if IsFormulaError(cell.Text) {
+				errs = append(errs, t.Errorf(row, cell.Column, "a formula gives %s; mend it, or type the value", cell.Text))
 			}
 		}
 	}
+	for _, at := range unsaved {
+		column := t.Header.At(at.Column).Text
+		if at.Line == t.Header.Line || at.Line > t.Header.Line && column != "" && (r.Ignores == nil || !r.Ignores(column)) {
+			errs = append(errs, unsavedError(t.Name, at))
+		}
+	}
 	return errs
+}
+
+func unsavedError(name string, at Place) error {
+	return (&Table{Name: name}).Errorf(Row{Line: at.Line}, at.Column, "the formula has no saved value; open the workbook in a spreadsheet and save it, or type the value")
 }

@@ -1,0 +1,117 @@
+package xlsx
+
+import (
+	"cmp"
+	"encoding/xml"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/xuri/excelize/v2"
+)
+
+// formats shows values as their cells' styles say. The library formats only a cell,
+// so each value passes through one in a workbook that holds nothing else.
+type formats struct {
+	scratch *excelize.File
+	ids     []int          // the number format of each of the file's styles
+	codes   map[int]string // the file's own formats, by id
+	made    map[int]format // by id
+}
+
+type format struct {
+	style int // in the scratch workbook
+	// before and after are what it puts around a text.
+	before, after string
+}
+
+const scratchSheet, scratchCell = "Sheet1", "A1"
+
+func readFormats(a *archive, part string, date1904 bool) (*formats, error) {
+	scratch := excelize.NewFile(excelize.Options{ShortDatePattern: "yyyy-mm-dd"}) // the file leaves it to the reader's locale
+	f := &formats{scratch: scratch, codes: map[int]string{}, made: map[int]format{}}
+	if err := scratch.SetWorkbookProps(&excelize.WorkbookPropsOptions{Date1904: &date1904}); err != nil || part == "" {
+		return f, err
+	}
+	list := "" // the one that the scan is in; others hold elements of the same names
+	return f, a.scan(part, func(s *scanner, e xml.StartElement) error {
+		id, _ := strconv.Atoi(attribute(e, "numFmtId")) // 0 is the general format
+		switch name := e.Name.Local; {
+		case s.depth == 2:
+			list = name
+		case list == "numFmts" && name == "numFmt":
+			f.codes[id] = cmp.Or(attribute(e, "formatCode16"), attribute(e, "formatCode"))
+		case list == "cellXfs" && name == "xf":
+			f.ids = append(f.ids, id)
+		}
+		return nil
+	})
+}
+
+// find returns the format of a cell's style, or the general one.
+func (f *formats) find(style string) (format, error) {
+	i, _ := strconv.Atoi(cmp.Or(style, "0"))
+	if i <= 0 || i >= len(f.ids) {
+		return format{}, nil
+	}
+	id := f.ids[i]
+	made, ok := f.made[id]
+	if ok {
+		return made, nil
+	}
+	wanted := excelize.Style{Font: &excelize.Font{Bold: true}} // with nothing set, the library would leave a number as it is stored
+	if code := f.codes[id]; code != "" {
+		wanted.CustomNumFmt = &code
+	} else if id < 164 { // the ids above are the file's to define
+		wanted.NumFmt = id
+	}
+	var err error
+	if made.style, err = f.scratch.NewStyle(&wanted); err != nil {
+		return made, err
+	}
+	const standIn = "\ue000"
+	shown, err := f.apply(standIn, made)
+	if before, after, ok := strings.Cut(shown, standIn); ok && !strings.Contains(after, standIn) {
+		made.before, made.after = strings.TrimLeft(before, " "), strings.TrimRight(after, " ")
+	}
+	f.made[id] = made
+	return made, err
+}
+
+func (f *formats) apply(value string, as format) (string, error) {
+	if err := f.scratch.SetCellStyle(scratchSheet, scratchCell, scratchCell, as.style); err != nil {
+		return "", err
+	}
+	if err := f.scratch.SetCellDefault(scratchSheet, scratchCell, value); err != nil {
+		return "", err
+	}
+	return f.scratch.GetCellValue(scratchSheet, scratchCell)
+}
+
+func (f *formats) text(value, style string) (string, error) {
+	as, err := f.find(style)
+	if value == "" {
+		return "", err
+	}
+	return as.before + value + as.after, err
+}
+
+// number never returns "" for a value, though a format can hide one.
+func (f *formats) number(value, style string) (string, error) {
+	as, err := f.find(style)
+	if err != nil {
+		return "", err
+	}
+	shown, err := f.apply(value, as)
+	return cmp.Or(tidy(shown), value), err
+}
+
+// date shows one that is stored as ISO text, and not as the usual count of days.
+func (f *formats) date(value, style string) (string, error) {
+	t, err := time.Parse(time.RFC3339, value)
+	if err != nil {
+		return value, nil
+	}
+	const unixEpoch, day = 25569, 24 * 60 * 60
+	return f.number(strconv.FormatFloat(unixEpoch+float64(t.Unix())/day, 'G', 15, 64), style)
+}

@@ -1,0 +1,69 @@
+package xlsx
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/assay/internal/doc"
+	"example.com/assay/internal/table"
+)
+
+// mergedPerCell is how many cells the merged ranges may fill for each that is written, beyond [doc.FreeRepeats].
+const mergedPerCell = 10
+
+// A merge is a value and the rows below it that it is merged over.
+type merge struct {
+	cell table.Cell
+	rows []table.Row
+}
+
+// fillMerged repeats a value that is merged over several rows in each of them, as
+// its author sees it. Only the first row stores it.
+func (b *book) fillMerged(rows []table.Row, ranges []string) error {
+	var merges []merge
+	for _, name := range ranges {
+		m, err := findMerge(rows, name)
+		if err != nil {
+			return err
+		}
+		if b.merged += len(m.rows); b.merged > doc.FreeRepeats+mergedPerCell*b.written {
+			return fmt.Errorf("%w: its merged ranges fill more than %d times as many cells as it has; unmerge some", table.ErrLimit, mergedPerCell)
+		}
+		merges = append(merges, m)
+	}
+	slices.SortStableFunc(merges, func(a, b merge) int { return a.cell.Column - b.cell.Column }) // so that few cells have to move
+	for _, m := range merges {
+		for i := range m.rows {
+			row := &m.rows[i]
+			if at, found := row.Find(m.cell.Column); found {
+				row.Cells[at] = m.cell
+			} else {
+				row.Cells = slices.Insert(row.Cells, at, m.cell)
+			}
+		}
+	}
+	return nil
+}
+
+func findMerge(rows []table.Row, name string) (m merge, _ error) {
+	from, to, isRange := strings.Cut(name, ":")
+	if !isRange {
+		return m, nil
+	}
+	first, errFirst := place(from)
+	last, errLast := place(to)
+	if errFirst != nil || errLast != nil {
+		return m, fmt.Errorf("the merged range %q is not one of cells", name)
+	}
+	find := func(line int) (int, bool) {
+		return slices.BinarySearchFunc(rows, line, func(row table.Row, line int) int { return row.Line - line })
+	}
+	if top, found := find(min(first.Line, last.Line)); found {
+		end, _ := find(max(first.Line, last.Line) + 1)
+		if m.cell = rows[top].At(min(first.Column, last.Column)); m.cell.Text != "" {
+			m.cell.Repeated, m.rows = true, rows[top+1:end]
+		}
+	}
+	return m, nil
+}

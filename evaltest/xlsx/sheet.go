@@ -1,0 +1,142 @@
+package xlsx
+
+import (
+	"cmp"
+	"encoding/xml"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/xuri/excelize/v2"
+
+	"example.com/assay/internal/table"
+	"example.com/assay/internal/text"
+)
+
+func (b *book) readSheet(sheet *table.Sheet, part string) error {
+	var (
+		at     table.Place // of the last cell
+		ranges []string
+	)
+	err := b.scan(part, func(s *scanner, e xml.StartElement) (err error) {
+		switch e.Name.Local {
+		case "row":
+			at, err = nextRow(at, attribute(e, "r"))
+		case "c":
+			if at, err = nextCell(at, attribute(e, "r")); err == nil {
+				err = b.readCell(s, e, sheet, at)
+			}
+		case "mergeCell":
+			ranges = append(ranges, attribute(e, "ref"))
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return b.fillMerged(sheet.Rows, ranges)
+}
+
+// nextRow returns the place before the first cell of a row, whose number can be left out.
+func nextRow(last table.Place, number string) (table.Place, error) {
+	line, err := strconv.Atoi(cmp.Or(number, strconv.Itoa(last.Line+1)))
+	if err != nil || line <= last.Line || line > excelize.TotalRows {
+		return last, fmt.Errorf("the row after %d is out of place", last.Line)
+	}
+	return table.Place{Line: line, Column: -1}, nil
+}
+
+// nextCell returns the place of a cell, whose name can be left out.
+func nextCell(last table.Place, name string) (at table.Place, err error) {
+	at = table.Place{Line: last.Line, Column: last.Column + 1}
+	if name != "" {
+		at, err = place(name)
+	}
+	if err != nil || at.Line == 0 || at.Line != last.Line || at.Column <= last.Column || at.Column >= table.MaxColumns {
+		return last, fmt.Errorf("a cell in row %d is out of place", last.Line)
+	}
+	return at, nil
+}
+
+func place(name string) (table.Place, error) {
+	column, line, err := excelize.CellNameToCoordinates(name)
+	return table.Place{Line: line, Column: column - 1}, err
+}
+
+// A storedCell is a cell as the file has it.
+type storedCell struct {
+	kind, style, value string
+	formula, hasValue  bool
+}
+
+func (b *book) readCell(s *scanner, e xml.StartElement, sheet *table.Sheet, at table.Place) error {
+	c := storedCell{kind: attribute(e, "t"), style: attribute(e, "s")}
+	err := s.children(func(name string) (err error) {
+		switch name {
+		case "f":
+			c.formula = true
+		case "v":
+			c.value, err = s.text()
+			c.hasValue = true
+		case "is":
+			c.value, err = s.richText()
+			c.hasValue = true
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	if b.isUnsaved(c) {
+		sheet.Unsaved = append(sheet.Unsaved, at)
+		return nil
+	}
+	cell, err := b.show(c)
+	if err != nil {
+		return fmt.Errorf("the cell %s%d: %w", text.Column(at.Column+1), at.Line, err)
+	}
+	if cell.Column = at.Column; cell.Text != "" {
+		if len(sheet.Rows) == 0 || sheet.Rows[len(sheet.Rows)-1].Line != at.Line {
+			sheet.Rows = append(sheet.Rows, table.Row{Line: at.Line})
+		}
+		row := &sheet.Rows[len(sheet.Rows)-1]
+		row.Cells, b.written = append(row.Cells, cell), b.written+1
+	}
+	return nil
+}
+
+// isUnsaved reports whether c is a formula that no spreadsheet has worked out. Programs
+// that write workbooks leave its value out, or put 0. Only text can truly be empty.
+func (b *book) isUnsaved(c storedCell) bool {
+	isText := c.kind == "str" || c.kind == "inlineStr"
+	return c.formula && (!c.hasValue || !isText && (c.value == "" || c.value == "0" && c.kind != "s" && b.uncalculated))
+}
+
+// show returns a cell as its author sees it.
+func (b *book) show(c storedCell) (cell table.Cell, err error) {
+	value := tidy(c.value)
+	switch {
+	case value == "":
+	case c.kind == "s":
+		i, err := strconv.Atoi(value)
+		if err != nil || i < 0 || i >= len(b.strings) {
+			return cell, fmt.Errorf("its text, number %s, is missing", text.Quote(value))
+		}
+		shared := &b.strings[i]
+		cell.Repeated, shared.used = shared.used, true
+		cell.Text, err = b.formats.text(shared.text, c.style)
+		return cell, err
+	case c.kind == "inlineStr":
+		cell.Text, err = b.formats.text(value, c.style)
+	case c.kind == "str", c.kind == "e":
+		cell.Text = tidy(unescape(c.value))
+	case c.kind == "b":
+		cell.Text, cell.Stored = strings.ToUpper(strconv.FormatBool(isTrue(value))), value
+	case c.kind == "d":
+		cell.Text, err = b.formats.date(value, c.style)
+	default:
+		cell.Stored = value
+		cell.Text, err = b.formats.number(value, c.style)
+	}
+	return cell, err
+}
