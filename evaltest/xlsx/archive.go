@@ -15,7 +15,7 @@ import (
 // The parts that are read may unpack to freeUnpacked bytes, and maxPacking times
 // what they take in the file. Real sheets come to about 10 times.
 const (
-	freeUnpacked = 16 << 20
+	freeUnpacked = 4 << 20
 	maxPacking   = 200
 )
 

@@ -21,7 +21,9 @@ func (b *book) readSheet(sheet *table.Sheet, part string) error {
 	err := b.scan(part, func(s *scanner, e xml.StartElement) (err error) {
 		switch e.Name.Local {
 		case "row":
-			at, err = nextRow(at, attribute(e, "r"))
+			if s.depth <= 3 { // one further in says where a drawing is
+				at, err = nextRow(at, attribute(e, "r"))
+			}
 		case "c":
 			if at, err = nextCell(at, attribute(e, "r")); err == nil {
 				err = b.readCell(s, e, sheet, at)
@@ -52,7 +54,7 @@ func nextCell(last table.Place, name string) (at table.Place, err error) {
 	if name != "" {
 		at, err = place(name)
 	}
-	if err != nil || at.Line == 0 || at.Line != last.Line || at.Column <= last.Column || at.Column >= table.MaxColumns {
+	if err != nil || at.Line == 0 || at.Line < last.Line || at.Line == last.Line && at.Column <= last.Column || at.Column >= table.MaxColumns {
 		return last, fmt.Errorf("a cell in row %d is out of place", last.Line)
 	}
 	return at, nil

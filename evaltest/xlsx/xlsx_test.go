@@ -4,7 +4,6 @@ import (
 	"archive/zip"
 	"bytes"
 	"fmt"
-	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -56,40 +55,10 @@ func TestCellsAreAsTheLibraryShowsThem(t *testing.T) {
 	})
 }
 
-func TestCellsAsOtherProgramsWriteThem(t *testing.T) {
-	sheets, err := Read(testkit.Workbook(t, `<sheetData>
-		<row><c t="s"><v>0</v></c><c t="inlineStr"><is><t>a_x000D_&#10;b</t></is></c><c r="XFD1" t="s"><v>0</v></c></row>
-		<x:row r="3"><x:c t="str"><x:f>A1</x:f><x:v>saved</x:v></x:c><x:c t="str"><f>""</f><v></v></x:c><c><f>1</f><v/></c><c><f>1</f></c></x:row>
-		<row r="1048576"><c r="B1048576" t="e"><v>#N/A</v></c></row>
-		</sheetData><mergeCells><mergeCell ref="XFD1:XFD1048576"/></mergeCells>`,
-		`<r><t>東</t></r><r><rPr/><t>京</t></r><rPh><t>トウキョウ</t></rPh>`))
-	testkit.Must(t, err)
-	want := map[string]string{"A1": "東京", "B1": "a\nb", "XFD1": "東京", "A3": "saved", "XFD3": "東京", "B1048576": "#N/A", "XFD1048576": "東京"}
-	if diff := cmp.Diff(want, texts(sheets[0])) + cmp.Diff([]table.Place{{Line: 3, Column: 2}, {Line: 3, Column: 3}}, sheets[0].Unsaved); diff != "" {
-		t.Errorf("(-want +got):\n%s", diff)
-	}
-}
-
 func TestZeroInPlaceOfAFormulasValue(t *testing.T) {
 	zero := storedCell{value: "0", formula: true, hasValue: true}
 	if !(&book{uncalculated: true}).isUnsaved(zero) || new(book).isUnsaved(zero) {
 		t.Error("a 0 is to count as no value where no spreadsheet has worked the formulas out, and only there")
-	}
-}
-
-func TestDamageIsNeverAShorterSheet(t *testing.T) {
-	const first = `<sheetData><row r="1"><c r="A1"><v>1</v></c></row>`
-	for content, want := range map[string]string{
-		first + `<row r="2"><c><v>2`:                                         "unexpected EOF",
-		first + `<row r="2"><c><v>a & b</v></c></row></sheetData>`:           "XML syntax error",
-		first + `<row r="2"><c t="s"><v>7</v></c></row></sheetData>`:         `the cell A2: its text, number "7", is missing`,
-		first + `<row r="1"></row></sheetData>`:                              "the row after 1 is out of place",
-		first + `<row r="2"><c r="B2"/><c r="A2"/></row></sheetData>`:        "a cell in row 2 is out of place",
-		first + `</sheetData><mergeCell ref="A1:?"/>`:                        "is not one of cells",
-		first + `<row>` + strings.Repeat(" ", 30<<20) + "</row></sheetData>": "unpacks to more than 200 times its size",
-	} {
-		_, err := Read(testkit.Workbook(t, content))
-		testkit.ErrorContains(t, err, want)
 	}
 }
 

@@ -164,6 +164,7 @@ func TestMistakes(t *testing.T) {
 		{"a.md", "---\nid: a\n---\ncritical: true\n\nDo it.", "a.md:4: front matter is read only"},
 		{"a.md", "---\nid: a\n--- # more\ncritical: true\n---\nDo it.", "a.md:4: the front matter has a second document"},
 		{"a.md", "## Goal\nDo it.\n\n**Criteria:**\n- x", `a.md:4: "**Criteria:**" is not read as the start of a section; write "## Criteria"`},
+		{"a.md", "## Goal\nDo it.\n**Criteria:** be quick", `a.md:3: "**Criteria:** be quick" is not read`},
 		{"a.md", "## Goal\nDo it.\n\nExpected\n--------\nx", `a.md:4: "Expected" is not read`},
 		{"a.md", "## Goal\nDo it.\n```\ncode\n~~~\n## Criteria\n- x", "a.md:6: this heading is in a block of code that never closes"},
 		{"a.md", "## Goal\n<<<<<<< HEAD\nOne.\n=======\nTwo.\n>>>>>>> main", "a.md:2: git has left a conflict marker here"},
@@ -182,6 +183,8 @@ func TestMistakes(t *testing.T) {
 func TestAllMistakesAtOnce(t *testing.T) {
 	_, err := load(t, "a.jsonl", strings.Repeat(`{"idd":1}`+"\n", 1000))
 	testkit.ErrorContains(t, err, "a.jsonl:1:", "a.jsonl:50:", "and 950 more")
+	_, err = load(t, "a.jsonl", strings.Repeat(`{"idd":"`+strings.Repeat("x", 500)+`"}`+"\n", 5000))
+	testkit.ErrorContains(t, err, "a.jsonl:1:", "so many mistakes that it was read only to here")
 }
 
 func TestFolders(t *testing.T) {

@@ -21,10 +21,11 @@ func (l *loader) find(dir, pattern string) ([]string, error) {
 	if !filepath.IsAbs(full) {
 		full = filepath.Join(dir, full)
 	}
-	matches := []string{full}
+	matches, isGlob := []string{full}, false
 	if info, err := os.Stat(full); err == nil && !info.IsDir() {
 		return matches, nil
 	} else if _, err := os.Lstat(full); err != nil {
+		isGlob = true
 		if matches, err = l.glob(dir, pattern); err != nil {
 			return nil, fmt.Errorf("the dataset %q: %w", pattern, err)
 		}
@@ -34,7 +35,12 @@ func (l *loader) find(dir, pattern string) ([]string, error) {
 	}
 	w := walker{loader: l, walked: map[string]bool{}}
 	for _, match := range matches {
-		w.walk(match, "")
+		top := match
+		if isGlob {
+			top = filepath.Dir(match)
+		}
+		w.top, _ = resolve(top) // the walk reports what cannot be reached
+		w.walk(match)
 	}
 	if len(w.paths) == 0 {
 		return nil, fmt.Errorf("the dataset %q has no case files; they end in %s", pattern, extensions())
@@ -95,17 +101,19 @@ func (l *loader) match(folder, part string) (paths []string) {
 // is not passed over in silence.
 type walker struct {
 	*loader
-	walked map[string]bool // folders, with their links resolved
+	// top is the dataset's folder, and walked are those that have been read, all with their links resolved.
+	top    string
+	walked map[string]bool
 	paths  []string
 }
 
-// walk adds what is at or below path. top is the folder that it started from, if it has.
-func (w *walker) walk(path, top string) {
+// walk adds what is at or below path.
+func (w *walker) walk(path string) {
 	switch info, err := os.Stat(path); {
 	case err != nil:
 		w.unreadable(path, err)
 	case info.IsDir():
-		w.unreadable(path, w.folder(path, top))
+		w.unreadable(path, w.folder(path))
 	case isPolicy(path):
 		w.checkPolicy(path)
 	case w.isCaseFile(path, info):
@@ -113,28 +121,30 @@ func (w *walker) walk(path, top string) {
 	}
 }
 
-func (w *walker) folder(path, top string) error {
-	resolved, err := filepath.Abs(path)
-	if err == nil {
-		resolved, err = filepath.EvalSymlinks(resolved)
-	}
+func (w *walker) folder(path string) error {
+	resolved, err := resolve(path)
 	if err != nil || w.walked[resolved] {
 		return err
 	}
-	w.walked[resolved] = true
-	if top == "" {
-		top = resolved
-	} else if isBelow(resolved, top) {
+	if w.walked[resolved] = true; isBelow(resolved, w.top) {
 		w.stray(path, 0, "it is a link to a folder above the dataset; remove it, or link to the cases themselves")
 		return nil
 	}
 	entries, err := os.ReadDir(path)
 	for _, entry := range entries {
 		if !ignored(entry.Name()) {
-			w.walk(filepath.Join(path, entry.Name()), top)
+			w.walk(filepath.Join(path, entry.Name()))
 		}
 	}
 	return err
+}
+
+func resolve(path string) (string, error) {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return "", err
+	}
+	return filepath.EvalSymlinks(path)
 }
 
 // isBelow reports whether path is within dir, and is not dir itself.

@@ -69,6 +69,7 @@ func TestStrayCasesAreRefused(t *testing.T) {
 		{"a.md", "critical: true\n---\nBook it.", "a.md:1: " + atTop},
 		{"a.md", "Goal\n====\nBook it.", `a.md:1: "Goal" ` + section},
 		{"a.md", "Book it.\n\n**Criteria**\n- x", "a.md:3: \"**Criteria**\" " + section},
+		{"a.md", "\n", "a.md: it is empty"},
 		{"a.md", "##Goal\nBook it.", section},
 		{"a.md", "**Goal:** Book it.\n\n## Success criteria\n- x", section},
 		{"a.md", "## Input\nq\n## Expected\nx", "a scenario needs a Goal or Criteria section"},
@@ -110,6 +111,10 @@ func TestOtherFilesArePassedOver(t *testing.T) {
 	wantIDs(t, root, ".", "good uses")
 }
 
+func TestScenarioFromAnOldMac(t *testing.T) {
+	wantIDs(t, withFolder(t, testkit.Files{"d/a.md": "---\rid: mac\r---\r## Goal\rBook it.\r"}, nil), "d", "mac good")
+}
+
 func TestPolicyBesideAFile(t *testing.T) {
 	root := withFolder(t, testkit.Files{"d/policy.yaml": "pass_rate: 1", "other/.keep": ""}, nil)
 	_, err := Load(root, "d/good.yaml", Options{})
@@ -130,6 +135,7 @@ func TestLinks(t *testing.T) {
 		{"d/a.md", "nowhere.md", "d", "d/a.md: it is a link"},
 		{"d/loop", "loop", "d", "d/loop: it is a link to loop"},
 		{"d/up", "..", "d", "d/up: it is a link to a folder above the dataset"},
+		{"d/up", "..", "d/*", "d/up: it is a link to a folder above the dataset"},
 		{"d/a.jsonl", os.DevNull, "d", "d/a.jsonl: it is a pipe or a device"},
 	} {
 		_, err := Load(withFolder(t, more, testkit.Files{test.link: test.to}), test.pattern, Options{})

@@ -56,8 +56,10 @@ var (
 
 func whyNotOnePhrase(n *doc.Node) string {
 	s := text.Trim(n.Value)
+	// A mark joins only what is on both sides of it, as it does not in <|end|> or "return;".
+	inner := strings.TrimFunc(s, func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Number, unicode.So, unicode.Sc) })
 	for _, separator := range separators {
-		if joins(s, separator.marks) {
+		if slices.ContainsFunc([]rune(separator.marks), func(mark rune) bool { return strings.ContainsRune(inner, mark) }) {
 			return "has phrases joined by " + separator.name
 		}
 	}
@@ -74,11 +76,6 @@ func whyNotOnePhrase(n *doc.Node) string {
 		return "is the error of a formula"
 	}
 	return ""
-}
-
-// joins reports whether one of the marks stands between words, as it does not in <|end|> or "return;".
-func joins(s, marks string) bool {
-	return strings.ContainsAny(strings.TrimFunc(s, func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Number, unicode.So, unicode.Sc) }), marks)
 }
 
 var tightBullet = regexp.MustCompile(`^([-*+–—]|\d{1,3}[.)])\pL`)

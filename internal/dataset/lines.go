@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"slices"
 
 	"example.com/assay/internal/doc"
 	"example.com/assay/internal/text"
@@ -12,6 +13,9 @@ import (
 
 // batchSize is how much of a JSON Lines file is in memory at a time.
 const batchSize = 1 << 20
+
+// maxMistakes ends the reading of a large file that is wrong throughout.
+const maxMistakes = 1000
 
 // jsonLines reads a case from each line that is not blank.
 func (f *file) jsonLines() {
@@ -27,7 +31,10 @@ func (f *file) jsonLines() {
 			return
 		}
 		first := len(f.set.Cases)
-		line = f.batch(batch, line)
+		if line = f.batch(batch, line); err == nil && len(f.errs) > maxMistakes {
+			f.errs = slices.Insert(f.errs, 0, doc.Pos{File: f.name, Line: line}.Errorf("it has so many mistakes that it was read only to here; mend these first"))
+			return
+		}
 		// What cases include is shared among them, and would be shelved for each.
 		if large && !bytes.Contains(batch, []byte(doc.IncludeKey)) && f.shelf() != nil {
 			shelve(f.set.Cases[first:], f.shelf())

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"example.com/assay/internal/doc"
 	"example.com/assay/internal/text"
@@ -15,18 +17,32 @@ var (
 	heading     = regexp.MustCompile(`^(#{1,6})[ \t]+(.*?)[ \t#:]*$`)
 	fence       = regexp.MustCompile("^(```+)[^`]*$|^(~~~+)")
 	listMarker  = regexp.MustCompile(`^([-*+]|\d+[.)])[ \t]+(\[[ xX]\][ \t]+)?`)
-	// scenario tells one from a README or a prompt in the same folder.
-	scenario = regexp.MustCompile(`(?im)\A\s*---[ \t\r]*$|^#+[ \t]+(goal|criteria)[ \t\r#:]*$`)
 )
 
 // sections are the keys that a Markdown heading can stand for.
 var sections = []string{"goal", "criteria", "input", "expected", "description"}
 
+// isScenario tells one from a README or a prompt in the same folder.
+func isScenario(content string) bool {
+	if first, _, _ := strings.Cut(strings.TrimSpace(content), "\n"); strings.TrimSpace(first) == "---" {
+		return true
+	}
+	for line := range strings.SplitSeq(content, "\n") {
+		if section := newBodyLine(0, line).section; section == "goal" || section == "criteria" {
+			return true
+		}
+	}
+	return false
+}
+
+// markdownText returns data with line feeds, from Windows' line endings or an old Mac's.
+func markdownText(data []byte) string { return text.LF(string(text.MendCR(data))) }
+
 // markdown reads one scenario. Its front matter holds any key of a case, and what
 // a header says of a suite. In its body a title is the description, a heading starts the section of
 // that name, and text under no heading is the goal.
 func (f *file) markdown(data []byte) {
-	content := text.LF(string(data))
+	content := markdownText(data)
 	front := frontMatter.FindString(content)
 	if front == "" && strings.HasPrefix(strings.TrimSpace(content), "---") {
 		f.ok(doc.Pos{File: f.name, Line: 1}.Errorf("the front matter never closes; end it with a line of ---"))
@@ -83,29 +99,42 @@ type bodyLine struct {
 	number int
 	text   string
 	fenced bool // it is code, or the fence that opens some
+	// A heading has the marks that start it and a name, which may be that of a section.
+	marks, name, section string
+}
+
+func newBodyLine(number int, s string) bodyLine {
+	l := bodyLine{number: number, text: s}
+	if m := l.match(heading); m != nil {
+		if l.marks, l.name = m[1], m[2]; slices.Contains(sections, text.Key(l.name)) {
+			l.section = text.Key(l.name)
+		}
+	}
+	return l
 }
 
 // bodyLines returns at least one line of a body, which starts after the given line.
-func bodyLines(body string, number int) (lines []bodyLine) {
-	open := ""
+func bodyLines(body string, after int) []bodyLine {
+	lines, open := make([]bodyLine, 0, strings.Count(body, "\n")+1), ""
 	for s := range strings.SplitSeq(body, "\n") {
-		if m := fence.FindStringSubmatch(s); open == "" && m != nil {
+		line := newBodyLine(after+len(lines)+1, s)
+		if m := line.match(fence); open == "" && m != nil {
 			open = m[1] + m[2]
 		} else if s := strings.TrimSpace(s); open != "" && strings.HasPrefix(s, open) && strings.Trim(s, open[:1]) == "" {
 			open = ""
 		}
-		number++
-		lines = append(lines, bodyLine{number, s, open != ""})
+		line.fenced = open != ""
+		lines = append(lines, line)
 	}
 	return lines
 }
 
-// section returns the one that the line is the heading of, or "".
-func (l bodyLine) section() string {
-	if m := heading.FindStringSubmatch(l.text); m != nil && slices.Contains(sections, text.Key(m[2])) {
-		return text.Key(m[2])
+// match is for patterns that start with punctuation. It spares them the lines of plain prose, which most are.
+func (l bodyLine) match(re *regexp.Regexp) []string {
+	if first, _ := utf8.DecodeRuneInString(l.text); l.text == "" || unicode.IsLetter(first) {
+		return nil
 	}
-	return ""
+	return re.FindStringSubmatch(l.text)
 }
 
 // sections splits a body at its headings.
@@ -121,16 +150,17 @@ func (f *file) sections(lines []bodyLine) (found []doc.Node) {
 		}
 	}
 	for _, line := range lines {
-		switch m := heading.FindStringSubmatch(line.text); {
-		case m == nil || line.fenced:
-			content.WriteString(line.text + "\n")
-		case line.section() != "":
+		switch {
+		case line.marks == "" || line.fenced:
+			content.WriteString(line.text)
+			content.WriteByte('\n')
+		case line.section != "":
 			flush()
-			current = doc.Node{Kind: doc.Text, Key: line.section(), Line: int32(line.number)}
-		case m[1] == title && found == nil && text.Blank(content.String()):
-			found = append(found, doc.Node{Kind: doc.Text, Key: title, Line: int32(line.number), Value: m[2]})
+			current = doc.Node{Kind: doc.Text, Key: line.section, Line: int32(line.number)}
+		case line.marks == title && found == nil && text.Blank(content.String()):
+			found = append(found, doc.Node{Kind: doc.Text, Key: title, Line: int32(line.number), Value: line.name})
 		default:
-			f.ok(doc.Pos{File: f.name, Line: line.number}.Errorf("unknown section %q; %s", m[2], text.Suggest(m[2], sections)))
+			f.ok(doc.Pos{File: f.name, Line: line.number}.Errorf("unknown section %q; %s", line.name, text.Suggest(line.name, sections)))
 		}
 	}
 	flush()

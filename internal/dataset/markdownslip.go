@@ -57,13 +57,19 @@ var (
 // oddHeadings finds the lines that show as the heading of a section, and are not read as one.
 func oddHeadings(lines []bodyLine) (found []slip) {
 	for i, line := range lines {
-		m := styledName.FindStringSubmatch(line.text)
-		if m == nil && i+1 < len(lines) && underline.MatchString(lines[i+1].text) {
+		if line.fenced || line.section != "" {
+			continue
+		}
+		m := line.match(styledName)
+		if m == nil && i+1 < len(lines) && lines[i+1].match(underline) != nil {
 			m = bareName.FindStringSubmatch(line.text)
 		}
-		if m != nil && !line.fenced {
+		switch {
+		case m != nil:
 			section := strings.ToLower(cmp.Or(m[1:]...))
 			found = append(found, headingSlip(line, section, section == "goal" || section == "criteria"))
+		case line.marks == "" && line.label() == "criteria":
+			found = append(found, headingSlip(line, "criteria", false))
 		}
 	}
 	return found
@@ -74,13 +80,19 @@ func headingSlip(line bodyLine, section string, telltale bool) slip {
 		text.Quote(line.text), strings.ToUpper(section[:1])+section[1:]), telltale}
 }
 
+// label returns the section whose name the line starts with, or "".
+func (l bodyLine) label() string {
+	if m := l.match(label); m != nil && !l.fenced {
+		return strings.ToLower(m[1])
+	}
+	return ""
+}
+
 // labelled finds a text that says both what is asked and what is wanted, where a prompt has one or the other.
 func labelled(lines []bodyLine) slip {
 	at := map[string]bodyLine{}
 	for _, line := range lines {
-		if m := label.FindStringSubmatch(line.text); m != nil && !line.fenced {
-			at[strings.ToLower(m[1])] = line
-		}
+		at[line.label()] = line
 	}
 	switch {
 	case at["goal"].number > 0 && at["criteria"].number > 0:
@@ -102,17 +114,18 @@ var (
 func strayFrontMatter(lines []bodyLine) slip {
 	atTop, ruled, inComment := true, false, false
 	for _, line := range lines {
-		m := topLevelKey.FindStringSubmatch(line.text)
 		switch {
 		case inComment, strings.HasPrefix(line.text, "<!--"):
 			inComment = !strings.Contains(line.text, "-->")
-		case line.fenced, line.section() != "":
+		case line.fenced, line.section != "":
 			atTop, ruled = false, false
-		case rule.MatchString(line.text):
+		case line.match(rule) != nil:
 			ruled = true
-		case m != nil:
-			telltale := m[1][0] >= 'a' && !proseKeys[m[1]] // a sentence starts with a capital
-			if isFrontMatterKey(m[1]) && (atTop && ruled || telltale && (atTop || ruled)) {
+		case !atTop && !ruled:
+		case topLevelKey.MatchString(line.text):
+			key := topLevelKey.FindStringSubmatch(line.text)[1]
+			telltale := key[0] >= 'a' && !proseKeys[key] // a sentence starts with a capital
+			if isFrontMatterKey(key) && (atTop && ruled || telltale) {
 				return slip{line.number, "front matter is read only between two lines of --- at the very top; move it there, above any comment or title", true}
 			}
 		case line.text != "" && !strings.ContainsAny(line.text[:1], " \t-#/<=>|]}"): // neither YAML, a comment nor a conflict marker
@@ -143,7 +156,7 @@ func swallowedHeading(lines []bodyLine) (found slip) {
 		if !line.fenced {
 			break
 		}
-		if line.section() != "" {
+		if line.section != "" {
 			found = slip{line: line.number, message: "this heading is in a block of code that never closes; close the block above it"}
 		}
 	}

@@ -100,7 +100,7 @@ func hasCaseExtension(path string) bool {
 
 // How much is looked at: the start of an unknown file, and all of any likely scenario.
 const (
-	sampleSize         = 64 << 10
+	sampleSize         = 8 << 10
 	markdownSampleSize = 16 << 20
 )
 
@@ -115,19 +115,21 @@ func (l *loader) judgeByText(path string) (isCaseFile bool) {
 	case err != nil:
 		l.unreadable(path, err)
 		return false
-	case ext == ".md" && scenario.MatchString(content):
+	case ext == ".md" && isScenario(content):
 		return true
 	case strings.HasPrefix(name, "readme"):
 		return false
+	case ext == ".md" && text.Blank(content):
+		l.stray(path, 0, "it is empty; write its scenario, remove it, or %s", hideIt)
+		return false
 	}
-	content = text.Clip(content, sampleSize)
 	isMarkdown := markdownLike[ext] || strings.Contains(name, ".md.") || strings.HasSuffix(name, ".md~")
 	switch s := unreadScenario(content, isMarkdown); {
 	case ext == ".md" && s.line > 0:
 		l.stray(path, s.line, "%s, or %s", s.message, hideIt)
-	case looksLikeCases(content, configuration[ext]):
+	case looksLikeCases(text.Clip(content, sampleSize), configuration[ext]):
 		l.stray(path, 0, "%s", unreadForm())
-	case s.line > 0, isMarkdown && scenario.MatchString(content):
+	case s.line > 0, isMarkdown && isScenario(content):
 		l.stray(path, 0, "it seems to be a scenario, and only those that end in .md are read; rename it, or %s", hideIt)
 	}
 	return false
@@ -143,8 +145,11 @@ func sample(path string, size int64) (string, error) {
 		return "", err
 	}
 	defer f.Close()
-	data, err := io.ReadAll(io.LimitReader(text.NewReader(f), size))
-	return text.LF(string(data)), err
+	data, err := io.ReadAll(io.LimitReader(f, size))
+	if err == nil {
+		data, err = text.Decode(make([]byte, 0, len(data)), data)
+	}
+	return markdownText(data), err
 }
 
 const telltale = `(input|query|goal|turns|rubric|evaluators|cases)`
@@ -165,7 +170,8 @@ func looksLikeCases(content string, isConfiguration bool) bool {
 	}
 	content = content[len(preamble.FindString(content)):]
 	firstLine, _, _ := strings.Cut(content, "\n")
-	return listOfData.MatchString(content) && dataKey.MatchString(content) || headerKey.MatchString(content) || looksLikeHeader(firstLine)
+	return listOfData.MatchString(content) && dataKey.MatchString(content) ||
+		strings.Contains(content, "cases:") && headerKey.MatchString(content) || looksLikeHeader(firstLine)
 }
 
 // looksLikeHeader reports whether most of a line's cells, and two at least, name columns.

@@ -42,6 +42,7 @@ b|a 5" disk
 		"clean.csv":      table(",", "0.002"),
 		"windows.CSV":    "\ufeff" + strings.ReplaceAll(table(",", "2E-3"), "\n", "\r\n"),
 		"mac.csv":        strings.ReplaceAll(table(",", "0.002"), "\n", "\r"),
+		"mac cells.csv":  strings.Replace(table(",", "0.002"), "\n", "\r", 1),
 		"semicolons.csv": "sep=;\n" + table(";", "0,002"),
 		"spaces.csv":     table(", ", "0.002"),
 		"excel.tsv":      utf16,

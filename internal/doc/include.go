@@ -44,8 +44,7 @@ func (d *Decoder) Expand(n *Node) *Node {
 	}
 	whole := *n
 	if n.isInclude() {
-		d.include(n, false, func(content *Node) { whole = *d.Expand(content) })
-		whole.Line = n.Line
+		d.include(n, false, func(content *Node) { whole = d.Expand(content).onLine(n.Line) })
 		return &whole
 	}
 	whole.Items = make([]Node, len(n.Items))
@@ -53,4 +52,14 @@ func (d *Decoder) Expand(n *Node) *Node {
 		whole.Items[i] = *d.Expand(&n.Items[i])
 	}
 	return &whole
+}
+
+// onLine returns a copy of n that is all on one line, as that of its include.
+func (n *Node) onLine(line int32) Node {
+	moved := *n
+	moved.Line, moved.Items = line, slices.Clone(n.Items)
+	for i := range moved.Items {
+		moved.Items[i] = n.Items[i].onLine(line)
+	}
+	return moved
 }

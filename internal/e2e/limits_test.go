@@ -27,8 +27,8 @@ func (p *project) validateWithin(dataset string) *result {
 	return p.with("GOMAXPROCS=2").exec("prlimit", "--data="+strconv.Itoa(memoryBound), "--stack=1048576", assayPath(p.t), "validate", dataset)
 }
 
-// each returns format n times, with # as the numbers from first.
-func each(first, n int, format string) string {
+// numbered returns format n times, with # as the numbers from first.
+func numbered(first, n int, format string) string {
 	var b strings.Builder
 	for i := range n {
 		b.WriteString(strings.ReplaceAll(format, "#", strconv.Itoa(first+i)))
@@ -54,9 +54,9 @@ func TestInputPastALimit(t *testing.T) {
 		"cycle.yaml": "{$file: cycle.yaml}",
 		"wide.csv":   "input" + strings.Repeat(",", 20_000_000),
 		"large.csv":  "", "include.yaml": "- {input: {$file: large.csv}}", "device.yaml": "- {input: {$file: zero.jsonl}}",
-		"bomb.xlsx":   string(testkit.Workbook(t, strings.Repeat(" ", 50<<20))),
-		"merged.xlsx": string(testkit.Workbook(t, each(1, 10_000, `<row r="#"><c><v>1</v></c></row>`)+strings.Repeat(`<mergeCell ref="A1:XFD1048576"/>`, 10_000))),
-		"shared.xlsx": string(testkit.Workbook(t, `<row><c t="s"><v>0</v></c><c t="s"><v>1</v></c></row>`+each(2, 20_000, `<row r="#"><c><v>#</v></c><c t="s"><v>2</v></c></row>`),
+		"bomb.xlsx":   string(rawWorkbook(t, strings.Repeat(" ", 50<<20))),
+		"merged.xlsx": string(rawWorkbook(t, numbered(1, 10_000, `<row r="#"><c><v>1</v></c></row>`)+strings.Repeat(`<mergeCell ref="A1:XFD1048576"/>`, 10_000))),
+		"shared.xlsx": string(rawWorkbook(t, `<row><c t="s"><v>0</v></c><c t="s"><v>1</v></c></row>`+numbered(2, 20_000, `<row r="#"><c><v>#</v></c><c t="s"><v>2</v></c></row>`),
 			"<t>input</t>", "<t>tags</t>", "<t>"+strings.Repeat("x\n", 16_000)+"</t>")),
 	})
 	testkit.Must(t, os.Truncate(filepath.Join(p.dir, "large.csv"), 1<<30+1))
@@ -110,15 +110,15 @@ func TestSparseTablesLoad(t *testing.T) {
 		start = `<row r="#"><c><v>#</v></c><c t="s"><v>3</v></c>`
 	)
 	workbook := func(rest string) string {
-		return string(testkit.Workbook(t, names+rest, "<t>input</t>", "<t>must mention</t>", "<t>description</t>", "<t>right</t>", "<t>"+strings.Repeat("long ", 6000)+"</t>"))
+		return string(rawWorkbook(t, names+rest, "<t>input</t>", "<t>must mention</t>", "<t>description</t>", "<t>right</t>", "<t>"+strings.Repeat("long ", 6000)+"</t>"))
 	}
 	p := newProject(t, files{
-		"styled.xlsx": workbook(each(2, 2000, start+`<c r="XFD#" s="1"/></row>`) + `<mergeCell ref="B2:B3"/>`),
-		"far.xlsx":    workbook(each(2, 1999, start+`<c r="XFD#"><v>1</v></c></row>`) + each(1048576, 1, start+"</row>")),
-		"merged.xlsx": workbook(each(2, 2000, start+"</row>") + `<mergeCell ref="B2:XFD1048576"/>`),
-		"shared.xlsx": workbook(each(2, 2000, start+`<c r="XFD#" t="s"><v>4</v></c></row>`)),
-		"wide.csv":    "input,must mention" + each(1, 16_000, ",metadata.#") + each(1, 2000, "\n#,right"),
-		"padded.csv":  "input,must mention" + each(1, 2000, "\n#,right"+strings.Repeat(",", 16_000)),
+		"styled.xlsx": workbook(numbered(2, 2000, start+`<c r="XFD#" s="1"/></row>`) + `<mergeCell ref="B2:B3"/>`),
+		"far.xlsx":    workbook(numbered(2, 1999, start+`<c r="XFD#"><v>1</v></c></row>`) + numbered(1048576, 1, start+"</row>")),
+		"merged.xlsx": workbook(numbered(2, 2000, start+"</row>") + `<mergeCell ref="B2:XFD1048576"/>`),
+		"shared.xlsx": workbook(numbered(2, 2000, start+`<c r="XFD#" t="s"><v>4</v></c></row>`)),
+		"wide.csv":    "input,must mention" + numbered(1, 16_000, ",metadata.#") + numbered(1, 2000, "\n#,right"),
+		"padded.csv":  "input,must mention" + numbered(1, 2000, "\n#,right"+strings.Repeat(",", 16_000)),
 	})
 	for _, name := range []string{"styled.xlsx", "far.xlsx", "merged.xlsx", "shared.xlsx", "wide.csv", "padded.csv"} {
 		t.Run(name, func(t *testing.T) { (&project{t: t, dir: p.dir}).validateWithin(name).exits(0, "ok, 2000 cases") })

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"example.com/assay/internal/doc"
+	"example.com/assay/internal/text"
 )
 
 // delimited reads CSV or TSV, with whichever separator gives the best header.
@@ -17,9 +18,7 @@ func (r Reader) delimited(name string, data []byte) (*Table, error) {
 	if err := doc.CheckUTF8(name, data); err != nil {
 		return nil, err
 	}
-	if !bytes.Contains(data, []byte("\n")) {
-		data = bytes.ReplaceAll(data, []byte("\r"), []byte("\n")) // Excel's "Macintosh CSV"
-	}
+	data = text.MendCR(data)
 	separator := r.separator(data)
 	rows, err := records(name, data, separator, math.MaxInt)
 	if len(rows) == 0 || errors.Is(err, errTooWide) {

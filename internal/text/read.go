@@ -71,24 +71,31 @@ func drain(f *os.File) (_ io.Reader, size int64, _ error) {
 	return nil, 0, &fs.PathError{Op: "read", Path: f.Name(), Err: errTooLong}
 }
 
-func readAll(path string, through func(io.Reader) io.Reader) ([]byte, error) {
+// ReadBytes returns the content of a file that is within [MaxFile].
+func ReadBytes(path string) ([]byte, error) {
 	f, size, err := open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer f.Close()
-	buf := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
-	_, err = buf.ReadFrom(through(f))
-	return buf.Bytes(), err
-}
-
-// ReadBytes returns the content of a file that is within [MaxFile].
-func ReadBytes(path string) ([]byte, error) {
-	return readAll(path, func(r io.Reader) io.Reader { return r })
+	return readAll(f, size)
 }
 
 // ReadFile returns a file's text as UTF-8.
-func ReadFile(path string) ([]byte, error) { return readAll(path, NewReader) }
+func ReadFile(path string) ([]byte, error) {
+	f, size, err := open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	return readAll(newReader(f, min(size, bufferSize)), size)
+}
+
+func readAll(r io.Reader, size int64) ([]byte, error) {
+	buf := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
+	_, err := buf.ReadFrom(r)
+	return buf.Bytes(), err
+}
 
 // Open is [ReadFile] for a file that is read bit by bit.
 func Open(path string) (io.ReadCloser, error) {
@@ -106,8 +113,12 @@ func Decode(buf, data []byte) ([]byte, error) {
 }
 
 // NewReader is [Decode] for a stream.
-func NewReader(r io.Reader) io.Reader {
-	return transform.NewReader(bufio.NewReaderSize(r, 64<<10), unicode.BOMOverride(transform.Nop))
+func NewReader(r io.Reader) io.Reader { return newReader(r, bufferSize) }
+
+const bufferSize = 64 << 10
+
+func newReader(r io.Reader, buffer int64) io.Reader {
+	return transform.NewReader(bufio.NewReaderSize(r, int(buffer)), unicode.BOMOverride(transform.Nop))
 }
 
 // HashFile writes a file's text to h, less the carriage returns that a checkout may have added.
@@ -132,6 +143,16 @@ func HashFile(h hash.Hash, path string) error {
 
 // LF rewrites Windows line endings, so that a checkout's settings change no request.
 func LF(s string) string { return strings.ReplaceAll(s, "\r\n", "\n") }
+
+// MendCR gives line feeds to a file whose first line ends in a carriage return alone,
+// as in Excel's "Macintosh CSV".
+func MendCR(data []byte) []byte {
+	first, _, _ := bytes.Cut(data, []byte("\n"))
+	if !bytes.Contains(bytes.TrimRight(first, "\r"), []byte("\r")) {
+		return data
+	}
+	return bytes.ReplaceAll(bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
+}
 
 // Blank reports whether s shows nothing.
 func Blank(s string) bool { return Trim(s) == "" }
