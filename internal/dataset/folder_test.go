@@ -91,6 +91,7 @@ func TestOtherFilesArePassedOver(t *testing.T) {
 		"policy.yaml":         "pass_rate: 1",
 		"d/README.md":         "# Cases\n\n**Goal**\n\nAs in:\n```\n---\nrubric: {}\n---\n```",
 		"d/notes.md":          "<!-- Licence. -->\n---\ntitle: Notes\n---\nSome prose.\n```\n---\nrubric: {}\n```",
+		"d/guide.md":          "# Guide\n\nWrite:\n```yaml\ncases:\n  - input: q\n```",
 		"d/judge.md":          "You are a judge.\n\n**Goal:** be fair.\n\n## Input\n\n---\ninput: a\noutput: b\n---",
 		"d/prompt.txt":        "## Goal\nInput: {{input}}\nOutput:",
 		"d/request.json.tmpl": "{{.Body}}",

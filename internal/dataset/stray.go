@@ -168,7 +168,7 @@ func looksLikeCases(content string, isConfiguration bool) bool {
 	if isConfiguration {
 		return settingKey.MatchString(content)
 	}
-	content = content[len(preamble.FindString(content)):]
+	content, _, _ = strings.Cut(content[len(preamble.FindString(content)):], "```") // a page may show cases as an example
 	firstLine, _, _ := strings.Cut(content, "\n")
 	return listOfData.MatchString(content) && dataKey.MatchString(content) ||
 		strings.Contains(content, "cases:") && headerKey.MatchString(content) || looksLikeHeader(firstLine)
