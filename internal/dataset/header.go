@@ -114,6 +114,9 @@ func (f *file) header(d *doc.Decoder, n doc.Node, all *header) {
 	if none := (eval.Grading{}); h.Grading != none && all.Grading != none && h.Grading != all.Grading {
 		d.Errorf(n.At("evaluator"), "an earlier header in the file has another evaluator; make them agree, or split the file in two")
 	}
+	if none := (eval.Trials{}); h.Trials != none && all.Trials != none && h.Trials != all.Trials {
+		d.Errorf(n.At("trials"), "an earlier header in the file has other trials; make them agree, or split the file in two")
+	}
 	f.set.Name = cmp.Or(f.set.Name, h.Name)
 	d.Add(f.set.add(&Set{
 		Judge:      setting(d, n.At("judge"), h.Judge),

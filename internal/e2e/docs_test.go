@@ -13,7 +13,7 @@ import (
 
 var (
 	fence    = regexp.MustCompile("(?ms)^```(go|yaml|jsonl?|csv|markdown)\n(.*?)^```$")
-	fileName = regexp.MustCompile(`^(?://|#|<!--) ([\w/.-]+\.\w+)\b.*\n`)
+	fileName = regexp.MustCompile(`^(---\n)?(?://|#) ([\w/.-]+\.\w+)\b.*\n`)
 	link     = regexp.MustCompile(`\]\(([^):#]+)(#[^)]*)?\)`)
 )
 
@@ -31,7 +31,7 @@ func snippets(t *testing.T, page string) files {
 		language, content := m[1], m[2]
 		switch name := fileName.FindStringSubmatch(content); {
 		case name != nil:
-			found[name[1]] = strings.TrimPrefix(content, name[0])
+			found[name[2]] = name[1] + strings.TrimPrefix(content, name[0])
 		case language == "go":
 			found[fmt.Sprintf("snippet%d_test.go", i)] = withImports(content)
 		case language == "yaml":
