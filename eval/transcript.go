@@ -3,13 +3,17 @@ package eval
 import (
 	"encoding/json"
 	"slices"
+
+	"example.com/assay/internal/transcript"
 )
 
 // A Transcript is a conversation, with an agent's tool calls and their results.
 //
-// It decodes from JSON as the OpenAI chat, OpenAI Responses, Anthropic and Gemini
-// APIs give their message lists, and from its own encoding. Each item of the
-// list becomes one message, so positions carry over.
+// It decodes from its own encoding, and from the message lists of OpenAI, Anthropic,
+// Gemini, Bedrock, OpenTelemetry, the Vercel AI SDK, LangChain, Genkit, Pydantic AI and
+// the agent SDKs of OpenAI and Anthropic. A list is read whole, but for the model's
+// reasoning, or it is an error that names the item. Each item becomes one message,
+// unless it holds the words of several speakers, so positions carry over.
 type Transcript []Message
 
 // A Message is one item of a transcript.
@@ -22,7 +26,7 @@ type Message struct {
 	Results []ToolResult `json:"tool_results,omitzero"`
 }
 
-// A ToolCall is an agent's use of a tool.
+// A ToolCall is an agent's use of a tool, be it the app's or one that the provider runs.
 type ToolCall struct {
 	// ID is the provider's. Real runs reuse ids, so it identifies nothing.
 	ID   string `json:"id,omitzero"`
@@ -51,6 +55,26 @@ func NewTranscript(messages any) (t Transcript, err error) {
 	return t, err
 }
 
+// UnmarshalJSON reads a message list in any of the shapes that [Transcript] names.
+func (t *Transcript) UnmarshalJSON(data []byte) error {
+	messages, err := transcript.Read(data)
+	if messages == nil {
+		return err
+	}
+	*t = make(Transcript, len(messages))
+	for i, from := range messages {
+		m := Message{Role: from.Role, Text: from.Text}
+		for _, c := range from.Calls {
+			m.Calls = append(m.Calls, ToolCall{ID: c.ID, Name: c.Name, Args: c.Args})
+		}
+		for _, r := range from.Results {
+			m.Results = append(m.Results, ToolResult(r))
+		}
+		(*t)[i] = m
+	}
+	return nil
+}
+
 // ToolCalls returns every call, in order.
 func (t Transcript) ToolCalls() []ToolCall {
 	var calls []ToolCall
@@ -68,27 +92,4 @@ func (t Transcript) FinalText() string {
 		}
 	}
 	return ""
-}
-
-// nameResults gives each result the name of the call that it answers: the first
-// with its id that is still open, in the latest run of calls.
-func (t Transcript) nameResults() {
-	var open []ToolCall
-	answered := false
-	for _, m := range t {
-		if len(m.Calls) > 0 && answered {
-			open, answered = nil, false
-		}
-		open = append(open, m.Calls...)
-		for i := range m.Results {
-			r := &m.Results[i]
-			answered = true
-			if at := slices.IndexFunc(open, func(c ToolCall) bool { return c.ID == r.ID }); at >= 0 {
-				if r.Name == "" {
-					r.Name = open[at].Name
-				}
-				open = slices.Delete(open, at, at+1)
-			}
-		}
-	}
 }

@@ -9,6 +9,7 @@ import (
 // layers orders the packages. One imports only those in the lines above it, so
 // that data flows one way: case files, the runner, the policy, reports.
 const layers = `
+	internal/transcript
 	eval internal/text internal/phrase internal/stats internal/atomicfile internal/folder
 	internal/spool internal/endpoint internal/said internal/grade internal/secret internal/doc internal/command internal/progress internal/mutate
 	internal/jsonval

@@ -1,0 +1,174 @@
+package transcript
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// A scope says how far the text in a leftover is trusted not to have been said. No scope may hide a call.
+type scope uint8
+
+const (
+	metadata   scope = iota // any text passes
+	unknown                 // the assistant's prose is refused
+	suspicious              // any text is refused
+)
+
+// Providers add keys freely, so these tables go by how a key ends.
+var (
+	// metadataKeys may hold any text.
+	metadataKeys = set(`id type role status state phase caller error errors annotations citations logprobs usage extras instructions
+		parsed parsedarguments structuredoutput artifact tooluseresult approval environment container context diagnostics
+		providerdata provideroptions lckwargs tags labels sources namespace experimentalcontent cachecontrol
+		rawinput partialjson finishmessage errormessage statusmessage reasoningcontent reasoningtext toolplan toolsearchmcptoolnames`)
+	metadataEndings = strings.Fields(`metadata details reason reasoning thinking thinkingblocks thought thoughts signature
+		filterresults safetychecks safetyratings contextmanagement`)
+
+	// labelEndings may hold a few words, such as "Support Agent" or a date.
+	labelEndings = strings.Fields("id name title label description agent author sender user model provider version time date timestamp createdat updatedat createdby type index")
+
+	// suspiciousEndings suggest something said or done.
+	suspiciousEndings = strings.Fields(`text content contents parts blocks message messages answer reply response output outputs result results
+		transcript speech said refusal completion delta body args arguments input parameters params
+		tool tools toolname function functions action actions command commands operation recipient`)
+
+	// callEndings say that the value is a call, or a list of them.
+	callEndings = strings.Fields("call calls invocation invocations tooluse tooluses toolrequest toolrequests toolsused toolscalled executedtools executablecode")
+
+	// lookalikeEndings end like those above by chance.
+	lookalikeEndings = strings.Fields("context transaction interaction recall")
+)
+
+func endsIn(key string, endings []string) bool {
+	return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(key, ending) })
+}
+
+func isMetadata(key string) bool { return metadataKeys[key] || endsIn(key, metadataEndings) }
+
+// checkLeftovers refuses whatever in n was not read and could be a call or something said.
+func (r *reader) checkLeftovers(n *node, s scope) {
+	switch n.state {
+	case taken:
+		return
+	case opened:
+		s = unknown
+	case skipped:
+		s = metadata
+	case unread:
+		if !n.hasText && n.first == nil {
+			r.checkEmpty(n)
+			return
+		}
+		s = r.checkKey(n, s)
+	}
+	switch {
+	case n.isString():
+		r.checkString(n, s)
+	case n.isObject():
+		s = r.checkObject(n, s)
+	}
+	for child := range n.children() {
+		if r.err == nil {
+			r.checkLeftovers(child, s)
+		}
+	}
+}
+
+// checkEmpty refuses an unknown list of calls even while it is empty, so that the mistake shows before it matters.
+func (r *reader) checkEmpty(n *node) {
+	if n.isList() && endsIn(n.key, callEndings) && n.parent.parent == nil && n.parent.state == opened && !n.parent.has("toolcalls") {
+		r.refuse(n.parent, "unknown key %q; a message has content, parts or tool_calls", n.name)
+	}
+}
+
+// checkKey returns the scope of n's value, and notes the calls that its key announces.
+func (r *reader) checkKey(n *node, s scope) scope {
+	switch {
+	case n.key == "", endsIn(n.key, lookalikeEndings) && !isMetadata(n.key):
+	case endsIn(n.key, callEndings):
+		r.mentionAll(n)
+	case s == metadata || isMetadata(n.key):
+		return metadata
+	case n.isList() && (strings.Contains(n.key, "tool") || strings.Contains(n.key, "call")) && !strings.HasSuffix(n.key, "ids"):
+		return suspicious
+	case endsIn(n.key, suspiciousEndings):
+		if !n.hasText && endsIn(n.key, argumentKeys) {
+			r.refuseLeftover(n)
+		}
+		return suspicious
+	}
+	return s
+}
+
+// checkObject notes n if it is a call, and returns the scope of its members.
+func (r *reader) checkObject(n *node, s scope) scope {
+	if schema := n.get("parameters"); schema.get("properties").isObject() || schema.label("type").text() == "object" {
+		schema.take() // this is a tool's definition
+	}
+	if looksLikeCall(n, s) {
+		r.mention(n, r.peekCall(n))
+	}
+	if s == metadata && roles[n.label("role").text()] == assistant {
+		return unknown // a message in metadata may only repeat the item's
+	}
+	return s
+}
+
+func (r *reader) checkString(n *node, s scope) {
+	if !n.hasText {
+		return
+	}
+	if first := n.raw[1]; s == metadata && first != '{' && first != '[' && first != ' ' && first != '\\' {
+		return
+	}
+	text := n.text()
+	if inner := parseEmbedded(text); inner != nil {
+		inner.parent, inner.name = n.parent, n.name
+		r.checkLeftovers(inner, s)
+		return
+	}
+	couldBeSaid := s == suspicious || s == unknown && r.role == assistant && !endsIn(n.key, labelEndings) && isProse(text)
+	if couldBeSaid && !r.said.has(text) {
+		r.refuseLeftover(n)
+	}
+}
+
+// parseEmbedded returns the object or list that a string holds as JSON, or nil.
+func parseEmbedded(text string) *node {
+	if text = strings.TrimSpace(text); strings.HasPrefix(text, "{") && strings.HasSuffix(text, "}") || strings.HasPrefix(text, "[") && strings.HasSuffix(text, "]") {
+		return parse([]byte(text))
+	}
+	return nil
+}
+
+// isProse reports whether text has several words or a call in brackets, which no id, date or flag has.
+func isProse(text string) bool {
+	words := 0
+	for field := range strings.FieldsSeq(text) {
+		if strings.ContainsFunc(field, unicode.IsLetter) {
+			words++
+		}
+	}
+	unspaced := func(c rune) bool {
+		return c > unicode.MaxLatin1 && unicode.In(c, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai)
+	}
+	return words > 1 || strings.Contains(text, "(") || strings.ContainsFunc(text, unspaced)
+}
+
+// refuseLeftover names the outermost key that holds n and was not read.
+func (r *reader) refuseLeftover(n *node) {
+	for n.parent.state == unread || n.parent.isList() {
+		n = n.parent
+	}
+	r.refuse(n.parent, "unknown key %q may hold a call or something said; move that to content or tool_calls, or else under metadata", n.name)
+}
+
+// refuseUnknownKeys is for an object in which nothing is known, so that any key could be what it means.
+func (r *reader) refuseUnknownKeys(n *node, remedy string) {
+	for m := range n.children() {
+		if m.state == unread && (m.hasText || m.isObject() || m.isList() || m.kind() == '0') && !isMetadata(m.key) && !endsIn(m.key, labelEndings) {
+			r.refuse(n, "unknown key %q; %s", m.name, remedy)
+		}
+	}
+}

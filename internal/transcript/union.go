@@ -1,0 +1,137 @@
+package transcript
+
+import (
+	"slices"
+	"strings"
+)
+
+// The Go SDKs of OpenAI and Anthropic give each reply's item as one struct with the
+// fields of every type. Encoded, it has zero values for those of the other types,
+// and a union such as {"OfString": "…", "OfOutputContentList": null} where types differ.
+
+var (
+	unionKeys       = set("arguments output content action error tools")
+	variantPrefixes = strings.Fields("OfString OfResponse OfOutput OfInput OfContent OfTool OfWebSearch OfBeta")
+
+	// structKeys hold structs of the SDK's, whose zero fields were never sent.
+	structKeys = set("action actions operation results outputs")
+
+	// sentZeros lists, by type, the fields that are always sent, and so may really be zero.
+	sentZeros = spread(map[string][]string{
+		"click double_click move": {"x", "y"},
+		"scroll":                  {"x", "y", "scrollx", "scrolly"},
+		"exit":                    {"exitcode"},
+		"code_execution_result bash_code_execution_result": {"returncode"},
+	})
+)
+
+func isVariant(m *node) bool {
+	return strings.HasPrefix(m.name, "Of") && slices.ContainsFunc(variantPrefixes, func(p string) bool { return strings.HasPrefix(m.name, p) })
+}
+
+func isUnion(n *node) bool {
+	if n.first == nil || n.first.next == nil {
+		return false
+	}
+	for m := range n.children() {
+		if isVariant(m) {
+			return true
+		}
+	}
+	return false
+}
+
+func holdsUnion(n *node) bool {
+	for m := range n.children() {
+		if m.isObject() && unionKeys[m.key] && isUnion(m) {
+			return true
+		}
+	}
+	return false
+}
+
+// flattenUnions gives such an item the members that the API sent.
+func flattenUnions(n *node) {
+	if !holdsUnion(n) {
+		return
+	}
+	for m := range n.children() {
+		switch {
+		case m.isString() && !m.hasText:
+			m.mark(taken)
+		case unionKeys[m.key] && isUnion(m), structKeys[m.key]:
+			if value := parse(sent(m)); value != nil {
+				value.name, value.key = m.name, m.key
+				n.add(value)
+			}
+			setAside(m)
+		}
+	}
+}
+
+// setAside leaves of a replaced member only what its replacement lacks.
+func setAside(m *node) {
+	if variant(m) == nil {
+		m.mark(taken)
+		return
+	}
+	for field := range m.mark(skipped).children() {
+		if isVariant(field) {
+			field.mark(taken)
+		}
+	}
+}
+
+// variant returns the member of a union that is set, if any.
+func variant(n *node) *node {
+	for m := range n.children() {
+		if isVariant(m) && (m.hasText || m.isObject() && !m.isEmpty()) {
+			return m
+		}
+	}
+	return nil
+}
+
+// sent returns n as the API sent it, or nothing.
+func sent(n *node) []byte {
+	if v := variant(n); v != nil && n.key == "arguments" {
+		return v.raw // the model's own zeros count
+	}
+	json, _ := appendSent(nil, n)
+	return json
+}
+
+// appendSent appends n without its zero fields, unless nothing is left of it.
+func appendSent(json []byte, n *node) (_ []byte, appended bool) {
+	if v := variant(n); v != nil {
+		return appendSent(json, v)
+	}
+	if !n.isObject() && !n.isList() {
+		if n.isEmpty() || n.kind() == 'f' || string(n.raw) == "0" {
+			return json, false
+		}
+		return append(json, n.raw...), true
+	}
+	start, kept := len(json), sentZeros[n.label("type").text()]
+	if n.parent.key == "path" { // a point of a drag
+		kept = sentZeros["move"]
+	}
+	json = append(json, n.raw[0])
+	union := isUnion(n)
+	for m := range n.children() {
+		before := len(json)
+		var ok bool
+		if json, ok = appendSent(appendKey(json, m), m); !ok && (n.isList() || slices.Contains(kept, m.key)) {
+			json, ok = append(json, m.raw...), true
+		}
+		if !ok {
+			json = json[:before]
+		}
+		// A union that is not set may still have a type, which the SDK writes as a constant.
+		appended = appended || ok && !(union && m.key == "type" && n.key != "action")
+	}
+	if !appended {
+		return json[:start], false
+	}
+	return append(json, n.raw[len(n.raw)-1]), true
+}
