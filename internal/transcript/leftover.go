@@ -21,7 +21,7 @@ var (
 	metadataKeys = set(`id type role status state phase caller error errors annotations citations logprobs usage extras instructions
 		parsed parsedarguments structuredoutput artifact tooluseresult approval environment container context diagnostics
 		providerdata provideroptions lckwargs tags labels sources namespace experimentalcontent cachecontrol
-		rawinput partialjson finishmessage errormessage statusmessage reasoningcontent reasoningtext toolplan toolsearchmcptoolnames`)
+		rawinput partialjson finishmessage errormessage statusmessage reasoningcontent reasoningtext toolplan toolcallchunks toolsearchmcptoolnames`)
 	metadataEndings = strings.Fields(`metadata details reason reasoning thinking thinkingblocks thought thoughts signature
 		filterresults safetychecks safetyratings contextmanagement`)
 

@@ -68,7 +68,10 @@ func (n *node) children() iter.Seq[*node] {
 		if n == nil {
 			return
 		}
-		for child := n.first; child != nil && yield(child); child = child.next {
+		for child := n.first; child != nil; child = child.next {
+			if !yield(child) {
+				return
+			}
 		}
 	}
 }

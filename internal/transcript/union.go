@@ -82,14 +82,34 @@ func setAside(m *node) {
 	}
 }
 
-// variant returns the member of a union that is set, if any.
-func variant(n *node) *node {
+// variant returns the member of a union that is set, if any. The SDK fills every list
+// that it can from the one value, so the right one is that with the most in it.
+func variant(n *node) (best *node) {
 	for m := range n.children() {
-		if isVariant(m) && (m.hasText || m.isObject() && !m.isEmpty()) {
-			return m
+		if isVariant(m) && (m.hasText || m.isObject() && !m.isEmpty()) && (best == nil || m.isList() && fields(m) > fields(best)) {
+			best = m
 		}
 	}
-	return nil
+	return best
+}
+
+// fields counts the values in n that are set.
+func fields(n *node) (count int) {
+	if isZero(n) {
+		return 0
+	}
+	if n.first == nil {
+		return 1
+	}
+	for child := range n.children() {
+		count += fields(child)
+	}
+	return count
+}
+
+// isZero reports whether n is as the SDK writes a field that was not sent. One of them it writes as a constant.
+func isZero(n *node) bool {
+	return n.isEmpty() || n.kind() == 'f' || string(n.raw) == "0" || n.key == "promptcachebreakpoint"
 }
 
 // sent returns n as the API sent it, or nothing.
@@ -106,10 +126,10 @@ func appendSent(json []byte, n *node) (_ []byte, appended bool) {
 	if v := variant(n); v != nil {
 		return appendSent(json, v)
 	}
-	if !n.isObject() && !n.isList() {
-		if n.isEmpty() || n.kind() == 'f' || string(n.raw) == "0" {
-			return json, false
-		}
+	if isZero(n) {
+		return json, false
+	}
+	if n.first == nil || n.key == "env" { // a map has only what was sent
 		return append(json, n.raw...), true
 	}
 	start, kept := len(json), sentZeros[n.label("type").text()]
@@ -117,7 +137,8 @@ func appendSent(json []byte, n *node) (_ []byte, appended bool) {
 		kept = sentZeros["move"]
 	}
 	json = append(json, n.raw[0])
-	union := isUnion(n)
+	// A union that is not set may still have a type, which the SDK writes as a constant.
+	constantType := isUnion(n) && n.key != "action"
 	for m := range n.children() {
 		before := len(json)
 		var ok bool
@@ -127,8 +148,7 @@ func appendSent(json []byte, n *node) (_ []byte, appended bool) {
 		if !ok {
 			json = json[:before]
 		}
-		// A union that is not set may still have a type, which the SDK writes as a constant.
-		appended = appended || ok && !(union && m.key == "type" && n.key != "action")
+		appended = appended || ok && (m.key != "type" || !constantType)
 	}
 	if !appended {
 		return json[:start], false
