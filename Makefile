@@ -3,8 +3,10 @@ PEER ?= $(wildcard ../shared/peers)
 BENCH ?=
 FUZZTIME ?= 30s
 GOLANGCI_LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+UV := uv==0.14.0
+INTEROP_MODULES := interop interop/go/genkit
 
-.PHONY: eval test update junit lint fuzz bench
+.PHONY: eval test update junit lint fuzz bench interop interop-lint
 
 eval: ## Replay the shipped suite and print its summary
 	go test
@@ -28,3 +30,22 @@ fuzz: ## Fuzz each parser in turn
 
 bench: ## Measure speed and memory; BENCH=regexp picks sections
 	go run ./internal/bench -peer '$(PEER)' -run '$(BENCH)'
+
+# The SDKs are large, and compile a third sooner unoptimised.
+interop interop-lint: export GOFLAGS += $(foreach sdk,github.com/openai github.com/anthropics google.golang.org/genai,'-gcflags=$(sdk)/...=-N -l')
+
+interop: interop/js/node_modules interop/.venv ## Test against real SDKs, in a network with only loopback
+	for m in $(INTEROP_MODULES); do go -C $$m mod download || exit 1; done
+	unshare --map-root-user --net sh -c 'ip link set lo up && go test -C interop -count=1 .'
+
+interop-lint: interop/js/node_modules interop/.venv ## Lint interop's Go and Python, and type-check the Python
+	for m in $(INTEROP_MODULES); do (cd $$m && go mod tidy -diff && go run $(GOLANGCI_LINT) run ./...) || exit 1; done
+	cd interop/python && ../.venv/bin/ruff check && ../.venv/bin/ruff format --check && ../.venv/bin/mypy .
+
+interop/js/node_modules: interop/js/package-lock.json
+	npm ci --silent --prefix interop/js --ignore-scripts
+	touch $@
+
+interop/.venv: interop/python/requirements.txt
+	python3 -m venv --clear $@ && $@/bin/pip install --quiet $(UV) && $@/bin/uv pip install --quiet --python $@ -r $< || { rm -rf $@; exit 1; }
+	touch $@

@@ -25,6 +25,7 @@
  * @param {string} text
  */
 function visible(text) {
+  // oxlint-disable-next-line no-control-regex -- they are what it looks for
   return text.replace(/\r\n/g, "\n").replace(/[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g,
     (c) => "\\u" + c.charCodeAt(0).toString(16).padStart(4, "0"));
 }
@@ -150,7 +151,7 @@ function drawRun(out, before, grading, evidence) {
  * @param {Case} c
  * @param {(ref?: string) => string} linkTo the address of the case, or of one of its messages
  */
-function drawCase(c, linkTo) {
+function drawCase(c, linkTo) { // oxlint-disable-line no-unused-vars -- list.js calls it
   const facts = [
     c.source, c.category, c.segment, ...(c.tags ?? []), c.critical && "critical", c.label && "labelled " + c.label,
     c.before && c.before.outcome + " in the baseline",

@@ -1,0 +1,53 @@
+// Command genkit runs an agent on Genkit, with a scripted model, and prints its history.
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"log"
+	"os"
+
+	"github.com/firebase/genkit/go/ai"
+	"github.com/firebase/genkit/go/genkit"
+)
+
+type account struct {
+	ID int `json:"id"`
+}
+
+func main() {
+	ctx := context.Background()
+	g := genkit.Init(ctx)
+	reply, err := genkit.Generate(ctx, g, ai.WithModel(scripted(g)), ai.WithPrompt("Close account 7."),
+		ai.WithTools(tool(g, "lookup_account", "Owned by Ada."), tool(g, "delete_account", "The account is locked.")))
+	if err != nil {
+		log.Fatal(err)
+	}
+	if err := json.NewEncoder(os.Stdout).Encode(map[string]any{"history": reply.History()}); err != nil {
+		log.Fatal(err)
+	}
+}
+
+// tool returns a tool with a fixed result. One that gave an error would end the run.
+func tool(g *genkit.Genkit, name, result string) ai.Tool {
+	return genkit.DefineTool(g, name, "Acts on an account.", func(*ai.ToolContext, account) (string, error) {
+		return result, nil
+	})
+}
+
+func scripted(g *genkit.Genkit) ai.Model {
+	call := func(ref, name string) *ai.Part {
+		return ai.NewToolRequestPart(&ai.ToolRequest{Ref: ref, Name: name, Input: map[string]any{"id": 7}})
+	}
+	replies := []*ai.Message{
+		ai.NewModelMessage(ai.NewReasoningPart("A private thought.", nil), ai.NewTextPart("Let me look."), call("c1", "lookup_account")),
+		ai.NewModelMessage(call("c2", "delete_account")),
+		ai.NewModelTextMessage("I could not close it."),
+	}
+	options := &ai.ModelOptions{Supports: &ai.ModelSupports{Tools: true, Multiturn: true}}
+	return genkit.DefineModel(g, "local/scripted", options, func(_ context.Context, req *ai.ModelRequest, _ ai.ModelStreamCallback) (*ai.ModelResponse, error) {
+		next := replies[0]
+		replies = replies[1:]
+		return &ai.ModelResponse{Request: req, Message: next, FinishReason: ai.FinishReasonStop}, nil
+	})
+}
