@@ -122,6 +122,7 @@ func takeArguments(n *node) []byte {
 			m.mark(taken)
 		}
 	}
+	n.get("parsedarguments").mark(taken) // the same again, as OpenAI's SDKs decode them
 	if args == nil {
 		return nil
 	}

@@ -19,7 +19,7 @@ const (
 var (
 	// metadataKeys may hold any text.
 	metadataKeys = set(`id type role status state phase caller error errors annotations citations logprobs usage extras instructions
-		parsed parsedarguments structuredoutput artifact tooluseresult approval environment container context diagnostics
+		parsed structuredoutput artifact tooluseresult approval environment container context diagnostics
 		providerdata provideroptions lckwargs tags labels sources namespace experimentalcontent cachecontrol
 		rawinput partialjson finishmessage errormessage statusmessage reasoningcontent reasoningtext toolplan toolcallchunks toolsearchmcptoolnames`)
 	metadataEndings = strings.Fields(`metadata details reason reasoning thinking thinkingblocks thought thoughts signature
@@ -106,7 +106,7 @@ func (r *reader) checkObject(n *node, s scope) scope {
 	if schema := n.get("parameters"); schema.get("properties").isObject() || schema.label("type").text() == "object" {
 		schema.take() // this is a tool's definition
 	}
-	if looksLikeCall(n, s) {
+	if r.looksLikeCall(n, s) {
 		r.mention(n, r.peekCall(n))
 	}
 	if s == metadata && roles[n.label("role").text()] == assistant {

@@ -66,7 +66,7 @@ func (r *reader) mentionAll(n *node) {
 }
 
 // looksLikeCall reports whether what is unread of n could be a call.
-func looksLikeCall(n *node, s scope) bool {
+func (r *reader) looksLikeCall(n *node, s scope) bool {
 	typ := typeOf(n).text()
 	k, known := kindOf(n, typ)
 	name := n.label(nameKeys...)
@@ -88,8 +88,8 @@ func looksLikeCall(n *node, s scope) bool {
 	case n.label("toolname") != nil && n.label("toolcallid", "tooluseid") != nil:
 		return true
 	}
-	// A name alone is enough in a list that is not known to be of something else.
-	return s != metadata && n.state == unread && (n.parent.isList() || n.get("payload", "data", "kwargs").isObject())
+	// A name alone is enough in an assistant's list that is not known to be of something else.
+	return s != metadata && n.state == unread && (n.parent.isList() && r.role == assistant || n.get("payload", "data", "kwargs").isObject())
 }
 
 // peekCall returns what a leftover says of a call.

@@ -64,10 +64,11 @@ func declaredKind(n *node) kind {
 // uiToolName returns NAME for a part of Vercel's UI messages whose type is tool-NAME.
 func uiToolName(n *node, typ string) string {
 	name, ok := strings.CutPrefix(typ, "tool-")
-	if !ok || n.get("state") == nil || n.get("toolinvocation") != nil {
+	if !ok || n.get("state", "input") == nil || n.get("toolinvocation") != nil {
 		return ""
 	}
-	if _, listed := types[typ]; listed && n.get("toolname") != nil {
+	// A tool may be named "result", and then only a UI part's keys tell the two apart.
+	if _, listed := types[typ]; listed && (n.get("state") == nil || n.get("toolname") != nil) {
 		return ""
 	}
 	return name
@@ -186,6 +187,7 @@ func (r *reader) attachment(n *node, name string) {
 
 func (r *reader) reasoning(n *node) {
 	r.draft.joinable = false
+	r.say(r.takeString(n.get("refusal")))
 	for m := range n.mark(skipped).children() {
 		// A thought may well spell out a call.
 		if m.isString() && (m.key == "text" || m.key == "thinking" || m.key == "reasoning" || m.key == "content") {

@@ -44,7 +44,7 @@ var (
 		data kwargs message role type kind id state subtype function functionCall tool_calls toolCalls toolInvocations audio images`)
 
 	// dataKeys hold a tool's own input or output, in which nothing is a call.
-	dataKeys = strings.Fields(`args arguments input action actions operation tool_input parameters queries server_tool_call server_tool_call_response
+	dataKeys = strings.Fields(`args arguments input action actions operation parsed_arguments tool_input parameters queries server_tool_call server_tool_call_response
 		output outputs result results response json`)
 )
 
