@@ -10,6 +10,7 @@ import (
 	"example.com/assay/eval"
 	"example.com/assay/internal/jsonval"
 	"example.com/assay/internal/text"
+	"example.com/assay/internal/transcript"
 )
 
 // facts lists what is true of a call, starting with its name: each value in its
@@ -20,10 +21,7 @@ func (t Tools) facts(call eval.ToolCall) (facts []string, ok bool) {
 	if t.Args == AnyArgs {
 		return facts, true
 	}
-	var args any = map[string]any{}
-	if len(call.Args) > 0 {
-		args, _ = jsonval.Parse(call.Args)
-	}
+	args, _ := jsonval.Parse(transcript.Arguments(call.Args))
 	if _, ok := args.(map[string]any); !ok {
 		return facts, false
 	}

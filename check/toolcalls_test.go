@@ -117,3 +117,14 @@ func TestMatchingIsTheBestThereIs(t *testing.T) {
 		}
 	})
 }
+
+func TestListedArgumentsAreReadAsInATranscript(t *testing.T) {
+	for args, want := range map[string]string{`"{\"id\": 7}"`: `drop{"id":7}`, `""`: "drop{}", "null": "drop{}"} {
+		out := eval.Output{ToolCalls: []eval.ToolCall{{Name: "drop", Args: json.RawMessage(args)}}}
+		e := check.ToolCalls(check.Tools{Expected: calls(want)})
+		wantScore(t, e.Evaluate(t.Context(), eval.Case{}, out), eval.Pass)
+		wantScore(t, check.Not(e).Evaluate(t.Context(), eval.Case{}, out), eval.Fail)
+	}
+	cut := eval.Output{ToolCalls: calls(`drop"{cut"`)}
+	wantScore(t, check.Not(check.ToolCalls(check.Tools{Expected: calls(`drop{"id":7}`)})).Evaluate(t.Context(), eval.Case{}, cut), eval.Invalid, "not a JSON object")
+}

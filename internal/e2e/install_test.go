@@ -35,7 +35,9 @@ func TestInstall(t *testing.T) {
 			var archive bytes.Buffer
 			w := zip.NewWriter(&archive)
 			for name, content := range source {
-				must(io.WriteString(must(w.Create("example.com/assay@v0.1.0/"+name)), content))
+				if !strings.HasPrefix(name, "interop/") { // a proxy leaves out a nested module
+					must(io.WriteString(must(w.Create("example.com/assay@v0.1.0/"+name)), content))
+				}
 			}
 			testkit.Must(t, w.Close())
 			const at = "example.com/assay/@v/"
