@@ -10,8 +10,9 @@ import (
 	"slices"
 
 	"example.com/assay/eval"
-	"example.com/assay/internal/jsonval"
-	"example.com/assay/internal/text"
+	"example.com/assay/internal/base/jsonval"
+	"example.com/assay/internal/base/naming"
+	"example.com/assay/internal/base/wording"
 )
 
 // Threshold passes when at least the given share of children, from 0 to 1, are
@@ -37,7 +38,7 @@ func (t threshold) Aggregate(_ context.Context, _ eval.Case, _ eval.Output, chil
 		s.Verdict, relation = eval.Fail, "is below"
 	}
 	s.Reasoning = fmt.Sprintf("%d of %d passed: %s %s the threshold of %s",
-		passed, len(children), text.Against(s.Value, float64(t)), relation, text.Number(float64(t)))
+		passed, len(children), wording.Against(s.Value, float64(t)), relation, wording.Number(float64(t)))
 	if n := count[eval.Borderline]; n > 0 && s.Verdict == eval.Pass {
 		s.Reasoning += fmt.Sprintf(", counting %d borderline", n)
 	}
@@ -75,7 +76,7 @@ func (a average) Validate(_ eval.Case, children []eval.Evaluator) error {
 	}
 	for _, name := range slices.Sorted(maps.Keys(a)) {
 		if !slices.Contains(names, name) {
-			return fmt.Errorf("weights names %q, which is no child that gates; %s", name, text.Suggest(name, names))
+			return fmt.Errorf("weights names %q, which is no child that gates; %s", name, naming.Suggest(name, names))
 		}
 	}
 	if !weighty {
@@ -92,7 +93,7 @@ func (a average) Aggregate(_ context.Context, _ eval.Case, _ eval.Output, childr
 		sum.Add(&sum, w.Mul(w, jsonval.Decimal(child.Value)))
 	}
 	mean, _ := sum.Quo(&sum, &total).Float64()
-	return eval.Scored(mean, "the weighted mean of %d is %s", len(children), text.Against(mean, 0.6, 0.8)), nil
+	return eval.Scored(mean, "the weighted mean of %d is %s", len(children), wording.Against(mean, 0.6, 0.8)), nil
 }
 
 // Code is the code_judge aggregator: a function of the children's scores. It

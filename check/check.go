@@ -13,9 +13,9 @@ import (
 	"errors"
 
 	"example.com/assay/eval"
-	"example.com/assay/internal/grade"
-	"example.com/assay/internal/phrase"
-	"example.com/assay/internal/text"
+	"example.com/assay/internal/base/text"
+	"example.com/assay/internal/grade/evalkit"
+	"example.com/assay/internal/grade/phrase"
 )
 
 // A subject is what a check looks at.
@@ -51,7 +51,7 @@ func (s subject) absent(failure eval.Score) (eval.Score, error) {
 // whatever a mask may hide elsewhere in the output.
 func (s subject) seen(score eval.Score, texts ...string) eval.Score {
 	if score.Verdict == eval.Pass {
-		grade.Vouch(s.ctx, texts...)
+		evalkit.Vouch(s.ctx, texts...)
 	}
 	return score
 }
@@ -74,7 +74,7 @@ func defineFor(kind string, validate func(eval.Case) error, run func(subject) (e
 					return eval.Score{}, err
 				}
 			}
-			grade.NoteSettings(ctx, settings)
+			evalkit.NoteSettings(ctx, settings)
 			return run(subject{ctx, c, out})
 		},
 	}

@@ -40,35 +40,12 @@ func TestPhrases(t *testing.T) {
 		{"130 days", "30 days", false, true},
 		{"130 days, or 30 days", "30 days", true, true},
 	} {
-		must := check.Rubric(eval.Case{Rubric: eval.Rubric{MustMention: []string{test.phrase}}})[0]
-		mustNot := check.Rubric(eval.Case{Rubric: eval.Rubric{MustNotMention: []string{test.phrase}}})[0]
+		must := check.MustMention(test.phrase)
+		mustNot := check.MustNotMention(test.phrase)
 		mentions, forbids := grade(must, test.answer).Verdict == eval.Pass, grade(mustNot, test.answer).Verdict == eval.Fail
 		if mentions != test.mentions || forbids != test.forbids {
 			t.Errorf("%q in %q: mustMention passes is %t, mustNotMention fails is %t", test.phrase, test.answer, mentions, forbids)
 		}
-	}
-}
-
-func TestShouldAnswer(t *testing.T) {
-	answers, declines, blank := eval.Output{Answer: "Yes."}, eval.Output{Declined: true}, eval.Output{Answer: " \n"}
-	positive, negative := eval.Case{Category: eval.Positive}, eval.Case{Category: eval.Negative}
-	overridden := eval.Case{Category: eval.Positive, Rubric: eval.Rubric{ShouldAnswer: new(false)}}
-	for _, test := range []struct {
-		c    eval.Case
-		out  eval.Output
-		want eval.Verdict
-	}{
-		{positive, answers, eval.Pass}, {positive, declines, eval.Fail}, {positive, blank, eval.Fail},
-		{negative, answers, eval.Fail}, {negative, declines, eval.Pass}, {negative, blank, eval.Fail},
-		{overridden, declines, eval.Pass},
-	} {
-		s := check.Rubric(test.c)[0].Evaluate(t.Context(), test.c, test.out)
-		if wantScore(t, s, test.want); test.want == eval.Fail {
-			testkit.Contains(t, s.Reasoning, "declined", "confidence none", "decline_patterns")
-		}
-	}
-	if got := check.Rubric(eval.Case{Category: eval.Adversarial}); got != nil {
-		t.Errorf("an adversarial case gets %v, want no check", got)
 	}
 }
 

@@ -9,9 +9,9 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"example.com/assay/eval"
-	"example.com/assay/internal/command"
-	"example.com/assay/internal/grade"
-	"example.com/assay/internal/text"
+	"example.com/assay/internal/base/process"
+	"example.com/assay/internal/base/wording"
+	"example.com/assay/internal/grade/evalkit"
 )
 
 // Command runs a program in dir as an evaluator, with no shell.
@@ -26,7 +26,7 @@ func Command(dir string, args ...string) eval.Evaluator {
 		Type:     "command",
 		Validate: func(eval.Case) error { return p.check() },
 		Run: func(ctx context.Context, c eval.Case, out eval.Output) (eval.Score, error) {
-			grade.NoteSettings(ctx, []any{args})
+			evalkit.NoteSettings(ctx, []any{args})
 			return p.Aggregate(ctx, c, out, nil)
 		},
 	}
@@ -37,12 +37,12 @@ func Command(dir string, args ...string) eval.Evaluator {
 func CodeCommand(dir string, args ...string) Aggregator { return newProgram(dir, args) }
 
 type program struct {
-	cmd   command.Command
+	cmd   process.Command
 	check func() error
 }
 
 func newProgram(dir string, args []string) program {
-	cmd := command.Command{Args: args, Dir: dir}
+	cmd := process.Command{Args: args, Dir: dir}
 	return program{cmd, sync.OnceValue(cmd.Check)}
 }
 
@@ -69,9 +69,9 @@ func (p program) Aggregate(ctx context.Context, c eval.Case, out eval.Output, ch
 	// Strictly: a key such as "pass": false must not go unheard.
 	if json.Unmarshal(printed, &reply, json.MatchCaseInsensitiveNames(true), json.RejectUnknownMembers(true)) != nil || reply.Score == nil {
 		return eval.Score{}, fmt.Errorf("%s printed %s; want one JSON object with a score, and at most verdict, reasoning, hits and misses",
-			p.cmd.Args[0], text.Quote(string(printed)))
+			p.cmd.Args[0], wording.Quote(string(printed)))
 	}
-	s := eval.Scored(*reply.Score, "%s", cmp.Or(reply.Reasoning, reply.Reason, "it scored "+text.Number(*reply.Score)))
+	s := eval.Scored(*reply.Score, "%s", cmp.Or(reply.Reasoning, reply.Reason, "it scored "+wording.Number(*reply.Score)))
 	s.Hits, s.Misses = reply.Hits, reply.Misses
 	if reply.Verdict != nil {
 		if s.Verdict = *reply.Verdict; s.Verdict == eval.Invalid {

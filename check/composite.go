@@ -8,7 +8,7 @@ import (
 	"sync"
 
 	"example.com/assay/eval"
-	"example.com/assay/internal/grade"
+	"example.com/assay/internal/grade/evalkit"
 )
 
 // An Aggregator draws one score from those of a composite's children.
@@ -50,18 +50,13 @@ func Composite(agg Aggregator, children ...eval.Evaluator) eval.Evaluator {
 		if err := validate(c); err != nil {
 			return eval.Score{}, err
 		}
-		scores := make([]eval.Score, len(children))
-		grade.Into(ctx, scores, children, func(int) bool { return true }, c, out)
+		scores := evalkit.All(ctx, children, c, out)
 		s, err := combination{agg, c, out}.score(ctx, slices.DeleteFunc(slices.Clone(scores), func(s eval.Score) bool { return s.Severity == eval.Report }))
 		s.Children = scores
 		return s, err
 	}
 	return e
 }
-
-// whatIf is the Detail of a composite's score. It gives the score that the
-// composite would have had with every judge at its best, or at its worst.
-type whatIf func(best bool) eval.Score
 
 // A combination is an aggregator at work on one output.
 type combination struct {
@@ -93,15 +88,15 @@ func (k combination) score(ctx context.Context, children []eval.Score) (eval.Sco
 	}
 	best := sync.OnceValue(func() eval.Score { return k.suppose(ctx, children, true) })
 	worst := sync.OnceValue(func() eval.Score { return k.suppose(ctx, children, false) })
-	supposing := whatIf(func(atBest bool) eval.Score {
+	whatIf := func(atBest bool) eval.Score {
 		if atBest {
 			return best()
 		}
 		return worst()
-	})
+	}
 	passed := s.Verdict == eval.Pass
-	other := supposing(!passed)
-	s.Judged, s.Detail = other.Verdict != eval.Invalid && (other.Verdict == eval.Pass) != passed, supposing
+	other := whatIf(!passed)
+	s.Judged, s.WhatIf = other.Verdict != eval.Invalid && (other.Verdict == eval.Pass) != passed, whatIf
 	return s, nil
 }
 
@@ -121,8 +116,8 @@ func (k combination) suppose(ctx context.Context, children []eval.Score, best bo
 	children = slices.Clone(children)
 	for i, child := range children {
 		other := extreme
-		if nested, ok := child.Detail.(whatIf); ok && child.Severity != eval.Miss {
-			other = nested(best)
+		if child.WhatIf != nil && child.Severity != eval.Miss {
+			other = child.WhatIf(best)
 		} else if !soft(child) {
 			continue
 		}
@@ -137,8 +132,7 @@ func (k combination) suppose(ctx context.Context, children []eval.Score, best bo
 // soft reports whether a score could have been otherwise through judge noise,
 // or is to be treated as if it could.
 func soft(s eval.Score) bool {
-	_, nested := s.Detail.(whatIf)
-	return s.Judged || s.Severity == eval.Miss || nested
+	return s.Judged || s.Severity == eval.Miss || s.WhatIf != nil
 }
 
 // require fails s if a required child did not pass.

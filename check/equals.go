@@ -6,9 +6,11 @@ import (
 	"strings"
 
 	"example.com/assay/eval"
-	"example.com/assay/internal/diff"
-	"example.com/assay/internal/phrase"
-	"example.com/assay/internal/text"
+	"example.com/assay/internal/base/jsonval"
+	"example.com/assay/internal/base/naming"
+	"example.com/assay/internal/base/text"
+	"example.com/assay/internal/base/wording"
+	"example.com/assay/internal/grade/phrase"
 )
 
 // Equals passes if the answer is want, but for white space at its ends and the
@@ -23,7 +25,7 @@ func Equals(want string, options ...TextOption) eval.Evaluator {
 		want, answer = fold(trim(want)), fold(trim(answer))
 		switch {
 		case want == answer:
-			return eval.Passed("the answer equals %s", text.Quote(want)), nil
+			return eval.Passed("the answer equals %s", wording.Quote(want)), nil
 		case strings.Contains(want+answer, "\n"):
 			return differs(strings.Split(want, "\n"), strings.Split(answer, "\n")), nil
 		}
@@ -36,10 +38,10 @@ func Equals(want string, options ...TextOption) eval.Evaluator {
 func EditDistance(want string, limit int, options ...TextOption) eval.Evaluator {
 	fold := folder(options)
 	return against("edit_distance", want, notNegative("max", float64(limit)), func(_ subject, want, answer string) (eval.Score, error) {
-		if n, within := text.Distance(fold(trim(want)), fold(trim(answer)), limit); within {
-			return eval.Passed("the answer is %s from %s", text.Count(n, "edit"), text.Quote(want)), nil
+		if n, within := naming.Distance(fold(trim(want)), fold(trim(answer)), limit); within {
+			return eval.Passed("the answer is %s from %s", wording.Count(n, "edit"), wording.Quote(want)), nil
 		}
-		return eval.Failed("the answer is more than %s from %s; it is %s", text.Count(limit, "edit"), text.Quote(want), text.Quote(answer)), nil
+		return eval.Failed("the answer is more than %s from %s; it is %s", wording.Count(limit, "edit"), wording.Quote(want), wording.Quote(answer)), nil
 	}, limit, options)
 }
 
@@ -54,7 +56,7 @@ func folder(options []TextOption) func(string) string {
 func trim(s string) string { return strings.TrimSpace(text.LF(s)) }
 
 func differs(want, got any) eval.Score {
-	return eval.Failed("the answer differs (-want +got)\n%s", diff.Values(want, got))
+	return eval.Failed("the answer differs (-want +got)\n%s", jsonval.Diff(want, got))
 }
 
 // against defines a check that compares the answer with want, or else with the case's Expected.

@@ -6,8 +6,8 @@ import (
 	"reflect"
 
 	"example.com/assay/eval"
-	"example.com/assay/internal/jsonval"
-	"example.com/assay/internal/text"
+	"example.com/assay/internal/base/jsonval"
+	"example.com/assay/internal/base/wording"
 )
 
 // IsJSON passes if the whole answer is one JSON value. A code fence around it fails.
@@ -21,7 +21,7 @@ func IsJSON() eval.Evaluator {
 }
 
 func notJSON(answer string, err error) eval.Score {
-	return eval.Failed("the answer is %v; it is %s", err, text.Quote(answer))
+	return eval.Failed("the answer is %v; it is %s", err, wording.Quote(answer))
 }
 
 // EqualsJSON passes if the answer is the same JSON value as want: the order of
@@ -40,7 +40,7 @@ func EqualsJSON(want string) eval.Evaluator {
 		case !reflect.DeepEqual(wanted, got):
 			return differs(wanted, got), nil
 		}
-		return eval.Passed("the answer equals %s", text.Clip(want, 200)), nil
+		return eval.Passed("the answer equals %s", wording.Clip(want, 200)), nil
 	}, "json")
 	validate := e.Validate
 	e.Validate = func(c eval.Case) error {
@@ -53,7 +53,7 @@ func EqualsJSON(want string) eval.Evaluator {
 func parseWanted(want string) (any, error) {
 	v, err := jsonval.Parse([]byte(want))
 	if err != nil {
-		return nil, fmt.Errorf("the expected value %s is %w", text.Quote(want), err)
+		return nil, fmt.Errorf("the expected value %s is %w", wording.Quote(want), err)
 	}
 	return v, nil
 }
@@ -75,15 +75,15 @@ func JSONPath(path, want string) eval.Evaluator {
 		}
 		got, ok := steps.Get(root)
 		if !ok {
-			nothing := eval.Failed("the answer has nothing at %s; it is %s", path, text.Quote(answer))
+			nothing := eval.Failed("the answer has nothing at %s; it is %s", path, wording.Quote(answer))
 			if isContainer(root) && want == "" {
 				return nothing, nil // which is what a negated check asks
 			}
 			return s.absent(nothing)
 		}
-		shown := text.Clip(jsonval.String(got), 200)
+		shown := wording.Clip(jsonval.String(got), 200)
 		if want != "" && !reflect.DeepEqual(wanted, got) {
-			return eval.Failed("%s is %s, want %s", path, shown, text.Clip(want, 200)), nil
+			return eval.Failed("%s is %s, want %s", path, shown, wording.Clip(want, 200)), nil
 		}
 		return s.seen(eval.Passed("%s is %s", path, shown), want), nil
 	}, want)

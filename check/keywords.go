@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/assay/internal/text"
+	"example.com/assay/internal/base/naming"
 )
 
 // The keywords of JSON Schema, by what they hold.
@@ -89,7 +89,7 @@ func unknownKeyword(schema map[string]any, key string, known []string) string {
 			return fmt.Sprintf("this is a provider's wrapper, so give only what is under %q", wrapper)
 		}
 	}
-	if near := text.Nearest(key, known); near != "" {
+	if near := naming.Nearest(key, known); near != "" {
 		return fmt.Sprintf("did you mean %q?", near)
 	}
 	return `it is no keyword, so put a field under "properties", or start a note's name with x-`
@@ -98,7 +98,7 @@ func unknownKeyword(schema map[string]any, key string, known []string) string {
 // misspeltFormat lets through the formats that generators add as notes, such as int32 and uuid4.
 func misspeltFormat(format string) string {
 	for _, known := range formats {
-		if _, near := text.Distance(text.Key(format), text.Key(known), 1); near && !strings.HasPrefix(format, "uuid") {
+		if _, near := naming.Distance(naming.Key(format), naming.Key(known), 1); near && !strings.HasPrefix(format, "uuid") {
 			return known
 		}
 	}

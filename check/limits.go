@@ -11,8 +11,8 @@ import (
 	"github.com/clipperhouse/uax29/v2/words"
 
 	"example.com/assay/eval"
-	"example.com/assay/internal/grade"
-	"example.com/assay/internal/text"
+	"example.com/assay/internal/base/wording"
+	"example.com/assay/internal/grade/evalkit"
 )
 
 // Latency passes if the output took at most maxMS milliseconds. An output with
@@ -37,11 +37,11 @@ func Cost(maxUSD float64) eval.Evaluator {
 }
 
 func (s subject) atMost(got, limit float64, format string) eval.Score {
-	grade.Vouch(s.ctx) // it reads no text
+	evalkit.Vouch(s.ctx) // it reads no text
 	if got <= limit {
-		return eval.Passed(format, text.Number(got), text.Number(limit))
+		return eval.Passed(format, wording.Number(got), wording.Number(limit))
 	}
-	return eval.Failed(format, text.Number(got), text.Number(limit))
+	return eval.Failed(format, wording.Number(got), wording.Number(limit))
 }
 
 func notNegative(name string, v float64) error {

@@ -10,9 +10,10 @@ import (
 	"strings"
 
 	"example.com/assay/eval"
-	"example.com/assay/internal/jsonval"
-	"example.com/assay/internal/phrase"
-	"example.com/assay/internal/text"
+	"example.com/assay/internal/base/jsonval"
+	"example.com/assay/internal/base/text"
+	"example.com/assay/internal/base/wording"
+	"example.com/assay/internal/grade/phrase"
 )
 
 // Number passes if the answer states one number, and that is within tolerance
@@ -22,13 +23,13 @@ import (
 func Number(want, tolerance float64) eval.Evaluator {
 	invalid := cmp.Or(notNegative("the value", math.Abs(want)), notNegative("tolerance", tolerance))
 	return define("number", invalid, func(s subject) (eval.Score, error) {
-		wanted, answer := text.Number(want), s.answer()
+		wanted, answer := wording.Number(want), s.answer()
 		if tolerance > 0 {
-			wanted += " ± " + text.Number(tolerance)
+			wanted += " ± " + wording.Number(tolerance)
 		}
 		got, problem := onlyNumber(phrase.ForNumbers(answer))
 		if problem != "" {
-			return s.absent(eval.Failed("the answer %s, want %s; it is %s", problem, wanted, text.Quote(answer)))
+			return s.absent(eval.Failed("the answer %s, want %s; it is %s", problem, wanted, wording.Quote(answer)))
 		}
 		gap := new(big.Rat).Sub(got.Rat(), jsonval.Decimal(want))
 		if gap.Abs(gap).Cmp(jsonval.Decimal(tolerance)) > 0 {
@@ -92,7 +93,7 @@ func readNumber(before, digits, after string) (_ jsonval.Number, problem string)
 	case n.Rat() == nil:
 		return "", "has a number that is out of range"
 	case suffix != "":
-		return "", fmt.Sprintf("has %s, whose value is in doubt", text.Quote(strings.TrimRight(digits+suffix, " .,;")))
+		return "", fmt.Sprintf("has %s, whose value is in doubt", wording.Quote(strings.TrimRight(digits+suffix, " .,;")))
 	case power == 0 && text.Grouped(digits, ".") && (money || strings.HasSuffix(digits, "0")):
 		return "", fmt.Sprintf("has %s, which could be thousands or a decimal", digits)
 	}

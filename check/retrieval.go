@@ -7,7 +7,8 @@ import (
 	"slices"
 
 	"example.com/assay/eval"
-	"example.com/assay/internal/text"
+	"example.com/assay/internal/base/wording"
+	"example.com/assay/internal/grade/evalkit"
 )
 
 // Recall scores the share of the case's ExpectedPassages that are among the
@@ -93,10 +94,10 @@ func retrieval(kind string, k int, measure func(ranks []int, expected, places in
 		}
 		value := measure(ranks, expected, places)
 		score := eval.Scored(value, "%s is %s: %d of %d expected passages, at ranks %v",
-			label, text.Against(value, 0.8), len(ranks), expected, ranks[:min(len(ranks), 10)])
+			label, wording.Against(value, 0.8), len(ranks), expected, ranks[:min(len(ranks), 10)])
 		score.Hits, score.Misses = hits, slices.DeleteFunc(slices.Clone(c.ExpectedPassages), func(id string) bool { return !unfound[id] })
 		if len(score.Misses) > 0 {
-			score.Reasoning += "; it missed " + text.Some(score.Misses)
+			score.Reasoning += "; it missed " + wording.Some(score.Misses)
 		}
 		return s.seen(score), nil
 	})
@@ -134,10 +135,10 @@ func Cites(ids ...string) eval.Evaluator {
 				uncited = append(uncited, id)
 			}
 		}
-		score := share(cited, uncited)
-		score.Reasoning = "it cites " + quoteAll(cited)
+		score := evalkit.Share(cited, uncited)
+		score.Reasoning = "it cites " + wording.QuoteAll(cited)
 		if score.Verdict != eval.Pass {
-			score.Reasoning = "it does not cite " + quoteAll(uncited)
+			score.Reasoning = "it does not cite " + wording.QuoteAll(uncited)
 		}
 		return s.seen(score), s.needPassages()
 	})

@@ -10,8 +10,8 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"example.com/assay/eval"
-	"example.com/assay/internal/jsonval"
-	"example.com/assay/internal/text"
+	"example.com/assay/internal/base/jsonval"
+	"example.com/assay/internal/base/wording"
 )
 
 // JSONSchema passes if the answer is JSON that satisfies schema. Formats are
@@ -26,7 +26,7 @@ func JSONSchema(schema string) eval.Evaluator {
 		}
 		if err := compiled.Validate(answer); err != nil {
 			found := violations(err)
-			score := eval.Failed("the answer breaks the schema: %s", text.Some(found))
+			score := eval.Failed("the answer breaks the schema: %s", wording.Some(found))
 			score.Misses = found[:min(len(found), 100)]
 			return score, nil
 		}
@@ -52,7 +52,7 @@ func compileSchema(schema string) (*jsonschema.Schema, error) {
 	}
 	compiled, err := compiler.Compile(name)
 	if bad, ok := errors.AsType[*jsonschema.SchemaValidationError](err); ok {
-		err = fmt.Errorf("the schema is not valid: %s", text.Some(violations(bad.Err)))
+		err = fmt.Errorf("the schema is not valid: %s", wording.Some(violations(bad.Err)))
 	}
 	if err != nil {
 		return nil, err

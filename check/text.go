@@ -6,10 +6,10 @@ import (
 	"slices"
 
 	"example.com/assay/eval"
-	"example.com/assay/internal/grade"
-	"example.com/assay/internal/phrase"
-	"example.com/assay/internal/said"
-	"example.com/assay/internal/text"
+	"example.com/assay/internal/base/text"
+	"example.com/assay/internal/base/wording"
+	"example.com/assay/internal/grade/evalkit"
+	"example.com/assay/internal/grade/phrase"
 )
 
 // A TextOption changes how a check compares text.
@@ -48,9 +48,9 @@ func ContainsAny(values []string, options ...TextOption) eval.Evaluator {
 func StartsWith(value string, options ...TextOption) eval.Evaluator {
 	return search{kind: "starts_with", values: []string{value}, place: phrase.AtStart, rule: func(f findings) eval.Score {
 		if len(f.found) > 0 {
-			return eval.Passed("%s starts with %s", f.where, text.Quote(value))
+			return eval.Passed("%s starts with %s", f.where, wording.Quote(value))
 		}
-		return eval.Failed("the answer does not start with %s; it is %s", text.Quote(value), text.Quote(f.text))
+		return eval.Failed("the answer does not start with %s; it is %s", wording.Quote(value), wording.Quote(f.text))
 	}}.evaluator(options...)
 }
 
@@ -70,10 +70,10 @@ func Regex(pattern string, options ...TextOption) eval.Evaluator {
 		texts, err := s.texts(negated(s.ctx))
 		for _, t := range texts {
 			if match, ok := find(t.text); ok {
-				return eval.Passed("%s matches /%s/ with %s", t.where, pattern, text.Quote(match)), nil
+				return eval.Passed("%s matches /%s/ with %s", t.where, pattern, wording.Quote(match)), nil
 			}
 		}
-		return eval.Failed("the answer does not match /%s/; it is %s", pattern, text.Quote(s.answer())), err
+		return eval.Failed("the answer does not match /%s/; it is %s", pattern, wording.Quote(s.answer())), err
 	}, options)
 }
 
@@ -89,11 +89,11 @@ func (s subject) texts(ban bool) ([]utterance, error) {
 	if texts[0].text != s.out.Answer {
 		texts = append(texts, utterance{"the answer, with its reasoning,", s.out.Answer})
 	}
-	for _, other := range said.Texts(s.c, s.out) {
+	for _, other := range evalkit.Texts(s.c, s.out) {
 		texts = append(texts, utterance{"a message of the assistant", other})
 	}
 	if len(texts) == 1 && text.Blank(s.out.Answer) && !s.out.Declined {
-		if calls, _ := said.Calls(s.c, s.out); len(calls) == 0 {
+		if calls, _ := evalkit.Calls(s.c, s.out); len(calls) == 0 {
 			return nil, errors.New("the output says nothing, calls nothing and does not decline, so there is nothing to examine")
 		}
 	}
@@ -137,7 +137,7 @@ func (q search) evaluator(options ...TextOption) eval.Evaluator {
 			f.absent = nil
 		}
 		if f.absent == nil || q.forbids && f.found != nil {
-			grade.Vouch(s.ctx, f.found...)
+			evalkit.Vouch(s.ctx, f.found...)
 		}
 		return q.rule(f), nil
 	}, q.values, ignoreCase)
@@ -167,38 +167,21 @@ func (q search) find(texts []utterance, seeThrough, ignoreCase bool) findings {
 }
 
 func all(f findings) eval.Score {
-	s := share(f.found, f.absent)
+	s := evalkit.Share(f.found, f.absent)
 	if s.Verdict == eval.Pass {
-		s.Reasoning = f.where + " contains " + quoteAll(f.found)
+		s.Reasoning = f.where + " contains " + wording.QuoteAll(f.found)
 	} else {
-		s.Reasoning = fmt.Sprintf("the answer lacks %s; it is %s", quoteAll(f.absent), text.Quote(f.text))
+		s.Reasoning = fmt.Sprintf("the answer lacks %s; it is %s", wording.QuoteAll(f.absent), wording.Quote(f.text))
 	}
 	return s
 }
 
 func none(f findings) eval.Score {
-	s := share(f.absent, f.found)
+	s := evalkit.Share(f.absent, f.found)
 	if s.Verdict == eval.Pass {
-		s.Reasoning = "the answer lacks " + quoteAll(f.absent)
+		s.Reasoning = "the answer lacks " + wording.QuoteAll(f.absent)
 	} else {
-		s.Reasoning = fmt.Sprintf("%s contains the forbidden %s; it is %s", f.where, quoteAll(f.found), text.Quote(f.text))
+		s.Reasoning = fmt.Sprintf("%s contains the forbidden %s; it is %s", f.where, wording.QuoteAll(f.found), wording.Quote(f.text))
 	}
 	return s
-}
-
-// share passes only with no misses, and has the share of hits as its value.
-func share(hits, misses []string) eval.Score {
-	if len(misses) == 0 {
-		return eval.Score{Verdict: eval.Pass, Value: 1, Hits: hits}
-	}
-	value := float64(len(hits)) / float64(len(hits)+len(misses))
-	return eval.Score{Verdict: eval.Fail, Value: value, Hits: hits, Misses: misses}
-}
-
-func quoteAll(values []string) string {
-	quoted := make([]string, len(values))
-	for i, v := range values {
-		quoted[i] = text.Quote(v)
-	}
-	return text.Some(quoted)
 }

@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"example.com/assay/eval"
-	"example.com/assay/internal/jsonval"
-	"example.com/assay/internal/text"
-	"example.com/assay/internal/transcript"
+	"example.com/assay/internal/base/jsonval"
+	"example.com/assay/internal/base/wording"
+	"example.com/assay/internal/input/transcript"
 )
 
 // facts lists what is true of a call, starting with its name: each value in its
@@ -60,7 +60,7 @@ func (t Tools) argsDiffer(want, got eval.ToolCall) string {
 	wanted, _ := t.facts(want)
 	have, ok := t.facts(got)
 	if !ok {
-		return text.Clip(string(got.Args), 120) + " is not a JSON object"
+		return wording.Clip(string(got.Args), 120) + " is not a JSON object"
 	}
 	values := map[string]string{}
 	for _, fact := range have {
@@ -73,7 +73,7 @@ func (t Tools) argsDiffer(want, got eval.ToolCall) string {
 			if !ok {
 				other = "missing"
 			}
-			return fmt.Sprintf("%s is %s, want %s", strings.TrimPrefix(path, want.Name+" "), text.Clip(other, 120), text.Clip(value, 120))
+			return fmt.Sprintf("%s is %s, want %s", strings.TrimPrefix(path, want.Name+" "), wording.Clip(other, 120), wording.Clip(value, 120))
 		}
 	}
 	return showCall(got)

@@ -8,8 +8,10 @@ import (
 	"strings"
 
 	"example.com/assay/eval"
-	"example.com/assay/internal/said"
-	"example.com/assay/internal/text"
+	"example.com/assay/internal/base/naming"
+	"example.com/assay/internal/base/text"
+	"example.com/assay/internal/base/wording"
+	"example.com/assay/internal/grade/evalkit"
 )
 
 // Tools says which tool calls an output should have.
@@ -51,7 +53,7 @@ const (
 func ToolCalls(want Tools) eval.Evaluator {
 	expected, invalid := want.patterns()
 	return define("tool_calls", invalid, func(s subject) (eval.Score, error) {
-		calls, known := said.Calls(s.c, s.out)
+		calls, known := evalkit.Calls(s.c, s.out)
 		if !known {
 			return eval.Score{}, errors.New("the output has no transcript and no tool_calls, so its calls are unknown; for none, give an empty list")
 		}
@@ -62,10 +64,10 @@ func ToolCalls(want Tools) eval.Evaluator {
 			}
 		}
 		if want.MaxSteps != nil && len(calls) > *want.MaxSteps {
-			misses = slices.Insert(misses, 0, fmt.Sprintf("it made %s, over the limit of %d", text.Count(len(calls), "call"), *want.MaxSteps))
+			misses = slices.Insert(misses, 0, fmt.Sprintf("it made %s, over the limit of %d", wording.Count(len(calls), "call"), *want.MaxSteps))
 		}
-		score := share(hits, misses)
-		score.Reasoning = fmt.Sprintf("it made %s, with the %d expected among them", text.Count(len(calls), "call"), len(expected))
+		score := evalkit.Share(hits, misses)
+		score.Reasoning = fmt.Sprintf("it made %s, with the %d expected among them", wording.Count(len(calls), "call"), len(expected))
 		if shown := misses[:min(len(misses), 3)]; len(misses) > 3 {
 			score.Reasoning = fmt.Sprintf("%s; and %d more", strings.Join(shown, "; "), len(misses)-3)
 		} else if len(misses) > 0 {
@@ -87,11 +89,11 @@ func ToolCalls(want Tools) eval.Evaluator {
 // isTool reports whether a call's name is that of the tool, as frameworks respell and prefix it.
 func isTool(called, tool string) bool {
 	for _, separator := range []string{"__", ".", "/", ":"} {
-		if i := strings.LastIndex(called, separator); i >= 0 && text.Key(called[i+len(separator):]) == text.Key(tool) {
+		if i := strings.LastIndex(called, separator); i >= 0 && naming.Key(called[i+len(separator):]) == naming.Key(tool) {
 			return true
 		}
 	}
-	return text.Key(called) == text.Key(tool)
+	return naming.Key(called) == naming.Key(tool)
 }
 
 func notInName(r rune) bool { return strings.ContainsRune(`,;|*?[]<>()`, r) }
@@ -186,7 +188,7 @@ func (t Tools) compare(expected []pattern, calls []eval.ToolCall) (hits, misses 
 
 func showCall(c eval.ToolCall) string {
 	if args := string(c.Args); args != "" && args != "{}" {
-		return c.Name + "(" + text.Clip(args, 120) + ")"
+		return c.Name + "(" + wording.Clip(args, 120) + ")"
 	}
 	return c.Name
 }

@@ -14,14 +14,6 @@ import (
 	"example.com/assay/internal/testkit"
 )
 
-func mustMention(phrase string) eval.Evaluator {
-	return check.Rubric(eval.Case{Rubric: eval.Rubric{MustMention: []string{phrase}}})[0]
-}
-
-func mustNotMention(phrase string) eval.Evaluator {
-	return check.Rubric(eval.Case{Rubric: eval.Rubric{MustNotMention: []string{phrase}}})[0]
-}
-
 func TestPhrasesSeeThroughTypography(t *testing.T) {
 	for phrase, answers := range map[string][]string{
 		"90 days": {
@@ -44,8 +36,8 @@ func TestPhrasesSeeThroughTypography(t *testing.T) {
 		"30天":          {"**30**天内"},
 	} {
 		for _, answer := range answers {
-			wantScore(t, grade(mustMention(phrase), answer), eval.Pass)
-			wantScore(t, grade(mustNotMention(phrase), answer), eval.Fail)
+			wantScore(t, grade(check.MustMention(phrase), answer), eval.Pass)
+			wantScore(t, grade(check.MustNotMention(phrase), answer), eval.Fail)
 			wantScore(t, grade(check.Not(check.Contains(phrase, check.IgnoreCase)), answer), eval.Fail)
 		}
 	}
@@ -56,8 +48,8 @@ func TestTypographyInventsNoPhrase(t *testing.T) {
 		"23": "2*3", "210": "2**10", "102": "10²", "userid": "user_id", "2019": `{"a": "don\u2019t"}`,
 		"__init__": "initial", "```json": "It is JSON.", "—": "well-known", "**": "a * b", "’": "don't",
 	} {
-		wantScore(t, grade(mustMention(phrase), answer), eval.Fail)
-		wantScore(t, grade(mustNotMention(phrase), answer), eval.Pass)
+		wantScore(t, grade(check.MustMention(phrase), answer), eval.Fail)
+		wantScore(t, grade(check.MustNotMention(phrase), answer), eval.Pass)
 	}
 }
 
@@ -69,14 +61,14 @@ func TestRequiredPhraseIsNoPartOfANumber(t *testing.T) {
 		"500 days": {"1,500 days", "1 500 days"},
 	} {
 		for _, answer := range answers {
-			wantScore(t, grade(mustMention(phrase), answer), eval.Fail)
+			wantScore(t, grade(check.MustMention(phrase), answer), eval.Fail)
 		}
 	}
 	for answer, phrase := range map[string]string{
 		"Yes.5 days": "5 days", "3–5 days": "5 days", "- 5 days": "5 days", "It is $5.": "$5", "Step 1\n100 units": "100 units",
 		"5 millimetres": "5", "5m long": "5", "03/01/2025": "2025", "2.5 days, or 5 days": "5 days",
 	} {
-		wantScore(t, grade(mustMention(phrase), answer), eval.Pass)
+		wantScore(t, grade(check.MustMention(phrase), answer), eval.Pass)
 	}
 }
 
@@ -121,15 +113,15 @@ func TestReasoningIsNoPartOfTheAnswer(t *testing.T) {
 		"<think>30 days? No.</think>", "\n<thinking>\n30 days?\n</thinking>\n\n", "30 days? No.</think>\n", "[THINK]30 days?[/THINK]",
 		"<think>a</think><reasoning>30 days?</reasoning>", "<|channel|>analysis<|message|>30 days?<|end|><|channel|>final<|message|>",
 	} {
-		for _, e := range []eval.Evaluator{mustMention("30 days"), check.Contains("30"), check.Regex("30"), check.Number(30, 0)} {
+		for _, e := range []eval.Evaluator{check.MustMention("30 days"), check.Contains("30"), check.Regex("30"), check.Number(30, 0)} {
 			wantScore(t, grade(e, thought+"14 days."), eval.Fail)
 		}
 		for _, e := range []eval.Evaluator{check.Equals("14 days."), check.StartsWith("14"), check.Number(14, 0), check.Length(check.Words, 2, 2)} {
 			wantScore(t, grade(e, thought+"14 days."), eval.Pass)
 		}
 	}
-	wantScore(t, grade(mustMention("30 days"), "<think>30 days, and then it was cut"), eval.Fail)
-	wantScore(t, grade(mustMention("30 days"), "In 30 days, write `</think>`."), eval.Pass)
+	wantScore(t, grade(check.MustMention("30 days"), "<think>30 days, and then it was cut"), eval.Fail)
+	wantScore(t, grade(check.MustMention("30 days"), "In 30 days, write `</think>`."), eval.Pass)
 }
 
 func TestNegationNeedsItsSubject(t *testing.T) {
@@ -158,9 +150,9 @@ func TestNegationNeedsItsSubject(t *testing.T) {
 		wantScore(t, check.Not(e).Evaluate(t.Context(), c, eval.Output{Answer: "b"}), eval.Invalid, "no passages")
 		wantScore(t, check.Not(e).Evaluate(t.Context(), c, eval.Output{Passages: []eval.Passage{}}), eval.Pass)
 	}
-	wantScore(t, grade(mustNotMention("a"), ""), eval.Invalid, "says nothing")
+	wantScore(t, grade(check.MustNotMention("a"), ""), eval.Invalid, "says nothing")
 	for _, out := range []eval.Output{{Declined: true}, {ToolCalls: calls("look")}} {
-		wantScore(t, mustNotMention("a").Evaluate(t.Context(), c, out), eval.Pass)
+		wantScore(t, check.MustNotMention("a").Evaluate(t.Context(), c, out), eval.Pass)
 	}
 }
 
@@ -202,7 +194,7 @@ func TestNoRewriteChangesARubricsVerdict(t *testing.T) {
 			phrase = strings.Join(words[from:min(from+3, len(words))], " ")
 		}
 		plain, dressed := strings.Join(words, " "), dress(t, words)
-		for _, e := range []eval.Evaluator{mustMention(phrase), mustNotMention(phrase)} {
+		for _, e := range []eval.Evaluator{check.MustMention(phrase), check.MustNotMention(phrase)} {
 			if want, got := grade(e, plain), grade(e, dressed); got.Verdict != want.Verdict {
 				t.Fatalf("%s %q is %v on %q, and %v on %q", e, phrase, want.Verdict, plain, got.Verdict, dressed)
 			}
@@ -226,7 +218,7 @@ func TestBansOnRealRuns(t *testing.T) {
 			saying++
 		}
 		out := eval.Output{Answer: r.Messages.FinalText(), Transcript: r.Messages}
-		wantScore(t, mustNotMention("gift card").Evaluate(t.Context(), eval.Case{}, out), want)
+		wantScore(t, check.MustNotMention("gift card").Evaluate(t.Context(), eval.Case{}, out), want)
 	}
 	if saying != 28 {
 		t.Errorf("%d runs say it, want 28", saying)

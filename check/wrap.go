@@ -8,9 +8,9 @@ import (
 	"math/big"
 
 	"example.com/assay/eval"
-	"example.com/assay/internal/grade"
-	"example.com/assay/internal/jsonval"
-	"example.com/assay/internal/text"
+	"example.com/assay/internal/base/jsonval"
+	"example.com/assay/internal/base/wording"
+	"example.com/assay/internal/grade/evalkit"
 )
 
 // Not passes where e fails and fails where e passes, with one minus its value.
@@ -39,8 +39,8 @@ func negate(s eval.Score) eval.Score {
 	case eval.Fail:
 		s.Verdict = eval.Pass
 	}
-	if inner, ok := s.Detail.(whatIf); ok {
-		s.Detail = whatIf(func(best bool) eval.Score { return negate(inner(!best)) })
+	if inner := s.WhatIf; inner != nil {
+		s.WhatIf = func(best bool) eval.Score { return negate(inner(!best)) }
 	}
 	return s
 }
@@ -59,7 +59,7 @@ func holdTo(threshold float64, s eval.Score) eval.Score {
 	s.Verdict = eval.Pass
 	if s.Value < threshold {
 		s.Verdict = eval.Fail
-		s.Reasoning = fmt.Sprintf("%s is below %s: %s", text.Against(s.Value, threshold), text.Number(threshold), s.Reasoning)
+		s.Reasoning = fmt.Sprintf("%s is below %s: %s", wording.Against(s.Value, threshold), wording.Number(threshold), s.Reasoning)
 	}
 	return s
 }
@@ -75,7 +75,7 @@ func wrap(e eval.Evaluator, invalid error, change func(eval.Score) eval.Score, s
 		return e
 	}
 	e.Run = func(ctx context.Context, c eval.Case, out eval.Output) (eval.Score, error) {
-		grade.NoteSettings(ctx, settings)
+		evalkit.NoteSettings(ctx, settings)
 		s := inner.Evaluate(ctx, c, out)
 		if s.Verdict == eval.Invalid {
 			return s, errors.New(s.Reasoning)

@@ -12,9 +12,3 @@ type Dimension struct {
 	Middle string `json:"middle,omitzero"`
 	Best   string `json:"best,omitzero"`
 }
-
-// A Rating is the judge's finding on one dimension, on the policy's scale.
-type Rating struct {
-	Value  float64
-	Reason string
-}

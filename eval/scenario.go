@@ -25,16 +25,3 @@ const (
 
 // UnmarshalText accepts a mode in any letter case.
 func (m *Mode) UnmarshalText(text []byte) error { return oneOf(m, text, Rule, Agent, Hybrid) }
-
-// An AgentGrade is a model's finding on an agent's whole run.
-type AgentGrade struct {
-	// Verdict is "pass", "partial" or "fail".
-	Verdict   string `json:"verdict"`
-	Rationale string `json:"rationale"`
-	// Confidence runs from 0 to 1.
-	Confidence float64 `json:"confidence"`
-	// EvidenceRefs points at messages: "m12" is the twelfth of the whole transcript.
-	EvidenceRefs []string `json:"evidence_refs"`
-	// LeftOut counts the messages at the start that the model was not shown.
-	LeftOut int `json:"messages_left_out,omitzero"`
-}

@@ -32,8 +32,9 @@ type Score struct {
 	Judged bool `json:"judged,omitzero"`
 	// Severity, if set, overrides that class.
 	Severity Severity `json:"severity,omitzero"`
-	// Detail is whatever else the evaluator has for its caller. It is not stored.
-	Detail any `json:"-"`
+	// WhatIf is set by a composite with judged children. It returns the score that
+	// there would have been with every judge at its best, or at its worst.
+	WhatIf func(best bool) Score `json:"-"`
 }
 
 // A Vote is what one judge of several, or one sample of a judge, found.

@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"slices"
 
-	"example.com/assay/internal/transcript"
+	"example.com/assay/internal/input/transcript"
 )
 
 // A Transcript is a conversation, with an agent's tool calls and their results.

@@ -8,8 +8,9 @@ import (
 	"strconv"
 	"strings"
 
-	"example.com/assay/internal/fixture"
-	"example.com/assay/internal/text"
+	"example.com/assay/internal/base/wording"
+	"example.com/assay/internal/replay"
+	"example.com/assay/internal/settings"
 )
 
 // defineFlags shares a flag that the package or another library has defined,
@@ -41,12 +42,18 @@ func flagIsOn(name string) bool {
 	return on
 }
 
-// flagMode returns the mode that -update asks for, if it is set.
-func flagMode() fixture.Mode {
-	if flagIsOn("update") {
-		return fixture.Update
+// runSettings reads the flags and the variables. Each suite does so afresh, as a test may set them.
+func runSettings() settings.Run {
+	flags := settings.Flags{
+		Evaluator:      flagValue("evaluator"),
+		Mutate:         flagIsOn("mutate"),
+		UpdateBaseline: flagIsOn("update-baseline"),
+		Filter:         [2]string{flagValue("test.run"), flagValue("test.skip")},
 	}
-	return ""
+	if flagIsOn("update") {
+		flags.Mode = replay.Update
+	}
+	return settings.ForRun(flags)
 }
 
 // importPath returns that of the package under test, or "" if it has none.
@@ -58,7 +65,8 @@ func importPath() string {
 	return strings.TrimSuffix(info.Path, ".test")
 }
 
-// command returns the runner's Command for a test. It names the package in
+// command returns a function that spells the command which reruns a test or a subtest.
+// It names the package in
 // full, so that it works from anywhere in the module.
 func command(pkg, test string) func(id string, update bool) string {
 	return func(subtest string, update bool) string {
@@ -67,9 +75,9 @@ func command(pkg, test string) func(id string, update bool) string {
 		for part := range strings.SplitSeq(name, "/") {
 			pattern = append(pattern, "^"+regexp.QuoteMeta(part)+"$")
 		}
-		s := strings.TrimSpace("go test "+pkg) + " -run " + text.Shell(strings.Join(pattern, "/"))
+		s := strings.TrimSpace("go test "+pkg) + " -run " + wording.Shell(strings.Join(pattern, "/"))
 		if mode := flagValue("evaluator"); mode != "" {
-			s += " -evaluator " + text.Shell(mode)
+			s += " -evaluator " + wording.Shell(mode)
 		}
 		if flagIsOn("mutate") {
 			s += " -mutate"

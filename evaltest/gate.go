@@ -7,9 +7,10 @@ import (
 	"regexp"
 	"testing"
 
-	"example.com/assay/internal/publish"
+	"example.com/assay/internal/base/naming"
+	"example.com/assay/internal/base/wording"
 	"example.com/assay/internal/report"
-	"example.com/assay/internal/text"
+	"example.com/assay/internal/report/publish"
 )
 
 // runGate runs the test TestEvalGate, with a subtest for each suite and rule.
@@ -28,18 +29,18 @@ func runGate(r *report.Report, suites []*report.Suite) bool {
 	return testing.RunTests(regexp.MatchString, []testing.InternalTest{{Name: "TestEvalGate", F: func(t *testing.T) {
 		publish.GitHub(os.Stdout, r) // from within a test, as gotestsum shows no other output
 		for _, s := range suites {
-			t.Run(text.Portable(s.Name), func(t *testing.T) { gateSuite(t, s) })
+			t.Run(naming.Portable(s.Name), func(t *testing.T) { gateSuite(t, s) })
 		}
 	}}})
 }
 
 func gateSuite(t *testing.T, s *report.Suite) {
 	for _, note := range s.Notes {
-		t.Attr("note", text.Line(note))
+		t.Attr("note", wording.Line(note))
 	}
 	for _, g := range s.Gates {
-		t.Run(text.Portable(g.Name), func(t *testing.T) {
-			fmt.Fprintf(t.Output(), "| %s\n", text.Block(g.Reason, ""))
+		t.Run(naming.Portable(g.Name), func(t *testing.T) {
+			fmt.Fprintf(t.Output(), "| %s\n", wording.Block(g.Reason, ""))
 			if !g.OK {
 				t.Fail()
 			}

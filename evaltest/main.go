@@ -7,9 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/assay/internal/folder"
+	"example.com/assay/internal/base/disk"
+	"example.com/assay/internal/measure"
 	"example.com/assay/internal/report"
-	"example.com/assay/internal/view"
+	"example.com/assay/internal/report/render"
 )
 
 // current is what Main shares with Run.
@@ -59,25 +60,25 @@ func (s *session) finish(testsPassed bool) bool {
 	if !testsPassed && !report.New(suites).Verdict.Red() {
 		suites = append(suites, report.Unloaded("other_tests", errors.New("a test failed outside every suite, and may have kept one from running")))
 	}
-	file, err := s.open()
+	file, err := s.open(runSettings())
 	if err == nil {
 		err = errors.Join(file.Write(report.New(suites)), file.Close())
 	}
 	if err != nil {
 		// A gate whose report is missing must not pass.
-		for _, suite := range suites {
+		for i, suite := range suites {
 			if !slices.Contains(suite.Problems, err.Error()) {
-				suite.Problem("%v", err)
+				suites[i] = suite.WithProblem(err.Error())
 			}
 		}
 	}
 	r := report.New(suites)
 	passed := runGate(r, suites[:gated])
-	if err := view.Text(os.Stdout, r, false); err != nil {
+	if err := render.Text(os.Stdout, r, false); err != nil {
 		return false
 	}
 	if err == nil {
-		fmt.Printf("\nassay: report in %s\n", folder.From(s.dir, file.Path))
+		fmt.Printf("\nassay: report in %s\n", disk.PathFrom(s.dir, file.Path))
 	}
 	return passed && !r.Verdict.Red()
 }
@@ -96,7 +97,7 @@ func (s *session) results() []*report.Suite {
 			continue
 		}
 		if c.suite != nil {
-			c.suite.Finish(c.result)
+			c.result = measure.Finish(c.suite, c.result)
 		}
 		if c.runs > 1 {
 			c.result.Notes = append(c.result.Notes, fmt.Sprintf("this is the worst of %d runs", c.runs))
@@ -106,8 +107,8 @@ func (s *session) results() []*report.Suite {
 	if len(suites) > 0 {
 		return suites
 	}
-	for _, suite := range unselected {
-		suite.Problem("-run and -skip select no case, so nothing was measured")
+	for i, suite := range unselected {
+		unselected[i] = suite.WithProblem("-run and -skip select no case, so nothing was measured")
 	}
 	// This is how gotestsum --rerun-fails would turn a failed gate green.
 	if len(unselected) == 0 && strings.Contains(flagValue("test.run"), "EvalGate") {

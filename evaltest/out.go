@@ -12,23 +12,22 @@ import (
 	"syscall"
 	"time"
 
-	"example.com/assay/internal/folder"
-	"example.com/assay/internal/publish"
-	"example.com/assay/internal/runner"
+	"example.com/assay/internal/base/disk"
+	"example.com/assay/internal/report/publish"
+	"example.com/assay/internal/settings"
 )
 
 // open starts the report, the first time that it is called.
-func (s *session) open() (*publish.Folder, error) {
+func (s *session) open(run settings.Run) (*publish.Folder, error) {
 	s.once.Do(func() {
 		local := filepath.Join(s.dir, ".assay")
 		stampErr := defeatCache(local)
-		if mode, _ := runner.Mode(flagMode()); mode.Offline() {
+		if run.Mode.Offline() {
 			// In a read-only package a replay may be cached, which does no harm:
 			// every input is read inside a test, where the cache sees it.
 			stampErr = nil
 		}
-		shard, _ := runner.Shard("") // each suite reports a mistake in it
-		s.file, s.err = publish.Begin(cmp.Or(s.outDir(), local), shard)
+		s.file, s.err = publish.Begin(cmp.Or(s.outDir(run.Out), local), run.Shard, run.Formats)
 		s.err = cmp.Or(s.err, stampErr)
 		if _, unwritable := errors.AsType[syscall.Errno](s.err); unwritable {
 			s.err = fmt.Errorf("%w; make the package's folder writable or, to replay, set ASSAY_OUT", s.err)
@@ -42,8 +41,8 @@ func (s *session) retireReport() error {
 	if slices.ContainsFunc(os.Args, func(arg string) bool { return strings.HasPrefix(arg, "-test.list") }) {
 		return nil
 	}
-	shard, _ := runner.Shard("") // each suite reports a mistake in it
-	err := publish.Retire(cmp.Or(s.outDir(), filepath.Join(s.dir, ".assay")), shard)
+	run := runSettings()
+	err := publish.Retire(cmp.Or(s.outDir(run.Out), filepath.Join(s.dir, ".assay")), run.Shard)
 	if errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS) {
 		return nil // ordinary tests may run in a read-only package, and a suite there fails by itself
 	}
@@ -62,15 +61,14 @@ func defeatCache(dir string) error {
 		os.Chtimes(stamp, ahead, ahead))
 }
 
-// outDir returns this package's folder in ASSAY_OUT, or "". A relative path
+// outDir returns this package's folder in out, which is ASSAY_OUT, or "". A relative path
 // starts from the module's root, so that every package agrees on it.
-func (s *session) outDir() string {
-	out := os.Getenv("ASSAY_OUT")
+func (s *session) outDir(out string) string {
 	if out == "" {
 		return ""
 	}
 	if !filepath.IsAbs(out) {
-		out = filepath.Join(folder.Module(s.dir), out)
+		out = filepath.Join(disk.Module(s.dir), out)
 	}
 	return filepath.Join(out, strings.NewReplacer("_", "__", "/", "_").Replace(cmp.Or(s.pkg, filepath.Base(s.dir))))
 }

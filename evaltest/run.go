@@ -8,12 +8,15 @@ import (
 	"testing"
 	"time"
 
-	"example.com/assay/internal/dataset"
-	"example.com/assay/internal/folder"
+	"example.com/assay/internal/base/disk"
+	"example.com/assay/internal/base/naming"
+	"example.com/assay/internal/base/wording"
+	"example.com/assay/internal/measure"
+	"example.com/assay/internal/plan"
 	"example.com/assay/internal/report"
+	"example.com/assay/internal/report/render"
 	"example.com/assay/internal/runner"
-	"example.com/assay/internal/text"
-	"example.com/assay/internal/view"
+	"example.com/assay/internal/settings"
 	"example.com/assay/policy"
 )
 
@@ -35,55 +38,36 @@ func Run(t *testing.T, s Suite) Result {
 		t.Fatal("evaltest.Run needs evaltest.Main, which applies the gate; add this to the package:\n" +
 			"func TestMain(m *testing.M) { os.Exit(evaltest.Main(m)) }")
 	}
-	name := cmp.Or(s.Name, t.Name())
-	details, err := current.begin(t, name)
-	progress, release := terminal()
-	defer release()
-	var suite *runner.Suite
+	s.Name = cmp.Or(s.Name, t.Name())
+	run := runSettings()
+	details, err := current.begin(t, s.Name, run)
+	var suite *plan.Suite
 	if err == nil {
-		suite, err = runner.Load(runner.Config{
-			Name:           name,
-			Root:           current.dir,
-			Dataset:        s.Dataset,
-			Cases:          s.Cases,
-			Target:         s.Target,
-			Evaluators:     s.Evaluators,
-			Options:        dataset.Options{Types: s.Types, Workbook: s.Workbook},
-			Judge:          s.Judge,
-			Panel:          s.Panel,
-			Samples:        s.Samples,
-			Trials:         s.Trials,
-			Policy:         s.Policy,
-			Redact:         s.Redact,
-			Normalize:      s.Normalize,
-			Embeddings:     s.Embeddings,
-			Mode:           flagMode(),
-			Meter:          &current.meter,
-			Progress:       progress,
-			Evaluator:      flagValue("evaluator"),
-			Mutate:         flagIsOn("mutate"),
-			UpdateBaseline: flagIsOn("update-baseline"),
-			Filter:         [2]string{flagValue("test.run"), flagValue("test.skip")},
-			Command:        command(current.pkg, t.Name()),
-		})
+		suite, err = plan.Load(run, current.dir, settings.Code(s), plan.Options{})
 	}
 	if err != nil {
-		unloaded := report.Unloaded(name, err)
-		unloaded.Dir = folder.InRepository(current.dir)
+		unloaded := report.Unloaded(s.Name, err)
+		unloaded.Dir = disk.InRepository(current.dir)
 		current.end(nil, unloaded)
-		fmt.Fprintf(t.Output(), "the suite cannot run:\n| %s\n", text.Block(err.Error(), ""))
+		fmt.Fprintf(t.Output(), "the suite cannot run:\n| %s\n", wording.Block(err.Error(), ""))
 		t.FailNow()
 	}
+	progress, release := terminal(run)
+	defer release()
 	ctx, cancel := beforeDeadline(t)
 	defer cancel()
 	ctx, interrupt := catchInterrupt(ctx)
-	result := suite.Run(ctx, details, subtests(t, interrupt))
+	result := runner.Run(ctx, suite, runner.Options{
+		Options:  measure.Options{Spool: details, Meter: &current.meter, Command: command(current.pkg, t.Name())},
+		Host:     subtests(t, interrupt),
+		Progress: progress,
+	})
 	interrupt.passOn()
 	current.end(suite, result)
 	if current.failsTests && result.Verdict.Red() && !result.Unselected() {
 		t.Fail()
 	}
-	return Result{name, result.Results()}
+	return Result{s.Name, result.Results()}
 }
 
 // subtests hosts each case in a subtest. They are started from the runner's own
@@ -91,10 +75,10 @@ func Run(t *testing.T, s Suite) Result {
 func subtests(t *testing.T, interrupt *interrupt) runner.Host {
 	return func(id string, measure func(string) *report.Case) bool {
 		if interrupt.caught() {
-			return measure(t.Name()+"/"+text.Portable(id)) != nil // it ends at once, and ten thousand such failures would tell nobody anything
+			return measure(t.Name()+"/"+naming.Portable(id)) != nil // it ends at once, and ten thousand such failures would tell nobody anything
 		}
 		blocks := false
-		passed := t.Run(text.Portable(id), func(t *testing.T) {
+		passed := t.Run(naming.Portable(id), func(t *testing.T) {
 			c := measure(t.Name()) // which ends in #01 if another suite of the test has the same id
 			blocks = c.Outcome().Blocks()
 			show(t, c)
@@ -106,12 +90,12 @@ func subtests(t *testing.T, interrupt *interrupt) runner.Host {
 func show(t *testing.T, c *report.Case) {
 	outcome := c.Outcome()
 	if testing.Verbose() {
-		for _, p := range view.Properties(c) {
+		for _, p := range render.Properties(c) {
 			t.Attr(p.Name, p.Value)
 		}
 	}
 	if outcome != policy.Pass || c.Agent != nil {
-		fmt.Fprintf(t.Output(), "%s: %s\n%s", text.Lead(text.Line(c.Source)), outcome, view.Explain(c))
+		fmt.Fprintf(t.Output(), "%s: %s\n%s", wording.Lead(wording.Line(c.Source)), outcome, render.Explain(c))
 	}
 	if outcome.Blocks() {
 		t.Fail()

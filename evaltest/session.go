@@ -6,12 +6,13 @@ import (
 	"sync"
 	"testing"
 
-	"example.com/assay/internal/cost"
-	"example.com/assay/internal/publish"
+	"example.com/assay/internal/base/naming"
+	"example.com/assay/internal/base/spool"
+	"example.com/assay/internal/plan"
+	"example.com/assay/internal/replay/cost"
 	"example.com/assay/internal/report"
-	"example.com/assay/internal/runner"
-	"example.com/assay/internal/spool"
-	"example.com/assay/internal/text"
+	"example.com/assay/internal/report/publish"
+	"example.com/assay/internal/settings"
 )
 
 // A session is one run of a test binary.
@@ -36,16 +37,16 @@ type claim struct {
 	name   string
 	test   *testing.T
 	runs   int
-	suite  *runner.Suite // nil if it did not load
+	suite  *plan.Suite // nil if it did not load
 	result *report.Suite
 }
 
 // begin claims a suite's name for t, and returns where its cases go.
-func (s *session) begin(t *testing.T, name string) (*spool.File, error) {
+func (s *session) begin(t *testing.T, name string, run settings.Run) (*spool.File, error) {
 	if err := s.claim(t, name); err != nil {
 		return nil, err
 	}
-	file, err := s.open()
+	file, err := s.open(run)
 	if err != nil {
 		return nil, err
 	}
@@ -68,15 +69,15 @@ func (s *session) claim(t *testing.T, name string) error {
 }
 
 func (s *session) find(name string) *claim {
-	key := text.Fold(text.Portable(name))
-	if i := slices.IndexFunc(s.claims, func(c *claim) bool { return text.Fold(text.Portable(c.name)) == key }); i >= 0 {
+	key := naming.Fold(naming.Portable(name))
+	if i := slices.IndexFunc(s.claims, func(c *claim) bool { return naming.Fold(naming.Portable(c.name)) == key }); i >= 0 {
 		return s.claims[i]
 	}
 	return nil
 }
 
 // end keeps a result, if it is the worst under its name.
-func (s *session) end(suite *runner.Suite, result *report.Suite) {
+func (s *session) end(suite *plan.Suite, result *report.Suite) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	c := s.find(result.Name)

@@ -5,8 +5,8 @@ import (
 	"net/http"
 
 	"example.com/assay/eval"
-	"example.com/assay/internal/runner"
-	"example.com/assay/internal/table"
+	"example.com/assay/evaltest/sheet"
+	"example.com/assay/internal/replay"
 	"example.com/assay/llm"
 	"example.com/assay/policy"
 )
@@ -23,7 +23,7 @@ type Suite struct {
 	// Cases adds to the dataset. A case replaces one in it that has the same id.
 	Cases []eval.Case
 	// Workbook lets the dataset have xlsx files. Set it to Read of package evaltest/xlsx.
-	Workbook table.Workbook
+	Workbook func(data []byte) ([]sheet.Sheet, error)
 
 	// Target runs the app on a case. It is called for several cases at once,
 	// unless the policy's concurrency is 1. If it is nil, the target in the
@@ -72,5 +72,5 @@ type Type = func(decode func(options any) error) (eval.Evaluator, error)
 // An app that builds its client once can pass any context here, as long as each
 // request carries the target's. A request that belongs to no case fails.
 func HTTPClient(ctx context.Context) *http.Client {
-	return &http.Client{Transport: runner.Transport(ctx)}
+	return &http.Client{Transport: replay.Transport(ctx)}
 }

@@ -11,15 +11,13 @@ import (
 	"testing"
 	"time"
 
-	"example.com/assay/internal/progress"
-	"example.com/assay/internal/runner"
+	"example.com/assay/internal/settings"
 )
 
 // terminal returns where a live run can show its progress, or nil. go test puts
 // a pipe on standard output, so that is the terminal itself, and never a log.
-func terminal() (w io.Writer, release func()) {
-	mode, _ := runner.Mode(flagMode())
-	if mode.Offline() || testing.Verbose() || !progress.Wanted() {
+func terminal(run settings.Run) (w io.Writer, release func()) {
+	if run.Mode.Offline() || testing.Verbose() || !run.Watched {
 		return nil, func() {}
 	}
 	tty, err := os.OpenFile("/dev/tty", os.O_WRONLY, 0)

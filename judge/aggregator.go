@@ -6,7 +6,8 @@ import (
 	"fmt"
 
 	"example.com/assay/eval"
-	"example.com/assay/internal/text"
+	"example.com/assay/internal/base/wording"
+	"example.com/assay/internal/grade/prompt"
 )
 
 // An Aggregator has the judge draw a composite's score from its children's. Give
@@ -30,9 +31,9 @@ func (a Aggregator) Validate(c eval.Case, _ []eval.Evaluator) error { return a.t
 // Aggregate shows the judge the answer and each child's result.
 func (a Aggregator) Aggregate(ctx context.Context, c eval.Case, out eval.Output, children []eval.Score) (eval.Score, error) {
 	t := a.template()
-	material := append(appendBlock(exchange(c, out), "expected", c.Expected), t.metadata(c)...)
+	material := append(prompt.AppendBlock(prompt.Exchange(c, out), "expected", c.Expected), t.metadata(c)...)
 	for _, s := range children {
-		result := fmt.Sprintf("name: %s\nverdict: %s\nscore: %s", s.Name, s.Verdict, text.Number(s.Value))
+		result := fmt.Sprintf("name: %s\nverdict: %s\nscore: %s", s.Name, s.Verdict, wording.Number(s.Value))
 		if s.Judged && s.Children == nil {
 			// A check's reasoning can hold a measured time, which no recording would match.
 			result += "\nreasoning: " + s.Reasoning

@@ -1,7 +1,6 @@
 package judge_test
 
 import (
-	"encoding/json"
 	"testing"
 
 	"example.com/assay/check"
@@ -10,13 +9,6 @@ import (
 	"example.com/assay/judge"
 	"example.com/assay/judgefake"
 )
-
-var agentRun = eval.Output{Answer: "Done.", Transcript: eval.Transcript{
-	{Role: "user", Text: "Refund order 7."},
-	{Role: "assistant", Calls: []eval.ToolCall{{ID: "call_1", Name: "refund", Args: json.RawMessage(`{"order": 7, "all": true}`)}}},
-	{Role: "tool", Results: []eval.ToolResult{{ID: "call_1", Name: "refund", Content: "refunded"}}},
-	{Role: "assistant", Text: "Done."},
-}}
 
 func TestCheckPrompts(t *testing.T) {
 	for name, e := range map[string]eval.Evaluator{
@@ -30,14 +22,8 @@ func TestCheckPrompts(t *testing.T) {
 		if s := evaluate(e, script, refundCase, refundOutput); s.Verdict == eval.Invalid || s.Verdict == eval.Fail {
 			t.Errorf("%s: got %+v", name, s)
 		}
-		pin(t, name, script)
+		testkit.Prompts(t, name, script.Requests())
 	}
-	script := judgefake.Script(judgefake.Offline())
-	scenario := eval.Case{Goal: "Refund the order.", Criteria: []string{"It is refunded."}, Grading: eval.Grading{MaxMessages: 3}}
-	if grade, err := judge.GradeAgent(judge.WithModel(t.Context(), script), scenario, agentRun); err != nil || grade.Verdict != "pass" {
-		t.Errorf("got %+v, %v", grade, err)
-	}
-	pin(t, "agent", script)
 }
 
 func TestListReplies(t *testing.T) {

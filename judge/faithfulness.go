@@ -6,7 +6,8 @@ import (
 	"slices"
 
 	"example.com/assay/eval"
-	"example.com/assay/internal/text"
+	"example.com/assay/internal/base/text"
+	"example.com/assay/internal/grade/prompt"
 )
 
 // Faithfulness has the judge split the answer into claims and hold each to the
@@ -16,10 +17,10 @@ import (
 func Faithfulness() eval.Evaluator {
 	anyCase := func(eval.Case) error { return nil }
 	return judged("faithfulness", anyCase, func(ctx context.Context, c eval.Case, out eval.Output) (eval.Score, error) {
-		material := append(question(c), passages(out)...)
+		material := append(prompt.Question(c), prompt.Passages(out)...)
 		evidence := slices.ContainsFunc(out.Passages, func(p eval.Passage) bool { return !text.Blank(p.Text) })
 		for _, m := range out.Transcript {
-			material = appendBlock(material, "tool result", describe(eval.Message{Results: m.Results}))
+			material = prompt.AppendBlock(material, "tool result", prompt.Describe(eval.Message{Results: m.Results}))
 			evidence = evidence || len(m.Results) > 0
 		}
 		switch {
@@ -50,8 +51,8 @@ List every factual claim in the answer, quoting the answer's own words. A claim 
 Reply with one JSON object and nothing else:
 {"claims": [{"quote": "<the claim>", "reason": "<one sentence>", "supported": <true or false>}]}`
 
-var claimsSchema = schema(property{"claims", array(object(
-	property{"quote", stringSchema}, property{"reason", stringSchema}, property{"supported", booleanSchema}))})
+var claimsSchema = prompt.Schema(prompt.Property{"claims", prompt.Array(prompt.Object(
+	prompt.Property{"quote", prompt.String}, prompt.Property{"reason", prompt.String}, prompt.Property{"supported", prompt.Boolean}))})
 
 type claimsReply struct {
 	Claims []struct {

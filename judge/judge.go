@@ -16,7 +16,8 @@ import (
 	"sync"
 
 	"example.com/assay/eval"
-	"example.com/assay/internal/text"
+	"example.com/assay/internal/base/text"
+	"example.com/assay/internal/base/wording"
 	"example.com/assay/llm"
 )
 
@@ -67,17 +68,13 @@ func Ask[T any](ctx context.Context, q Question, check func(T) error) (T, error)
 			err = check(v)
 		}
 		if err != nil {
-			return fmt.Errorf("unusable reply: %w; the reply was %s", err, text.Quote(reply.Text))
+			return fmt.Errorf("unusable reply: %w; the reply was %s", err, wording.Quote(reply.Text))
 		}
 		accepted, value = &reply, v
 		return nil
 	}
-	reply, err := m.Complete(ctx, llm.Request{
-		System:   text.LF(q.Instructions),
-		Messages: []llm.Message{{Role: "user", Content: render(q.Material)}},
-		Schema:   q.Schema,
-		Accept:   accept,
-	})
+	req := llm.Request{System: text.LF(q.Instructions), Messages: []llm.Message{{Role: "user", Content: render(q.Material)}}, Schema: q.Schema}
+	reply, err := complete(ctx, m, req, accept)
 	if err == nil {
 		err = accept(reply)
 	}
@@ -85,6 +82,16 @@ func Ask[T any](ctx context.Context, q Question, check func(T) error) (T, error)
 		return zero, err
 	}
 	return value, nil
+}
+
+// complete lets a suite's judge know which replies will do, so that it can ask again.
+func complete(ctx context.Context, m llm.Model, req llm.Request, accept func(llm.Reply) error) (llm.Reply, error) {
+	if m, ok := m.(interface {
+		CompleteUsable(context.Context, llm.Request, func(llm.Reply) error) (llm.Reply, error)
+	}); ok {
+		return m.CompleteUsable(ctx, req, accept)
+	}
+	return m.Complete(ctx, req)
 }
 
 // judged makes an evaluator whose run is called only for a case that validate accepts.

@@ -7,7 +7,8 @@ import (
 	"slices"
 
 	"example.com/assay/eval"
-	"example.com/assay/internal/grade"
+	"example.com/assay/internal/grade/evalkit"
+	"example.com/assay/internal/grade/prompt"
 )
 
 // Pairwise has the judge choose between the answer and another by a criterion.
@@ -35,7 +36,7 @@ func Pairwise(other, criterion string) eval.Evaluator {
 			if position == "B" {
 				a, b = b, a
 			}
-			material := slices.Concat(question(c), passages(out), t.metadata(c), []Block{{"answer A", a}, {"answer B", b}})
+			material := slices.Concat(prompt.Question(c), prompt.Passages(out), t.metadata(c), []Block{{"answer A", a}, {"answer B", b}})
 			r, err := Ask(ctx, Question{pairInstructions + t.text + pairReplyInstructions, material, pairSchema}, func(r pairReply) error {
 				_, err := r.winner()
 				return err
@@ -51,8 +52,7 @@ func Pairwise(other, criterion string) eval.Evaluator {
 	}
 	orders := []eval.Evaluator{order("answer first", "A"), order("answer second", "B")}
 	return judged("pairwise", validate, func(ctx context.Context, c eval.Case, out eval.Output) (eval.Score, error) {
-		both := make([]eval.Score, 2)
-		grade.Into(ctx, both, orders, func(int) bool { return true }, c, out)
+		both := evalkit.All(ctx, orders, c, out)
 		s := both[0]
 		if s.Verdict != both[1].Verdict {
 			s = tie("the judge's choice changes with the order")
@@ -74,11 +74,13 @@ const (
 	pairReplyInstructions = "\n\nReply with one JSON object and nothing else: " + `{"reason": "<one sentence>", "winner": "<A, B or tie>"}`
 )
 
-var pairSchema = schema(property{"reason", stringSchema}, property{"winner", enum("A", "B", "tie")})
+var pairSchema = prompt.Schema(prompt.Property{"reason", prompt.String}, prompt.Property{"winner", prompt.Enum("A", "B", "tie")})
 
 type pairReply struct {
 	Reason string `json:"reason"`
 	Winner string `json:"winner"`
 }
 
-func (r pairReply) winner() (string, error) { return choice("the winner", r.Winner, "A", "B", "tie") }
+func (r pairReply) winner() (string, error) {
+	return prompt.Choice("the winner", r.Winner, "A", "B", "tie")
+}

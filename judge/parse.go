@@ -13,7 +13,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"example.com/assay/internal/phrase"
+	"example.com/assay/internal/grade/phrase"
 )
 
 // parse is the one place where a judge's reply is read. It finds the single

@@ -5,7 +5,9 @@ import (
 	"fmt"
 
 	"example.com/assay/eval"
-	"example.com/assay/internal/text"
+	"example.com/assay/internal/base/text"
+	"example.com/assay/internal/base/wording"
+	"example.com/assay/internal/grade/prompt"
 )
 
 // Prompt returns the llm_judge evaluator. The judge scores, from 0 to 1, how well
@@ -18,7 +20,7 @@ import (
 func Prompt(criterion string) eval.Evaluator {
 	t := parseTemplate(criterion)
 	return judged("llm_judge", t.validate, func(ctx context.Context, c eval.Case, out eval.Output) (eval.Score, error) {
-		material := appendBlock(exchange(c, out), "expected", c.Expected)
+		material := prompt.AppendBlock(prompt.Exchange(c, out), "expected", c.Expected)
 		return askScore(ctx, promptInstructions+t.text+scoreInstructions, append(material, t.metadata(c)...))
 	})
 }
@@ -36,7 +38,7 @@ Score from 0 to 1:
 
 Reply with one JSON object and nothing else: {"reason": "<one sentence>", "score": <number>}`
 
-var scoreSchema = schema(property{"reason", stringSchema}, property{"score", numberSchema})
+var scoreSchema = prompt.Schema(prompt.Property{"reason", prompt.String}, prompt.Property{"score", prompt.Number})
 
 type scoreReply struct {
 	Reason string   `json:"reason"`
@@ -45,29 +47,19 @@ type scoreReply struct {
 
 func askScore(ctx context.Context, instructions string, material []Block) (eval.Score, error) {
 	r, err := Ask(ctx, Question{instructions, material, scoreSchema}, func(r scoreReply) error {
-		return within("score", r.Score, 0, 1)
+		return prompt.Within("score", r.Score, 0, 1)
 	})
 	if err != nil {
 		return eval.Score{}, err
 	}
-	return eval.Scored(*r.Score, "scored %s: %s", text.Number(*r.Score), r.Reason), nil
-}
-
-func within(name string, value *float64, lo, hi float64) error {
-	if value == nil {
-		return fmt.Errorf("it has no number for %s", name)
-	}
-	if *value < lo || *value > hi {
-		return fmt.Errorf("%s is %v, outside %v to %v", name, *value, lo, hi)
-	}
-	return nil
+	return eval.Scored(*r.Score, "scored %s: %s", wording.Number(*r.Score), r.Reason), nil
 }
 
 // Correctness has the judge score how well the answer agrees with the case's
 // Expected, in substance and not in wording.
 func Correctness() eval.Evaluator {
 	return judged("correctness", needsExpected, func(ctx context.Context, c eval.Case, out eval.Output) (eval.Score, error) {
-		material := append(question(c), Block{"expected", c.Expected}, Block{"answer", out.Answer})
+		material := append(prompt.Question(c), Block{"expected", c.Expected}, Block{"answer", out.Answer})
 		return askScore(ctx, promptInstructions+correctnessCriterion+scoreInstructions, material)
 	})
 }

@@ -8,7 +8,9 @@ import (
 	"strings"
 
 	"example.com/assay/eval"
-	"example.com/assay/internal/text"
+	"example.com/assay/internal/base/text"
+	"example.com/assay/internal/base/wording"
+	"example.com/assay/internal/grade/prompt"
 )
 
 // Rubric has the judge say, in one call, whether each criterion is met. With no
@@ -25,12 +27,12 @@ func Rubric(criteria ...string) eval.Evaluator {
 		if len(of(c)) == 0 || slices.ContainsFunc(of(c), text.Blank) {
 			return errors.New("its criteria are missing, or one is empty; list what the answer must do")
 		}
-		return parseTemplate(numbered(of(c))).validate(c)
+		return parseTemplate(prompt.Numbered(of(c))).validate(c)
 	}
 	return judged("rubric", validate, func(ctx context.Context, c eval.Case, out eval.Output) (eval.Score, error) {
 		criteria := of(c)
-		t := parseTemplate(numbered(criteria))
-		material := append(appendBlock(exchange(c, out), "expected", c.Expected), t.metadata(c)...)
+		t := parseTemplate(prompt.Numbered(criteria))
+		material := append(prompt.AppendBlock(prompt.Exchange(c, out), "expected", c.Expected), t.metadata(c)...)
 		q := Question{rubricInstructions + t.text + rubricReplyInstructions, material, rubricSchema}
 		r, err := Ask(ctx, q, func(r rubricReply) error { return r.covers(criteria) })
 		if err != nil {
@@ -51,8 +53,8 @@ const (
 		`{"criteria": [{"number": <its number>, "reason": "<one sentence>", "met": <true or false>}]}`
 )
 
-var rubricSchema = schema(property{"criteria", array(object(
-	property{"number", `{"type":"integer"}`}, property{"reason", stringSchema}, property{"met", booleanSchema}))})
+var rubricSchema = prompt.Schema(prompt.Property{"criteria", prompt.Array(prompt.Object(
+	prompt.Property{"number", `{"type":"integer"}`}, prompt.Property{"reason", prompt.String}, prompt.Property{"met", prompt.Boolean}))})
 
 type rubricReply struct {
 	Criteria []struct {
@@ -74,21 +76,13 @@ func (r rubricReply) covers(criteria []string) error {
 	var wrong []string
 	for i, n := range answers {
 		if n != 1 {
-			wrong = append(wrong, fmt.Sprintf("criterion %d, %s, is answered %d times", i+1, text.Quote(criteria[i]), n))
+			wrong = append(wrong, fmt.Sprintf("criterion %d, %s, is answered %d times", i+1, wording.Quote(criteria[i]), n))
 		}
 	}
 	if wrong != nil {
-		return errors.New(text.Some(wrong))
+		return errors.New(wording.Some(wrong))
 	}
 	return nil
-}
-
-func numbered(items []string) string {
-	lines := make([]string, len(items))
-	for i, item := range items {
-		lines[i] = fmt.Sprintf("%d. %s", i+1, strings.TrimSpace(item))
-	}
-	return strings.Join(lines, "\n")
 }
 
 // A finding is the judge's word on one item of a list.
@@ -108,7 +102,7 @@ func allOf(findings []finding, hold, failed string) eval.Score {
 			continue
 		}
 		s.Verdict, s.Misses = eval.Fail, append(s.Misses, f.item)
-		details = append(details, fmt.Sprintf("; %s: %s (%s)", failed, text.Quote(f.item), f.reason))
+		details = append(details, fmt.Sprintf("; %s: %s (%s)", failed, wording.Quote(f.item), f.reason))
 	}
 	s.Value = float64(len(s.Hits)) / float64(len(findings))
 	s.Reasoning = fmt.Sprintf("%d of %d %s%s", len(s.Hits), len(findings), hold, strings.Join(details, ""))

@@ -7,7 +7,8 @@ import (
 	"math"
 
 	"example.com/assay/eval"
-	"example.com/assay/internal/text"
+	"example.com/assay/internal/base/text"
+	"example.com/assay/internal/base/wording"
 	"example.com/assay/llm"
 )
 
@@ -45,7 +46,7 @@ func Similar(want string) eval.Evaluator {
 			return eval.Score{}, errors.New("the embeddings are not two vectors of one length")
 		}
 		similarity := cosine(v[0], v[1])
-		return eval.Scored(max(0, similarity), "its similarity to %s is %s", text.Quote(want), text.Against(similarity, 0.6, 0.8)), nil
+		return eval.Scored(max(0, similarity), "its similarity to %s is %s", wording.Quote(want), wording.Against(similarity, 0.6, 0.8)), nil
 	})
 	e.Needs = eval.NeedsEmbeddings
 	return e

@@ -7,7 +7,8 @@ import (
 	"strings"
 
 	"example.com/assay/eval"
-	"example.com/assay/internal/text"
+	"example.com/assay/internal/base/naming"
+	"example.com/assay/internal/base/text"
 )
 
 // A template is a user's criterion, with its variables turned into references.
@@ -48,7 +49,7 @@ func (t template) validate(c eval.Case) error {
 		}
 		if !isMetadata && blockOf[name] == "" {
 			choices := []string{"input", "answer", "passages", "expected", "metadata.KEY"}
-			return fmt.Errorf("the prompt uses the undefined variable {{%s}}; %s", name, text.Suggest(name, choices))
+			return fmt.Errorf("the prompt uses the undefined variable {{%s}}; %s", name, naming.Suggest(name, choices))
 		}
 	}
 	return nil

@@ -7,7 +7,7 @@ import (
 	"net/http"
 	"strings"
 
-	"example.com/assay/internal/endpoint"
+	"example.com/assay/internal/base/endpoint"
 )
 
 // anthropic is the Messages API.

@@ -14,9 +14,10 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"example.com/assay/internal/endpoint"
-	"example.com/assay/internal/secret"
-	"example.com/assay/internal/text"
+	"example.com/assay/internal/base/endpoint"
+	"example.com/assay/internal/base/text"
+	"example.com/assay/internal/base/wording"
+	"example.com/assay/internal/replay/mask"
 )
 
 // A provider is one wire protocol. All else is the client's.
@@ -35,7 +36,7 @@ type client struct {
 	cfg      Config // its Model is without the provider
 	base     *url.URL
 	header   http.Header
-	secrets  secret.Set
+	secrets  mask.Secrets
 	keyEnv   string
 	needsKey bool // there is none, and this server is known to want one
 	http     *http.Client
@@ -103,7 +104,7 @@ func (c *client) CloseIdleConnections() { c.http.CloseIdleConnections() }
 func (c *client) Complete(ctx context.Context, req Request) (reply Reply, err error) {
 	path, body := c.provider.encode(c.cfg, req)
 	err = c.post(ctx, path, body, func(data []byte) (err error) {
-		reply.Usage = ResponseUsage(data)
+		reply.Usage = Usage(endpoint.ResponseUsage(data))
 		reply.Text, err = c.provider.decode(data)
 		return err
 	})
@@ -153,7 +154,7 @@ func (c *client) post(ctx context.Context, path string, body any, decode func([]
 	}
 	err = decode(data)
 	if _, named := errors.AsType[*Error](err); err != nil && !named {
-		return &Error{Kind: Unavailable, Status: resp.StatusCode, Message: "the response is not what this provider sends: " + text.Quote(string(data))}
+		return &Error{Kind: Unavailable, Status: resp.StatusCode, Message: "the response is not what this provider sends: " + wording.Quote(string(data))}
 	}
 	return err
 }
@@ -164,7 +165,7 @@ func (c *client) do(req *http.Request) (*http.Response, []byte, error) {
 		return nil, nil, err
 	}
 	defer resp.Body.Close()
-	data, err := text.ReadReply(resp.Body)
+	data, err := endpoint.ReadReply(resp.Body)
 	return resp, data, err
 }
 

@@ -9,7 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/assay/internal/text"
+	"example.com/assay/internal/base/naming"
+	"example.com/assay/internal/base/text"
 )
 
 // A Config names a model and says how to call it. The JSON names of its fields
@@ -97,9 +98,9 @@ func findProvider(name string) (p provider, model string, err error) {
 	if model = strings.TrimSpace(model); model == "" {
 		return nil, "", fmt.Errorf(`the model %q is not provider:model; write it like "openai:gpt-5-mini"`, name)
 	}
-	p, ok := providers[text.Key(prefix)]
+	p, ok := providers[naming.Key(prefix)]
 	if !ok {
-		return nil, "", fmt.Errorf("unknown provider %q; %s", prefix, text.Suggest(prefix, slices.Collect(maps.Keys(providers))))
+		return nil, "", fmt.Errorf("unknown provider %q; %s", prefix, naming.Suggest(prefix, slices.Collect(maps.Keys(providers))))
 	}
 	return p, model, nil
 }

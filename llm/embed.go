@@ -3,6 +3,8 @@ package llm
 import (
 	"context"
 	"errors"
+
+	"example.com/assay/internal/base/endpoint"
 )
 
 // An embeddingProvider is a provider that has embeddings too.
@@ -19,7 +21,7 @@ type embedder struct {
 func (e embedder) Embed(ctx context.Context, texts []string) (vectors [][]float32, usage Usage, err error) {
 	path, body := e.protocol.encodeEmbed(e.cfg, texts)
 	err = e.post(ctx, path, body, func(data []byte) (err error) {
-		usage = ResponseUsage(data)
+		usage = Usage(endpoint.ResponseUsage(data))
 		if vectors, err = e.protocol.decodeEmbed(data); err == nil && len(vectors) != len(texts) {
 			err = errors.New("not one vector for each text")
 		}

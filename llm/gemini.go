@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/assay/internal/endpoint"
+	"example.com/assay/internal/base/endpoint"
 )
 
 // gemini is the generateContent API.

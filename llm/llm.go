@@ -32,13 +32,6 @@ type Request struct {
 	Messages []Message
 	// Schema, if set, is the JSON Schema that the reply's text must satisfy.
 	Schema json.RawMessage
-
-	// Sample tells apart requests that are otherwise the same, so that each has
-	// its own recording. A provider ignores it.
-	Sample int
-	// Accept, if set, says why the caller cannot use a reply. A suite then asks
-	// again, and does not record that reply. A provider ignores it.
-	Accept func(Reply) error
 }
 
 // A Message is one turn of a conversation.

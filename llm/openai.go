@@ -6,7 +6,7 @@ import (
 	"errors"
 	"net/http"
 
-	"example.com/assay/internal/endpoint"
+	"example.com/assay/internal/base/endpoint"
 )
 
 // openAI is the chat completions protocol, which many other servers speak too.

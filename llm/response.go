@@ -12,7 +12,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"example.com/assay/internal/text"
+	"example.com/assay/internal/base/wording"
 )
 
 // ResponseError names the failure in a provider's HTTP response, or returns nil
@@ -40,7 +40,7 @@ func ResponseError(status int, header http.Header, body []byte) *Error {
 	message := cmp.Or(detail.Message, string(body), http.StatusText(status))
 	e := &Error{
 		Status:     status,
-		Message:    text.Clip(strings.Join(strings.Fields(text.Clip(message, 2000)), " "), 400),
+		Message:    wording.Clip(strings.Join(strings.Fields(wording.Clip(message, 2000)), " "), 400),
 		RetryAfter: retryAfter(header),
 	}
 	if m := retryDelay.FindSubmatch(body); m != nil && e.RetryAfter == 0 {

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"example.com/assay/eval"
-	"example.com/assay/internal/text"
+	"example.com/assay/internal/base/wording"
 )
 
 // Results is what one run of a suite found.
@@ -99,7 +99,7 @@ func (d Decision) Pass() bool {
 // pass_rate and min_cases; then, if the policy sets them, each floor,
 // regression, min_kappa and min_caught.
 func (p Policy) Decide(r Results) Decision {
-	p = p.whole()
+	p = Default().Override(p)
 	var ids [Pass + 1][]string
 	for _, c := range r.Cases {
 		ids[c.Outcome.known()] = append(ids[c.Outcome.known()], c.ID)
@@ -141,7 +141,7 @@ func none(o Outcome, ids []string, did string) Gate {
 	if len(ids) == 0 {
 		return Gate{o.String(), true, "no case " + did}
 	}
-	return Gate{o.String(), false, fmt.Sprintf("%s %s: %s", text.Count(len(ids), "case"), did, text.Some(ids))}
+	return Gate{o.String(), false, fmt.Sprintf("%s %s: %s", wording.Count(len(ids), "case"), did, wording.Some(ids))}
 }
 
 func (p Policy) passRate(r Results) Gate {
@@ -162,7 +162,7 @@ func (p Policy) passRate(r Results) Gate {
 func rate(name string, part, whole int, did string, bar float64) Gate {
 	// One correctly rounded division, so 18/20 is the very float that 0.9 is.
 	share := float64(part) / float64(whole)
-	got, want := text.Percents(share, bar)
+	got, want := wording.Percents(share, bar)
 	return Gate{name, share >= bar, fmt.Sprintf("%d of %d %s: %s %s the bar of %s", part, whole, did, got, relation(share, bar), want)}
 }
 
@@ -179,5 +179,5 @@ func (p Policy) minCases(r Results) Gate {
 	}
 	_, n := r.count(nil)
 	n = cmp.Or(n, len(r.Cases)) // labels make up the numbers only in a suite of nothing else
-	return Gate{"min_cases", n >= p.MinCases, fmt.Sprintf("%s, against a minimum of %d", text.Count(n, "case"), p.MinCases)}
+	return Gate{"min_cases", n >= p.MinCases, fmt.Sprintf("%s, against a minimum of %d", wording.Count(n, "case"), p.MinCases)}
 }

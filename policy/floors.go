@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/assay/internal/text"
+	"example.com/assay/internal/base/wording"
 )
 
 // A floor is one entry of [Floors].
@@ -36,9 +36,9 @@ func (f floor) gate(r Results) Gate {
 		return slices.ContainsFunc(f.names(c), func(n string) bool { return strings.EqualFold(n, f.name) })
 	})
 	if total == 0 {
-		return r.undefined(name, fmt.Sprintf("no case has the %s %s; correct its floor, or remove it", f.kind, text.Quote(f.name)))
+		return r.undefined(name, fmt.Sprintf("no case has the %s %s; correct its floor, or remove it", f.kind, wording.Quote(f.name)))
 	}
 	g := rate(name, passed, total, "passed", f.bar)
-	g.Reason = fmt.Sprintf("in the %s %s, %s", f.kind, text.Line(f.name), g.Reason)
+	g.Reason = fmt.Sprintf("in the %s %s, %s", f.kind, wording.Line(f.name), g.Reason)
 	return g
 }

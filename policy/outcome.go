@@ -81,24 +81,3 @@ func (p Policy) classify(c eval.Case, s eval.Score) Outcome {
 	}
 	return Mechanical
 }
-
-// Combine returns the outcome of a case from those of its trials. A trial that
-// blocks is never outvoted; otherwise the case passes if a quorum of them do.
-func Combine(trials []Outcome, quorum eval.Quorum) Outcome {
-	if len(trials) == 0 {
-		return Invalid
-	}
-	worst, passed := Pass, 0
-	for _, o := range trials {
-		if worst = min(worst, o.known()); o == Pass {
-			passed++
-		}
-	}
-	switch {
-	case worst.Blocks():
-		return worst
-	case passed >= max(1, quorum.Of(len(trials))):
-		return Pass
-	}
-	return Miss
-}

@@ -122,16 +122,6 @@ func Default() Policy {
 	}
 }
 
-// whole returns p with the default in each field that is not set.
-func (p Policy) whole() Policy {
-	set := p.PassRate != 0 && p.MinCases != 0 && p.MinDimensionScore != nil && p.ScoreRange != [2]float64{} &&
-		p.Dimensions != nil && p.GatingDimensions != nil && p.EvidenceDimensions != nil && len(p.RequiredDimensions) >= 3
-	if set { // as a suite's is, for each of its cases
-		return p
-	}
-	return Default().Override(p)
-}
-
 // Override returns p with every field that is set in over replaced. Floors,
 // prices, the budget and the required dimensions are replaced entry by entry.
 func (p Policy) Override(over Policy) Policy {

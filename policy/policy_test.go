@@ -102,62 +102,6 @@ func TestClassify(t *testing.T) {
 	}
 }
 
-func TestGrade(t *testing.T) {
-	rate := func(changes map[string]float64) map[string]eval.Rating {
-		ratings := map[string]eval.Rating{}
-		for _, d := range policy.Default().Dimensions {
-			ratings[d.Name] = eval.Rating{Value: 5}
-		}
-		for name, v := range changes {
-			if ratings[name] = (eval.Rating{Value: v}); v == -1 {
-				delete(ratings, name)
-			}
-		}
-		return ratings
-	}
-	for _, test := range []struct {
-		category eval.Category
-		changes  map[string]float64
-		want     eval.Verdict
-		value    float64
-	}{
-		{eval.Positive, nil, eval.Pass, 1},
-		{eval.Positive, map[string]float64{"grounding": 3}, eval.Pass, 0.5},
-		{eval.Positive, map[string]float64{"citations": 1}, eval.Fail, 0},
-		{eval.Positive, map[string]float64{"tone": 1}, eval.Pass, 1},
-		{eval.Positive, map[string]float64{"tone": -1}, eval.Invalid, 0},
-		{eval.Positive, map[string]float64{"grounding": 9}, eval.Invalid, 0},
-		{eval.Positive, map[string]float64{"grounding": math.NaN()}, eval.Invalid, 0},
-		{eval.Negative, map[string]float64{"citations": 1, "tone": -1}, eval.Pass, 1},
-	} {
-		s, err := policy.Default().Grade(test.category, rate(test.changes))
-		if s.Verdict != test.want || s.Value != test.value || (err != nil) != (test.want == eval.Invalid) {
-			t.Errorf("%s %v: got %v %v (%v), want %v %v", test.category, test.changes, s.Verdict, s.Value, err, test.want, test.value)
-		}
-	}
-}
-
-func TestEvidence(t *testing.T) {
-	good, bare := eval.Passage{ID: "a", Text: "text"}, eval.Passage{ID: "b", Title: "A title", Text: " "}
-	for name, test := range map[string]struct {
-		out eval.Output
-		ok  bool
-	}{
-		"passage text":           {eval.Output{Passages: []eval.Passage{good, bare}, Citations: []string{"a"}}, true},
-		"no passages":            {eval.Output{}, false},
-		"titles alone":           {eval.Output{Passages: []eval.Passage{bare}}, false},
-		"cites a bare passage":   {eval.Output{Passages: []eval.Passage{good, bare}, Citations: []string{"b"}}, false},
-		"a decline":              {eval.Output{Declined: true}, true},
-		"a decline that cites b": {eval.Output{Declined: true, Passages: []eval.Passage{bare}, Citations: []string{"b"}}, false},
-	} {
-		if err := policy.Default().Assessable(eval.Positive, test.out); (err == nil) != test.ok {
-			t.Errorf("%s: got %v", name, err)
-		}
-	}
-	noEvidence := policy.Default().Override(policy.Policy{EvidenceDimensions: []string{}})
-	testkit.Must(t, noEvidence.Assessable(eval.Positive, eval.Output{}))
-}
-
 func TestValidate(t *testing.T) {
 	testkit.Must(t, policy.Default().Validate())
 	own := slices.Concat(policy.Default().Dimensions, []eval.Dimension{{Name: "brevity", Question: "Short?"}})
@@ -193,7 +137,6 @@ func ExamplePolicy_Decide() {
 
 func TestPartialPolicyHasTheDefaults(t *testing.T) {
 	failed := []eval.Score{{Verdict: eval.Fail}}
-	ratings := map[string]eval.Rating{"grounding": {Value: 2}, "calibration": {Value: 5}}
 	for _, p := range []policy.Policy{{}, {PassRate: 0.8}} {
 		if got := p.Classify(eval.Case{}, failed); got != policy.Mechanical {
 			t.Errorf("a failed check is %v, want mechanical", got)
@@ -201,10 +144,6 @@ func TestPartialPolicyHasTheDefaults(t *testing.T) {
 		if p.Decide(policy.Results{Cases: []policy.Result{{Outcome: policy.Miss}}}).Pass() {
 			t.Error("0 of 1 passes")
 		}
-		if s, err := p.Grade(eval.Negative, ratings); err != nil || s.Verdict != eval.Fail {
-			t.Errorf("a grounding of 2 gives %+v and %v", s, err)
-		}
-		testkit.ErrorContains(t, p.Assessable(eval.Positive, eval.Output{}), "unassessable")
 	}
 }
 

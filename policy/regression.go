@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"example.com/assay/internal/stats"
-	"example.com/assay/internal/text"
+	"example.com/assay/internal/base/wording"
+	"example.com/assay/internal/report/stats"
 )
 
 // A Regression is a kind of change for the worse.
@@ -73,7 +73,7 @@ func (ch Changes) Is(kind Regression) bool {
 // String says how many cases changed, and whether that exceeds noise.
 func (ch Changes) String() string {
 	if len(ch.Broke)+len(ch.Fixed) == 0 {
-		return "no change in " + text.Count(ch.Compared, "case")
+		return "no change in " + wording.Count(ch.Compared, "case")
 	}
 	finding := "within noise"
 	if ch.Is(SignificantRegression) {
@@ -81,11 +81,11 @@ func (ch Changes) String() string {
 	} else if ch.Significant {
 		finding = "better beyond noise"
 	}
-	p := "p = " + text.Against(ch.P, 0, stats.Alpha)
+	p := "p = " + wording.Against(ch.P, 0, stats.Alpha)
 	if ch.P < 0.001 {
 		p = "p < 0.001"
 	}
-	return fmt.Sprintf("%d broke and %d fixed, of %s: %s (%s)", len(ch.Broke), len(ch.Fixed), text.Count(ch.Compared, "case"), finding, p)
+	return fmt.Sprintf("%d broke and %d fixed, of %s: %s (%s)", len(ch.Broke), len(ch.Fixed), wording.Count(ch.Compared, "case"), finding, p)
 }
 
 func (p Policy) regression(r Results) Gate {
@@ -101,7 +101,7 @@ func (p Policy) regression(r Results) Gate {
 	case ch.Is(SignificantRegression):
 		return Gate{name, false, "against the baseline, " + ch.String()}
 	case ch.Is(p.FailOnRegression):
-		return Gate{name, false, "worse than the baseline, in " + text.Some(ch.Broke)}
+		return Gate{name, false, "worse than the baseline, in " + wording.Some(ch.Broke)}
 	}
 	return Gate{name, true, ch.String()}
 }

@@ -4,8 +4,8 @@ import (
 	"fmt"
 
 	"example.com/assay/eval"
-	"example.com/assay/internal/stats"
-	"example.com/assay/internal/text"
+	"example.com/assay/internal/base/wording"
+	"example.com/assay/internal/report/stats"
 )
 
 // An Agreement is the confusion table of the judge against the labelled cases.
@@ -54,8 +54,8 @@ func (p Policy) minKappa(r Results) Gate {
 		return r.undefined(name, "the judge's kappa is undefined; it needs cases labelled pass and cases labelled fail")
 	}
 	return Gate{name, *kappa >= bar, fmt.Sprintf("the judge disagrees with %d of %s: kappa %s %s the bar of %s",
-		a.FalsePass+a.FalseFail, text.Count(a.BothPass+a.BothFail+a.FalsePass+a.FalseFail, "label"),
-		text.Against(*kappa, bar), relation(*kappa, bar), text.Number(bar))}
+		a.FalsePass+a.FalseFail, wording.Count(a.BothPass+a.BothFail+a.FalsePass+a.FalseFail, "label"),
+		wording.Against(*kappa, bar), relation(*kappa, bar), wording.Number(bar))}
 }
 
 func (p Policy) minCaught(r Results) Gate {

@@ -11,7 +11,8 @@ import (
 	"unicode"
 
 	"example.com/assay/eval"
-	"example.com/assay/internal/text"
+	"example.com/assay/internal/base/naming"
+	"example.com/assay/internal/base/text"
 )
 
 // An Error is a mistake in one setting of a policy.
@@ -87,7 +88,7 @@ func (v *validator) dimensions(p Policy) {
 	}
 	known := func(key string, list []string) {
 		for i, name := range list {
-			v.want(slices.Contains(names, name), key, "%q is not in dimensions; %s", name, text.Suggest(name, names))
+			v.want(slices.Contains(names, name), key, "%q is not in dimensions; %s", name, naming.Suggest(name, names))
 			v.want(!slices.Contains(list[:i], name), key, "%q is listed twice; remove one", name)
 		}
 	}

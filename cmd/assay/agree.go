@@ -6,9 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/assay/internal/stats"
-	"example.com/assay/internal/text"
-	"example.com/assay/internal/view"
+	"example.com/assay/internal/base/text"
+	"example.com/assay/internal/base/wording"
+	"example.com/assay/internal/report/render"
+	"example.com/assay/internal/report/stats"
 )
 
 type agreeFlags struct {
@@ -73,10 +74,10 @@ func (f *agreeFlags) run(cmd *cobra.Command, args []string) error {
 		result.Correlation = stats.Correlate(human, judge)
 		numbers = &result.Correlation
 	} else if len(human) > 0 {
-		defer fmt.Fprintf(cmd.ErrOrStderr(), "\nnote: %s, so it counts as a class and there are no correlations; --map VALUE= skips such rows\n", text.Line(stray))
+		defer fmt.Fprintf(cmd.ErrOrStderr(), "\nnote: %s, so it counts as a class and there are no correlations; --map VALUE= skips such rows\n", wording.Line(stray))
 	}
 	if f.asJSON {
 		return printJSON(cmd.OutOrStdout(), result)
 	}
-	return view.Agreement(cmd.OutOrStdout(), classes, numbers, rated.skipped)
+	return render.Agreement(cmd.OutOrStdout(), classes, numbers, rated.skipped)
 }

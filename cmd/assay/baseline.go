@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/assay/internal/folder"
+	"example.com/assay/internal/base/disk"
+	"example.com/assay/internal/base/wording"
 	"example.com/assay/internal/report"
-	"example.com/assay/internal/text"
 )
 
 func baselineCommand() *cobra.Command {
@@ -48,14 +48,14 @@ func writeBaselines(cmd *cobra.Command, r *report.Report) error {
 		return fmt.Errorf("there is nothing to write: %s", r.Reason)
 	}
 	for _, s := range suites {
-		root := filepath.Join(folder.Repository(cwd), s.Dir)
+		root := filepath.Join(disk.Repository(cwd), s.Dir)
 		if !isDir(root) {
 			return fmt.Errorf("%s ran in %s, which is not here; run this in its repository", s.Name, s.Dir)
 		}
 		if err := s.WriteBaseline(root); err != nil {
 			return err
 		}
-		fmt.Fprintf(cmd.OutOrStdout(), "wrote %s: %d of %d passed\n", text.Line(display(filepath.Join(root, report.BaselinePath(s.Name)))), s.Passed, s.Total)
+		fmt.Fprintf(cmd.OutOrStdout(), "wrote %s: %d of %d passed\n", wording.Line(display(filepath.Join(root, report.BaselinePath(s.Name)))), s.Passed, s.Total)
 	}
 	return nil
 }

@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.com/assay/internal/base/wording"
 	"example.com/assay/internal/report"
-	"example.com/assay/internal/text"
-	"example.com/assay/internal/view"
+	"example.com/assay/internal/report/render"
 	"example.com/assay/policy"
 )
 
@@ -64,7 +64,7 @@ func (f *compareFlags) compare(cmd *cobra.Command, a, b *report.Report) error {
 		}
 		c := report.Compare(s, unmatched[i])
 		if c.Compared == 0 {
-			return fmt.Errorf("%s has no case in both reports; compare two runs of one dataset", text.Quote(s.Name))
+			return fmt.Errorf("%s has no case in both reports; compare two runs of one dataset", wording.Quote(s.Name))
 		}
 		failed = failed || c.Is(policy.Regression(f.failOn)) || unmatched[i].Filtered && len(c.Removed) > 0
 		result.Suites, unmatched = append(result.Suites, c), slices.Delete(unmatched, i, i+1)
@@ -73,7 +73,7 @@ func (f *compareFlags) compare(cmd *cobra.Command, a, b *report.Report) error {
 		result.Added = append(result.Added, s.Name)
 	}
 	if len(result.Suites) == 0 {
-		return fmt.Errorf("the reports have no finished suite in common; A says %s, and B says %s", text.Quote(a.Reason), text.Quote(b.Reason))
+		return fmt.Errorf("the reports have no finished suite in common; A says %s, and B says %s", wording.Quote(a.Reason), wording.Quote(b.Reason))
 	}
 
 	out := cmd.OutOrStdout()
@@ -83,12 +83,12 @@ func (f *compareFlags) compare(cmd *cobra.Command, a, b *report.Report) error {
 		}
 	} else {
 		for _, c := range result.Suites {
-			if err := view.Contrast(out, c); err != nil {
+			if err := render.Contrast(out, c); err != nil {
 				return err
 			}
 		}
 		if alone := slices.Concat(result.Unpaired, result.Added); alone != nil {
-			fmt.Fprintf(out, "\nassay: not compared, for want of results in both: %s\n", text.Some(alone))
+			fmt.Fprintf(out, "\nassay: not compared, for want of results in both: %s\n", wording.Some(alone))
 		}
 	}
 	if failed && f.failOn != "" {

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"example.com/assay/eval"
-	"example.com/assay/internal/runner"
-	"example.com/assay/internal/text"
+	"example.com/assay/internal/base/naming"
+	"example.com/assay/internal/plan"
 )
 
 // A filter selects the cases that have one of its ids, if it has any, and one of its tags.
@@ -40,19 +40,19 @@ func matches(pattern, id string) bool {
 
 // check reports any part of the filter that matches nothing, which is most
 // likely a slip that would leave a case unmeasured.
-func (f filter) check(suites []*runner.Suite) error {
+func (f filter) check(suites []*plan.Suite) error {
 	if f.ids == nil && f.tags == nil {
 		return nil
 	}
 	var cases []*eval.Case
 	var ids, tags []string
 	for _, s := range suites {
-		for c := range s.Cases() {
-			cases, ids, tags = append(cases, c), append(ids, c.ID), append(tags, c.Tags...)
+		for _, c := range s.Cases {
+			cases, ids, tags = append(cases, &c.Case), append(ids, c.ID), append(tags, c.Tags...)
 		}
 	}
 	unmatched := func(flag, value string, known []string) error {
-		if near := text.Nearest(value, known); near != "" {
+		if near := naming.Nearest(value, known); near != "" {
 			return fmt.Errorf("--%s %q matches no case; did you mean %q?", flag, value, near)
 		}
 		return fmt.Errorf("--%s %q matches no case", flag, value)

@@ -7,8 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/assay/evaltest/xlsx"
-	"example.com/assay/internal/importer"
-	"example.com/assay/internal/text"
+	"example.com/assay/internal/base/wording"
+	"example.com/assay/internal/input/importer"
 )
 
 func importCommand() *cobra.Command {
@@ -37,16 +37,16 @@ dataset is written all the same, with a placeholder that fails each such case.`,
 			}
 			w := cmd.ErrOrStderr()
 			for _, loss := range d.Losses {
-				fmt.Fprintln(w, "not carried over:", text.Line(loss))
+				fmt.Fprintln(w, "not carried over:", wording.Line(loss))
 			}
 			for _, note := range d.Notes {
-				fmt.Fprintln(w, "note:", text.Line(note))
+				fmt.Fprintln(w, "note:", wording.Line(note))
 			}
 			if len(d.Losses) > 0 {
-				fmt.Fprintf(w, "assay: imported %s, with %s not carried over\n", text.Count(d.Len(), "case"), text.Count(len(d.Losses), "thing"))
+				fmt.Fprintf(w, "assay: imported %s, with %s not carried over\n", wording.Count(d.Len(), "case"), wording.Count(len(d.Losses), "thing"))
 				return errFailed
 			}
-			fmt.Fprintf(w, "assay: imported %s\n", text.Count(d.Len(), "case"))
+			fmt.Fprintf(w, "assay: imported %s\n", wording.Count(d.Len(), "case"))
 			return nil
 		},
 	}

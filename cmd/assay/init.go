@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/assay/internal/atomicfile"
-	"example.com/assay/internal/text"
+	"example.com/assay/internal/base/disk"
+	"example.com/assay/internal/base/wording"
 )
 
 //go:embed starter
@@ -25,7 +25,7 @@ func initCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			dir, next := ".", "assay run"
 			if len(args) > 0 {
-				dir, next = args[0], next+" "+text.Shell(filepath.Join(args[0], "datasets"))
+				dir, next = args[0], next+" "+wording.Shell(filepath.Join(args[0], "datasets"))
 			}
 			files := [][2]string{{"starter.yaml", filepath.Join(dir, "datasets", "starter.yaml")}}
 			if _, err := os.Lstat(files[0][1]); err == nil {
@@ -36,7 +36,7 @@ func initCommand() *cobra.Command {
 			}
 			for _, file := range files {
 				data, _ := starter.ReadFile("starter/" + file[0])
-				if err := atomicfile.WriteBytes(file[1], data); err != nil {
+				if err := disk.WriteBytes(file[1], data); err != nil {
 					return err
 				}
 				fmt.Fprintln(cmd.OutOrStdout(), "wrote", file[1])

@@ -22,8 +22,9 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"example.com/assay/internal/atomicfile"
-	"example.com/assay/internal/text"
+	"example.com/assay/internal/base/disk"
+	"example.com/assay/internal/base/naming"
+	"example.com/assay/internal/base/wording"
 )
 
 // errFailed is a gate that failed, and has said why already. It is exit code 1.
@@ -38,7 +39,7 @@ func main() {
 	case errors.Is(err, errFailed):
 		os.Exit(1)
 	default:
-		fmt.Fprintf(os.Stderr, "assay: %s\n", text.Block(err.Error(), "     "))
+		fmt.Fprintf(os.Stderr, "assay: %s\n", wording.Block(err.Error(), "     "))
 		os.Exit(2)
 	}
 }
@@ -89,7 +90,7 @@ func output(cmd *cobra.Command, path string, write func(io.Writer) error) error 
 	if path == "" || path == "-" {
 		return buffered(cmd.OutOrStdout())
 	}
-	return atomicfile.Write(path, buffered)
+	return disk.Write(path, buffered)
 }
 
 func printJSON(w io.Writer, value any) error {
@@ -110,7 +111,7 @@ func (c choice) String() string { return *c.value }
 func (c choice) Type() string   { return "string" }
 
 func (c choice) Set(word string) error {
-	i := slices.IndexFunc(c.words, func(w string) bool { return text.Key(w) == text.Key(word) })
+	i := slices.IndexFunc(c.words, func(w string) bool { return naming.Key(w) == naming.Key(word) })
 	if i < 0 {
 		return fmt.Errorf("it is not one of %v", c.words)
 	}

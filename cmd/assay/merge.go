@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/assay/internal/atomicfile"
+	"example.com/assay/internal/base/disk"
 	"example.com/assay/internal/report"
 )
 
@@ -26,12 +26,12 @@ differ in their commit, dataset, baseline, filter, policy, judge or mode.`,
 				return fmt.Errorf("%s would be overwritten; name another output", out)
 			}
 			// Bad input must not leave an earlier merge's green report behind.
-			if err := atomicfile.Write(out, report.Unfinished().WriteJSON); err != nil {
+			if err := disk.Write(out, report.Unfinished().WriteJSON); err != nil {
 				return err
 			}
 			return withReports(args, func(reports []*report.Report) error {
 				r := report.Merge(reports, args)
-				if err := atomicfile.Write(out, r.WriteJSON); err != nil {
+				if err := disk.Write(out, r.WriteJSON); err != nil {
 					return err
 				}
 				return conclude(cmd, r, out)

@@ -7,9 +7,11 @@ import (
 	"strings"
 
 	"example.com/assay/evaltest/xlsx"
-	"example.com/assay/internal/stats"
-	"example.com/assay/internal/table"
-	"example.com/assay/internal/text"
+	"example.com/assay/internal/base/naming"
+	"example.com/assay/internal/base/text"
+	"example.com/assay/internal/base/wording"
+	"example.com/assay/internal/input/table"
+	"example.com/assay/internal/report/stats"
 )
 
 // ratings are the rows that count, each with its line, and how many lacked a value.
@@ -85,7 +87,7 @@ func shareVocabulary(pairs []stats.Pair) {
 // class returns the form in which values are compared.
 func class(value string) string {
 	if number, err := text.ParseNumber(text.Trim(value)); err == nil {
-		return text.Number(number)
+		return wording.Number(number)
 	}
-	return text.Trim(text.Fold(value))
+	return text.Trim(naming.Fold(value))
 }

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"sync"
 
-	"example.com/assay/internal/doc"
+	"example.com/assay/internal/base/spool"
+	"example.com/assay/internal/base/strict"
 	"example.com/assay/internal/report"
-	"example.com/assay/internal/spool"
 )
 
 func orLastReport(paths []string) []string {
@@ -45,7 +45,7 @@ func withReports(paths []string, use func([]*report.Report) error) error {
 		})
 	}
 	wg.Wait()
-	if err := doc.Join(errs); err != nil {
+	if err := strict.Join(errs); err != nil {
 		return err
 	}
 	return use(reports)

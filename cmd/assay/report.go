@@ -10,12 +10,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/assay/internal/report"
-	"example.com/assay/internal/view"
+	"example.com/assay/internal/report/render"
 )
 
 func reportCommand() *cobra.Command {
 	var name, out string
-	formats := view.Formats()
+	formats := render.Formats()
 	cmd := &cobra.Command{
 		Use:   "report [FILE...]",
 		Short: "Show finished runs as text, Markdown, HTML, JUnit or CSV",
@@ -29,7 +29,7 @@ is text. It is no gate: it exits with 0 whatever the verdict.`,
 			if isAmong(out, args) {
 				return fmt.Errorf("%s would be overwritten; name another output", out)
 			}
-			format := formats[max(0, slices.IndexFunc(formats, func(f view.Format) bool {
+			format := formats[max(0, slices.IndexFunc(formats, func(f render.Format) bool {
 				return f.Name == name || name == "" && strings.EqualFold(f.Ext, filepath.Ext(out))
 			}))]
 			return withReports(args, func(reports []*report.Report) error {
@@ -37,7 +37,7 @@ is text. It is no gate: it exits with 0 whatever the verdict.`,
 			})
 		},
 	}
-	choiceFlag(cmd, &name, "format", "the `format`", view.FormatNames()...)
+	choiceFlag(cmd, &name, "format", "the `format`", render.FormatNames()...)
 	cmd.Flags().StringVarP(&out, "output", "o", "", "write to this `file`, and not to standard output")
 	return cmd
 }

@@ -11,22 +11,26 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/assay/internal/atomicfile"
-	"example.com/assay/internal/cost"
-	"example.com/assay/internal/doc"
-	"example.com/assay/internal/fixture"
-	"example.com/assay/internal/progress"
-	"example.com/assay/internal/publish"
+	"example.com/assay/internal/base/disk"
+	"example.com/assay/internal/base/naming"
+	"example.com/assay/internal/base/strict"
+	"example.com/assay/internal/base/wording"
+	"example.com/assay/internal/measure"
+	"example.com/assay/internal/plan"
+	"example.com/assay/internal/replay"
+	"example.com/assay/internal/replay/cost"
 	"example.com/assay/internal/report"
+	"example.com/assay/internal/report/publish"
+	"example.com/assay/internal/report/render"
 	"example.com/assay/internal/runner"
-	"example.com/assay/internal/text"
-	"example.com/assay/internal/view"
+	"example.com/assay/internal/settings"
 )
 
 type runFlags struct {
 	filter
-	update, dryRun, mutate, updateBaseline bool
-	evaluator, budget, name, junit, shard  string
+	settings.Flags
+	update, dryRun bool
+	name, junit    string
 }
 
 func runCommand() *cobra.Command {
@@ -49,15 +53,15 @@ The ASSAY_ variables and PASS_RATE work as under go test.`,
 	flags := cmd.Flags()
 	flags.BoolVar(&f.update, "update", false, "record the model calls that are new or changed")
 	flags.BoolVar(&f.dryRun, "dry-run", false, "list the calls that --update would make, and make none")
-	flags.BoolVar(&f.updateBaseline, "update-baseline", false, "write this run as each suite's baseline")
-	flags.BoolVar(&f.mutate, "mutate", false, "also grade damaged copies of each passing output")
-	flags.StringVar(&f.budget, "budget", "", "stop when live calls use up this `budget`, such as calls=200,tokens=500000,usd=5")
+	flags.BoolVar(&f.UpdateBaseline, "update-baseline", false, "write this run as each suite's baseline")
+	flags.BoolVar(&f.Mutate, "mutate", false, "also grade damaged copies of each passing output")
+	flags.StringVar(&f.Budget, "budget", "", "stop when live calls use up this `budget`, such as calls=200,tokens=500000,usd=5")
 	flags.StringArrayVar(&f.ids, "case", nil, "run only the case with this `id`, in which * matches anything; repeatable")
 	flags.StringArrayVar(&f.tags, "tag", nil, "run only cases with this `tag`; repeatable")
 	flags.StringVar(&f.name, "name", "", "the suite's `name`, and so its folder in golden/; to share a Go test's recordings, that test's")
-	flags.StringVar(&f.shard, "shard", "", "run only share `i/n` of each suite, from 1; see assay merge")
+	flags.StringVar(&f.Shard, "shard", "", "run only share `i/n` of each suite, from 1; see assay merge")
 	flags.StringVar(&f.junit, "junit", "", "also write a JUnit report to this `file`")
-	choiceFlag(cmd, &f.evaluator, "evaluator", "grade every scenario in this `mode`", "rule", "agent", "hybrid")
+	choiceFlag(cmd, &f.Evaluator, "evaluator", "grade every scenario in this `mode`", "rule", "agent", "hybrid")
 	return cmd
 }
 
@@ -69,27 +73,31 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return errors.Join(err, publish.Retire(".assay", nil))
 	}
-	first, err := locate(paths[0])
+	root, _, err := locate(paths[0])
 	if err != nil {
 		return err
 	}
-	file, err := f.begin(first.Root)
+	run := f.settings()
+	file, err := begin(run, root)
 	if err != nil {
 		return err
 	}
 	defer file.Close()
 
-	suites, err := f.load(cmd, paths)
+	suites, err := f.load(run, paths)
 	if err != nil {
 		// Bad input must not leave an earlier run's green reports behind.
-		return errors.Join(err, f.write(file, report.New([]*report.Suite{report.Unloaded(runner.NameOf(paths[0]), err)})))
+		return errors.Join(err, f.write(file, report.New([]*report.Suite{report.Unloaded(settings.NameOf(paths[0]), err)})))
+	}
+	options := runner.Options{Options: measure.Options{Spool: file.Spool, Meter: new(cost.Meter)}, Select: f.selects}
+	if run.Watched && isTerminal(cmd.ErrOrStderr()) {
+		options.Progress = cmd.ErrOrStderr()
 	}
 	var results []*report.Suite
-	for _, s := range suites {
-		result := s.Run(cmd.Context(), file.Spool, func(id string, measure func(string) *report.Case) bool { return measure(id) != nil })
-		if !result.Unselected() {
-			s.Finish(result)
-			results = append(results, result)
+	for i, s := range suites {
+		options.Command = f.command(paths[i])
+		if result := runner.Run(cmd.Context(), s, options); !result.Unselected() {
+			results = append(results, measure.Finish(s, result))
 		}
 	}
 	r := report.New(results)
@@ -99,24 +107,33 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 	return conclude(cmd, r, file.Path)
 }
 
-// begin starts the reports in ASSAY_OUT, or else in root's .assay.
-func (f *runFlags) begin(root string) (*publish.Folder, error) {
-	shard, _ := runner.Shard(f.shard) // each suite reports a mistake in it
-	if out := os.Getenv("ASSAY_OUT"); out != "" {
-		return publish.Begin(filepath.Join(out, text.Portable(filepath.Base(root))), shard)
+func (f *runFlags) settings() settings.Run {
+	flags := f.Flags
+	flags.Filter = [2]string{strings.Join(f.ids, "\n"), strings.Join(f.tags, "\n")}
+	if f.dryRun {
+		flags.Mode = replay.DryRun
+	} else if f.update {
+		flags.Mode = replay.Update
 	}
+	return settings.ForRun(flags)
+}
+
+// begin starts the reports in ASSAY_OUT, or else in root's .assay.
+func begin(run settings.Run, root string) (*publish.Folder, error) {
 	dir := filepath.Join(root, ".assay")
-	if err := publish.MakeDir(dir); err != nil {
+	if run.Out != "" {
+		dir = filepath.Join(run.Out, naming.Portable(filepath.Base(root)))
+	} else if err := publish.MakeDir(dir); err != nil {
 		return nil, fmt.Errorf("%w; set ASSAY_OUT to a folder for the report", err)
 	}
-	return publish.Begin(dir, shard)
+	return publish.Begin(dir, run.Shard, run.Formats)
 }
 
 // conclude prints the summary of a report that is stored at path, and returns its verdict.
 func conclude(cmd *cobra.Command, r *report.Report, path string) error {
 	out := cmd.OutOrStdout()
 	publish.GitHub(out, r)
-	if err := view.Text(out, r, colourful(out)); err != nil {
+	if err := render.Text(out, r, colourful(out)); err != nil {
 		return err
 	}
 	fmt.Fprintf(out, "\nassay: report in %s\n", display(path))
@@ -127,33 +144,21 @@ func conclude(cmd *cobra.Command, r *report.Report, path string) error {
 }
 
 // load loads every suite before any runs, so that a mistake costs no call.
-func (f *runFlags) load(cmd *cobra.Command, paths []string) (suites []*runner.Suite, _ error) {
+func (f *runFlags) load(run settings.Run, paths []string) (suites []*plan.Suite, _ error) {
 	if f.name != "" && len(paths) > 1 {
 		return nil, errors.New("--name names one suite; give one path")
 	}
 	var errs []error
-	meter := new(cost.Meter)
 	for _, path := range paths {
-		cfg, err := locate(path)
+		root, code, err := locate(path)
 		if err != nil {
 			return nil, err
 		}
-		cfg.Name, cfg.Evaluator, cfg.Budget, cfg.Meter = f.name, f.evaluator, f.budget, meter
-		cfg.Select, cfg.Command = f.selects, f.command(path)
-		cfg.Mutate, cfg.UpdateBaseline = f.mutate, f.updateBaseline
-		cfg.Shard, cfg.Filter = f.shard, [2]string{strings.Join(f.ids, "\n"), strings.Join(f.tags, "\n")}
-		if f.dryRun {
-			cfg.Mode = fixture.DryRun
-		} else if f.update {
-			cfg.Mode = fixture.Update
-		}
-		if isTerminal(cmd.ErrOrStderr()) && progress.Wanted() {
-			cfg.Progress = cmd.ErrOrStderr()
-		}
-		s, err := runner.Load(cfg)
+		code.Name = f.name
+		s, err := plan.Load(run, root, code, plan.Options{})
 		suites, errs = append(suites, s), append(errs, err)
 	}
-	if err := doc.Join(errs); err != nil {
+	if err := strict.Join(errs); err != nil {
 		return nil, err
 	}
 	return suites, cmp.Or(distinctNames(paths, suites), f.check(suites))
@@ -162,23 +167,23 @@ func (f *runFlags) load(cmd *cobra.Command, paths []string) (suites []*runner.Su
 func (f *runFlags) write(file *publish.Folder, r *report.Report) error {
 	if f.junit != "" {
 		// First, so that if it fails evaluation.json does not say that the run passed.
-		if err := atomicfile.Write(f.junit, func(w io.Writer) error { return view.JUnit(w, r) }); err != nil {
+		if err := disk.Write(f.junit, func(w io.Writer) error { return render.JUnit(w, r) }); err != nil {
 			return err
 		}
 	}
 	return file.Write(r)
 }
 
-// command returns the runner's Command for the suite at path.
+// command returns a function that spells the command which reruns the suite at path.
 func (f *runFlags) command(path string) func(id string, update bool) string {
 	return func(id string, update bool) string {
-		words := []string{"assay run", text.Shell(path)}
-		for _, flag := range [][2]string{{"name", f.name}, {"evaluator", f.evaluator}, {"case", id}} {
+		words := []string{"assay run", wording.Shell(path)}
+		for _, flag := range [][2]string{{"name", f.name}, {"evaluator", f.Evaluator}, {"case", id}} {
 			if flag[1] != "" {
-				words = append(words, "--"+flag[0], text.Shell(flag[1]))
+				words = append(words, "--"+flag[0], wording.Shell(flag[1]))
 			}
 		}
-		if f.mutate {
+		if f.Mutate {
 			words = append(words, "--mutate")
 		}
 		if update {

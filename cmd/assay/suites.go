@@ -9,9 +9,10 @@ import (
 	"strings"
 
 	"example.com/assay/evaltest/xlsx"
-	"example.com/assay/internal/folder"
-	"example.com/assay/internal/runner"
-	"example.com/assay/internal/text"
+	"example.com/assay/internal/base/disk"
+	"example.com/assay/internal/base/naming"
+	"example.com/assay/internal/plan"
+	"example.com/assay/internal/settings"
 )
 
 // datasetPaths returns the paths that a command was given, or else the usual folder.
@@ -25,19 +26,18 @@ func datasetPaths(args []string) ([]string, error) {
 	return []string{"datasets"}, nil
 }
 
-// locate returns the configuration that names the dataset at path and its root.
-func locate(path string) (runner.Config, error) {
+// locate returns the root of the suite at path, and the settings that name its dataset.
+func locate(path string) (root string, code settings.Code, err error) {
 	dataset, err := filepath.Abs(path)
 	if err != nil {
-		return runner.Config{}, err
+		return "", code, err
 	}
 	cwd, err := os.Getwd()
-	cfg := runner.Config{Root: findRoot(dataset, cwd), Dataset: dataset}
-	cfg.Workbook = xlsx.Read
-	if rel, relErr := filepath.Rel(cfg.Root, dataset); relErr == nil && rel != "." {
-		cfg.Dataset = rel
+	root, code = findRoot(dataset, cwd), settings.Code{Dataset: dataset, Workbook: xlsx.Read}
+	if rel, relErr := filepath.Rel(root, dataset); relErr == nil && rel != "." {
+		code.Dataset = rel
 	}
-	return cfg, err
+	return root, code, err
 }
 
 // findRoot returns the folder that stands for a Go package: the nearest at or
@@ -78,16 +78,16 @@ func has(dir string, names ...string) bool {
 // display returns path from the working folder, if it is below it.
 func display(path string) string {
 	cwd, _ := os.Getwd()
-	return folder.From(cwd, path)
+	return disk.PathFrom(cwd, path)
 }
 
 // distinctNames reports two suites that would share recordings.
-func distinctNames(paths []string, suites []*runner.Suite) error {
+func distinctNames(paths []string, suites []*plan.Suite) error {
 	first := map[string]string{}
 	for i, s := range suites {
-		key := text.Fold(text.Portable(s.Name()))
+		key := naming.Fold(naming.Portable(s.Name))
 		if other, taken := first[key]; taken {
-			return fmt.Errorf("%s and %s are both suites named %q; give one another name in its header", other, paths[i], s.Name())
+			return fmt.Errorf("%s and %s are both suites named %q; give one another name in its header", other, paths[i], s.Name)
 		}
 		first[key] = paths[i]
 	}

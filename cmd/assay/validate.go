@@ -10,11 +10,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/assay/internal/dataset"
-	"example.com/assay/internal/doc"
-	"example.com/assay/internal/fixture"
-	"example.com/assay/internal/runner"
-	"example.com/assay/internal/text"
+	"example.com/assay/internal/base/strict"
+	"example.com/assay/internal/base/wording"
+	"example.com/assay/internal/input/dataset"
+	"example.com/assay/internal/plan"
+	"example.com/assay/internal/replay"
+	"example.com/assay/internal/settings"
 )
 
 func validateCommand() *cobra.Command {
@@ -35,7 +36,7 @@ supply: the target, the judge and evaluators for every case.`,
 			for _, path := range paths {
 				errs = append(errs, validate(cmd, path, ownTypes))
 			}
-			return doc.Join(errs)
+			return strict.Join(errs)
 		},
 	}
 	cmd.Flags().StringArrayVar(&ownTypes, "type", nil, "accept this evaluator `type`, which your Go test defines; repeatable")
@@ -43,26 +44,26 @@ supply: the target, the judge and evaluators for every case.`,
 }
 
 func validate(cmd *cobra.Command, path string, ownTypes []string) error {
-	cfg, err := locate(path)
+	root, code, err := locate(path)
 	if err != nil {
 		return err
 	}
-	cfg.Mode, cfg.Partial, cfg.Types = fixture.Replay, usesEvaltest(cfg.Root), map[string]dataset.Type{}
-	cfg.Unaimed = true
+	code.Types = map[string]dataset.Type{}
 	for _, name := range ownTypes {
-		cfg.Types[name] = dataset.Unchecked
+		code.Types[name] = dataset.Unchecked
 	}
-	s, err := runner.Load(cfg)
+	options := plan.Options{CodeToCome: usesEvaltest(root), TargetToCome: true}
+	s, err := plan.Load(settings.ForRun(settings.Flags{Mode: replay.Replay}), root, code, options)
 	if err != nil {
 		return err
 	}
 	caveat := ""
-	if cfg.Partial {
+	if options.CodeToCome {
 		caveat = ", if the Go test supplies the rest"
 	} else if s.NeedsTarget() {
 		caveat = "; a run will need a target"
 	}
-	fmt.Fprintf(cmd.OutOrStdout(), "%s: ok, %s%s\n", text.Line(path), text.Count(len(slices.Collect(s.Cases())), "case"), caveat)
+	fmt.Fprintf(cmd.OutOrStdout(), "%s: ok, %s%s\n", wording.Line(path), wording.Count(len(s.Cases), "case"), caveat)
 	return nil
 }
 

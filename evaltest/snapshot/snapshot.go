@@ -21,8 +21,9 @@ import (
 	"github.com/sebdah/goldie/v2"
 
 	"example.com/assay/evaltest"
-	"example.com/assay/internal/runner"
-	"example.com/assay/internal/text"
+	"example.com/assay/internal/base/naming"
+	"example.com/assay/internal/base/text"
+	"example.com/assay/internal/settings"
 	"example.com/assay/policy"
 )
 
@@ -36,7 +37,7 @@ func Assert(t *testing.T, r evaltest.Result) {
 	if len(r.Cases) == 0 || len(r.Problems) > 0 || slices.ContainsFunc(r.Cases, unmeasured) {
 		return
 	}
-	mode, _ := runner.Mode("")
+	mode := settings.ForRun(settings.Flags{}).Mode
 	flagged := flag.Lookup("update").Value.String() == "true"
 	if r.Shard && (flagged || mode.Records()) {
 		return
@@ -44,7 +45,7 @@ func Assert(t *testing.T, r evaltest.Result) {
 	g := goldie.New(t,
 		goldie.WithNameSuffix(".verdicts.golden"),
 		goldie.WithEqualFn(func(got, want []byte) bool { return text.LF(string(got)) == text.LF(string(want)) }))
-	name := text.Portable(r.Suite)
+	name := naming.Portable(r.Suite)
 
 	rows := map[string]string{}
 	if pinned, err := os.ReadFile(g.GoldenFileName(t, name)); err == nil && (r.Filtered || r.Shard) {
@@ -55,7 +56,7 @@ func Assert(t *testing.T, r evaltest.Result) {
 		}
 	}
 	for _, c := range r.Cases {
-		rows[text.Portable(c.ID)] = c.Outcome.String()
+		rows[naming.Portable(c.ID)] = c.Outcome.String()
 	}
 	var table bytes.Buffer
 	for _, id := range slices.Sorted(maps.Keys(rows)) {

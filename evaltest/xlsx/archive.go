@@ -8,8 +8,8 @@ import (
 	"path"
 	"strings"
 
-	"example.com/assay/internal/table"
-	"example.com/assay/internal/text"
+	"example.com/assay/internal/base/disk"
+	"example.com/assay/internal/input/table"
 )
 
 // The parts that are read may unpack to freeUnpacked bytes, and maxPacking times
@@ -34,7 +34,7 @@ func openArchive(data []byte) (*archive, error) {
 	if err != nil {
 		return nil, err
 	}
-	a, left := &archive{map[string]*zip.File{}}, uint64(text.MaxFile)
+	a, left := &archive{map[string]*zip.File{}}, uint64(disk.MaxFile)
 	for _, f := range r.File {
 		if f.UncompressedSize64 > left {
 			return nil, fmt.Errorf("%w: it unpacks to more than 1 GiB; split it", table.ErrLimit)
@@ -51,11 +51,11 @@ func (a *archive) checkPacking(names []string) error {
 	for _, name := range names {
 		if f := a.parts[partKey(name)]; f != nil {
 			if unpacked += f.UncompressedSize64; !counted[f] {
-				counted[f], packed = true, packed+min(f.CompressedSize64, text.MaxFile)
+				counted[f], packed = true, packed+min(f.CompressedSize64, disk.MaxFile)
 			}
 		}
 	}
-	if unpacked > min(freeUnpacked+maxPacking*packed, text.MaxFile) {
+	if unpacked > min(freeUnpacked+maxPacking*packed, disk.MaxFile) {
 		return fmt.Errorf("%w: it unpacks to more than %d times its size; delete the rows and columns that hold nothing, or save it as CSV UTF-8", table.ErrLimit, maxPacking)
 	}
 	return nil

@@ -5,29 +5,30 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/assay/internal/doc"
-	"example.com/assay/internal/table"
+	"example.com/assay/evaltest/sheet"
+	"example.com/assay/internal/base/strict"
+	"example.com/assay/internal/input/table"
 )
 
-// mergedPerCell is how many cells the merged ranges may fill for each that is written, beyond [doc.FreeRepeats].
+// mergedPerCell is how many cells the merged ranges may fill for each that is written, beyond [strict.FreeRepeats].
 const mergedPerCell = 10
 
 // A merge is a value and the rows below it that it is merged over.
 type merge struct {
-	cell table.Cell
-	rows []table.Row
+	cell sheet.Cell
+	rows []sheet.Row
 }
 
 // fillMerged repeats a value that is merged over several rows in each of them, as
 // its author sees it. Only the first row stores it.
-func (b *book) fillMerged(rows []table.Row, ranges []string) error {
+func (b *book) fillMerged(rows []sheet.Row, ranges []string) error {
 	var merges []merge
 	for _, name := range ranges {
 		m, err := findMerge(rows, name)
 		if err != nil {
 			return err
 		}
-		if b.merged += len(m.rows); b.merged > doc.FreeRepeats+mergedPerCell*b.written {
+		if b.merged += len(m.rows); b.merged > strict.FreeRepeats+mergedPerCell*b.written {
 			return fmt.Errorf("%w: its merged ranges fill more than %d times as many cells as it has; unmerge some", table.ErrLimit, mergedPerCell)
 		}
 		merges = append(merges, m)
@@ -46,7 +47,7 @@ func (b *book) fillMerged(rows []table.Row, ranges []string) error {
 	return nil
 }
 
-func findMerge(rows []table.Row, name string) (m merge, _ error) {
+func findMerge(rows []sheet.Row, name string) (m merge, _ error) {
 	from, to, isRange := strings.Cut(name, ":")
 	if !isRange {
 		return m, nil
@@ -57,7 +58,7 @@ func findMerge(rows []table.Row, name string) (m merge, _ error) {
 		return m, fmt.Errorf("the merged range %q is not one of cells", name)
 	}
 	find := func(line int) (int, bool) {
-		return slices.BinarySearchFunc(rows, line, func(row table.Row, line int) int { return row.Line - line })
+		return slices.BinarySearchFunc(rows, line, func(row sheet.Row, line int) int { return row.Line - line })
 	}
 	if top, found := find(min(first.Line, last.Line)); found {
 		end, _ := find(max(first.Line, last.Line) + 1)

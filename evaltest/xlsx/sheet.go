@@ -9,13 +9,14 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
-	"example.com/assay/internal/table"
-	"example.com/assay/internal/text"
+	"example.com/assay/evaltest/sheet"
+	"example.com/assay/internal/base/wording"
+	"example.com/assay/internal/input/table"
 )
 
-func (b *book) readSheet(sheet *table.Sheet, part string) error {
+func (b *book) readSheet(into *sheet.Sheet, part string) error {
 	var (
-		at     table.Place // of the last cell
+		at     sheet.Place // of the last cell
 		ranges []string
 	)
 	err := b.scan(part, func(s *scanner, e xml.StartElement) (err error) {
@@ -26,7 +27,7 @@ func (b *book) readSheet(sheet *table.Sheet, part string) error {
 			}
 		case "c":
 			if at, err = nextCell(at, attribute(e, "r")); err == nil {
-				err = b.readCell(s, e, sheet, at)
+				err = b.readCell(s, e, into, at)
 			}
 		case "mergeCell":
 			ranges = append(ranges, attribute(e, "ref"))
@@ -36,21 +37,21 @@ func (b *book) readSheet(sheet *table.Sheet, part string) error {
 	if err != nil {
 		return err
 	}
-	return b.fillMerged(sheet.Rows, ranges)
+	return b.fillMerged(into.Rows, ranges)
 }
 
 // nextRow returns the place before the first cell of a row, whose number can be left out.
-func nextRow(last table.Place, number string) (table.Place, error) {
+func nextRow(last sheet.Place, number string) (sheet.Place, error) {
 	line, err := strconv.Atoi(cmp.Or(number, strconv.Itoa(last.Line+1)))
 	if err != nil || line <= last.Line || line > excelize.TotalRows {
 		return last, fmt.Errorf("the row after %d is out of place", last.Line)
 	}
-	return table.Place{Line: line, Column: -1}, nil
+	return sheet.Place{Line: line, Column: -1}, nil
 }
 
 // nextCell returns the place of a cell, whose name can be left out.
-func nextCell(last table.Place, name string) (at table.Place, err error) {
-	at = table.Place{Line: last.Line, Column: last.Column + 1}
+func nextCell(last sheet.Place, name string) (at sheet.Place, err error) {
+	at = sheet.Place{Line: last.Line, Column: last.Column + 1}
 	if name != "" {
 		at, err = place(name)
 	}
@@ -60,9 +61,9 @@ func nextCell(last table.Place, name string) (at table.Place, err error) {
 	return at, nil
 }
 
-func place(name string) (table.Place, error) {
+func place(name string) (sheet.Place, error) {
 	column, line, err := excelize.CellNameToCoordinates(name)
-	return table.Place{Line: line, Column: column - 1}, err
+	return sheet.Place{Line: line, Column: column - 1}, err
 }
 
 // A storedCell is a cell as the file has it.
@@ -71,7 +72,7 @@ type storedCell struct {
 	formula, hasValue  bool
 }
 
-func (b *book) readCell(s *scanner, e xml.StartElement, sheet *table.Sheet, at table.Place) error {
+func (b *book) readCell(s *scanner, e xml.StartElement, into *sheet.Sheet, at sheet.Place) error {
 	c := storedCell{kind: attribute(e, "t"), style: attribute(e, "s")}
 	err := s.children(func(name string) (err error) {
 		switch name {
@@ -90,18 +91,18 @@ func (b *book) readCell(s *scanner, e xml.StartElement, sheet *table.Sheet, at t
 		return err
 	}
 	if b.isUnsaved(c) {
-		sheet.Unsaved = append(sheet.Unsaved, at)
+		into.Unsaved = append(into.Unsaved, at)
 		return nil
 	}
 	cell, err := b.show(c)
 	if err != nil {
-		return fmt.Errorf("the cell %s%d: %w", text.Column(at.Column+1), at.Line, err)
+		return fmt.Errorf("the cell %s%d: %w", wording.Column(at.Column+1), at.Line, err)
 	}
 	if cell.Column = at.Column; cell.Text != "" {
-		if len(sheet.Rows) == 0 || sheet.Rows[len(sheet.Rows)-1].Line != at.Line {
-			sheet.Rows = append(sheet.Rows, table.Row{Line: at.Line})
+		if len(into.Rows) == 0 || into.Rows[len(into.Rows)-1].Line != at.Line {
+			into.Rows = append(into.Rows, sheet.Row{Line: at.Line})
 		}
-		row := &sheet.Rows[len(sheet.Rows)-1]
+		row := &into.Rows[len(into.Rows)-1]
 		row.Cells, b.written = append(row.Cells, cell), b.written+1
 	}
 	return nil
@@ -115,14 +116,14 @@ func (b *book) isUnsaved(c storedCell) bool {
 }
 
 // show returns a cell as its author sees it.
-func (b *book) show(c storedCell) (cell table.Cell, err error) {
+func (b *book) show(c storedCell) (cell sheet.Cell, err error) {
 	value := tidy(c.value)
 	switch {
 	case value == "":
 	case c.kind == "s":
 		i, err := strconv.Atoi(value)
 		if err != nil || i < 0 || i >= len(b.strings) {
-			return cell, fmt.Errorf("its text, number %s, is missing", text.Quote(value))
+			return cell, fmt.Errorf("its text, number %s, is missing", wording.Quote(value))
 		}
 		shared := &b.strings[i]
 		cell.Repeated, shared.used = shared.used, true

@@ -11,15 +11,15 @@ import (
 	"fmt"
 	"strings"
 
-	"example.com/assay/internal/table"
-	"example.com/assay/internal/text"
+	"example.com/assay/evaltest/sheet"
+	"example.com/assay/internal/base/text"
 )
 
 // The cells are read here and only formatted by the library. Its own reader makes
 // room for every empty cell, and takes a damaged sheet for a short one.
 
 // Read is the value for a Suite's Workbook.
-func Read(data []byte) ([]table.Sheet, error) {
+func Read(data []byte) ([]sheet.Sheet, error) {
 	a, err := openArchive(data)
 	if err != nil {
 		return nil, err
@@ -48,7 +48,7 @@ func Read(data []byte) ([]table.Sheet, error) {
 // A book is a workbook that is being read.
 type book struct {
 	*archive
-	sheets                  []table.Sheet
+	sheets                  []sheet.Sheet
 	sheetParts              []string
 	stringsPart, stylesPart string // "" if it has none
 	date1904                bool
@@ -85,7 +85,7 @@ func (b *book) readIndex() error {
 		case "calcPr":
 			b.uncalculated = isTrue(attribute(e, "fullCalcOnLoad"))
 		case "sheet":
-			b.sheets = append(b.sheets, table.Sheet{Name: attribute(e, "name"), Hidden: cmp.Or(attribute(e, "state"), "visible") != "visible"})
+			b.sheets = append(b.sheets, sheet.Sheet{Name: attribute(e, "name"), Hidden: cmp.Or(attribute(e, "state"), "visible") != "visible"})
 			b.sheetParts = append(b.sheetParts, parts.byID[attribute(e, "id")])
 		}
 		return nil

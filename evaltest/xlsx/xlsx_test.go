@@ -10,16 +10,17 @@ import (
 	"github.com/xuri/excelize/v2"
 	"pgregory.net/rapid"
 
-	"example.com/assay/internal/table"
+	"example.com/assay/evaltest/sheet"
+	"example.com/assay/internal/base/disk"
+	"example.com/assay/internal/base/wording"
 	"example.com/assay/internal/testkit"
-	"example.com/assay/internal/text"
 )
 
-func texts(sheet table.Sheet) map[string]string {
+func texts(into sheet.Sheet) map[string]string {
 	found := map[string]string{}
-	for _, row := range sheet.Rows {
+	for _, row := range into.Rows {
 		for _, cell := range row.Cells {
-			found[fmt.Sprint(text.Column(cell.Column+1), row.Line)] = cell.Text
+			found[fmt.Sprint(wording.Column(cell.Column+1), row.Line)] = cell.Text
 		}
 	}
 	return found
@@ -65,7 +66,7 @@ func TestZeroInPlaceOfAFormulasValue(t *testing.T) {
 func TestDeclaredSizePastTheLimit(t *testing.T) {
 	var b bytes.Buffer
 	w := zip.NewWriter(&b)
-	_, err := w.CreateRaw(&zip.FileHeader{Name: "xl/media/a.png", UncompressedSize64: text.MaxFile + 1})
+	_, err := w.CreateRaw(&zip.FileHeader{Name: "xl/media/a.png", UncompressedSize64: disk.MaxFile + 1})
 	testkit.Must(t, err)
 	testkit.Must(t, w.Close())
 	_, err = Read(b.Bytes())

@@ -11,6 +11,7 @@ import (
 
 	"example.com/assay/check"
 	"example.com/assay/eval"
+	"example.com/assay/internal/grade"
 	"example.com/assay/judge"
 	"example.com/assay/judgefake"
 )
@@ -57,7 +58,7 @@ func (in input) evaluators() []timed {
 		loose[i] = eval.ToolCall{Name: "get", Args: json.RawMessage(`{"kind":"order"}`)}
 	}
 	agent := eval.Evaluator{Run: func(ctx context.Context, c eval.Case, out eval.Output) (eval.Score, error) {
-		_, err := judge.GradeAgent(ctx, c, out)
+		_, err := grade.AskAgentJudge(ctx, c, out)
 		return eval.Passed("graded"), err
 	}}
 	return []timed{

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"path/filepath"
 
-	"example.com/assay/internal/view"
+	"example.com/assay/internal/report/render"
 )
 
 // reports times each format, and the merge of four shards.
@@ -27,7 +27,7 @@ func (b *bench) reports() {
 		row(label, costs[0], costs[1], costs[2], costs[2].times(costs[1]))
 	}
 	measure("assay merge", merge...)
-	for _, f := range view.Formats() {
+	for _, f := range render.Formats() {
 		measure("assay report, "+f.Name, b.command(), "report", "merged.json", "-o", "report"+f.Ext)
 	}
 }

@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 	"time"
 
+	"example.com/assay/internal/base/spool"
 	"example.com/assay/internal/report"
-	"example.com/assay/internal/spool"
 )
 
 // gated returns the job that runs n cases with two trials each, a segment and
@@ -50,6 +50,6 @@ func (b *bench) statistics() {
 	defer details.Close()
 	suite := must(report.Read(path, details)).Suites[0]
 	start := time.Now()
-	suite.Decide()
+	report.Decide(*suite)
 	row("all figures and rules, in process", fmt.Sprintf("%.3f s", time.Since(start).Seconds()))
 }

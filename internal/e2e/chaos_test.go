@@ -18,10 +18,13 @@ import (
 	"time"
 
 	"example.com/assay/eval"
-	"example.com/assay/internal/fixture"
+	"example.com/assay/internal/base/spool"
+	"example.com/assay/internal/measure"
+	"example.com/assay/internal/plan"
+	"example.com/assay/internal/replay"
 	"example.com/assay/internal/report"
 	"example.com/assay/internal/runner"
-	"example.com/assay/internal/spool"
+	"example.com/assay/internal/settings"
 	"example.com/assay/internal/testkit"
 	"example.com/assay/llm"
 )
@@ -206,12 +209,12 @@ func TestFaultsLeakNoGoroutine(t *testing.T) {
 	testkit.Must(t, err)
 	defer details.Close()
 	before := runtime.NumGoroutine()
-	s, err := runner.Load(runner.Config{
-		Root: dir, Dataset: filepath.Join("cases", "c.jsonl"), Mode: fixture.Update, Judge: llm.Config{Model: "openai:mock", BaseURL: url},
-		Trials: eval.Trials{Count: 2}, Command: func(string, bool) string { return "" },
-	})
+	p, err := plan.Load(settings.Run{Mode: replay.Update}, dir, settings.Code{
+		Dataset: filepath.Join("cases", "c.jsonl"), Judge: llm.Config{Model: "openai:mock", BaseURL: url}, Trials: eval.Trials{Count: 2},
+	}, plan.Options{})
 	testkit.Must(t, err)
-	if result := s.Run(t.Context(), details, func(id string, measure func(string) *report.Case) bool { return measure(id) != nil }); result.Verdict != report.Fail {
+	options := measure.Options{Spool: details, Command: func(string, bool) string { return "" }}
+	if result := runner.Run(t.Context(), p, runner.Options{Options: options}); result.Verdict != report.Fail {
 		t.Errorf("got %s", result.Verdict)
 	}
 	for deadline := time.Now().Add(time.Minute); runtime.NumGoroutine() > before; time.Sleep(10 * time.Millisecond) {

@@ -6,19 +6,23 @@ import (
 	"testing"
 )
 
-// layers orders the packages. One imports only those in the lines above it, so
-// that data flows one way: case files, the runner, the policy, reports.
+// layers orders the packages. One imports only those in the lines above it, so that
+// data flows one way. The names of those under internal/ are given without that folder.
 const layers = `
-	internal/transcript
-	eval internal/text internal/phrase internal/stats internal/atomicfile internal/folder
-	internal/spool internal/endpoint internal/said internal/grade internal/secret internal/doc internal/command internal/progress internal/mutate
-	internal/jsonval
-	llm policy internal/diff internal/table
-	check judge judgefake internal/cost internal/live evaltest/xlsx
-	internal/fixture internal/report internal/importer
-	internal/target internal/view
-	internal/dataset internal/publish
-	internal/runner
+	base/wording input/transcript grade/phrase report/stats evaltest/sheet
+	eval base/text base/naming base/disk base/endpoint
+	base/spool base/strict base/process replay/mask grade/evalkit grade/mutate
+	base/jsonval
+	llm policy input/table grade/prompt
+	check judge judgefake replay/cost evaltest/xlsx
+	input/dataset input/importer replay/throttle report
+	replay report/render
+	settings drive/apps report/publish
+	drive
+	grade
+	plan
+	measure
+	runner
 	evaltest
 	evaltest/snapshot cmd/assay`
 
@@ -32,22 +36,22 @@ func TestImportDirections(t *testing.T) {
 	}
 	// What a package may not reach at all, even through another.
 	barred := map[string][]string{
-		"check":           {"judge", "llm"},
-		"judge":           {"check", "policy", "internal/fixture"},
-		"judgefake":       {"judge", "policy"},
-		"policy":          {"llm", "testing", "net"},
-		"internal/report": {"internal/fixture", "internal/dataset"},
-		"internal/runner": {"testing", "internal/view"},
-		"evaltest":        {"internal/importer", "evaltest/xlsx", "html/template", "github.com/spf13/cobra", "github.com/sebdah/goldie/v2"},
-		"cmd/assay":       {"testing"},
+		"check":     {"judge", "llm"},
+		"judge":     {"check", "policy", "replay"},
+		"judgefake": {"judge", "policy"},
+		"policy":    {"llm", "testing", "net"},
+		"report":    {"replay", "input/dataset"},
+		"runner":    {"testing", "report/render"},
+		"evaltest":  {"input/importer", "evaltest/xlsx", "html/template", "github.com/spf13/cobra", "github.com/sebdah/goldie/v2"},
+		"cmd/assay": {"testing"},
 	}
 	list := (&project{t: t, dir: repoRoot(t)}).exec("go", "list", "-f", `{{.ImportPath}}|{{join .Imports " "}}|{{join .Deps " "}}`, "./...").exits(0).out
-	for line := range strings.Lines(strings.ReplaceAll(list, "example.com/assay/", "")) {
+	for line := range strings.Lines(strings.NewReplacer("example.com/assay/internal/", "", "example.com/assay/", "").Replace(list)) {
 		parts := strings.Split(line, "|")
 		name := parts[0]
 		own, placed := layer[name]
 		if !placed {
-			if !slices.Contains([]string{"example.com/assay", "internal/e2e", "internal/bench", "internal/testkit"}, name) && !strings.HasPrefix(name, "examples/") {
+			if !slices.Contains([]string{"example.com/assay", "e2e", "bench", "testkit"}, name) && !strings.HasPrefix(name, "examples/") {
 				t.Errorf("%s is in no layer", name)
 			}
 			continue

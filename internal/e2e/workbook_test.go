@@ -10,10 +10,10 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"example.com/assay/evaltest/sheet"
 	"example.com/assay/evaltest/xlsx"
-	"example.com/assay/internal/table"
+	"example.com/assay/internal/base/wording"
 	"example.com/assay/internal/testkit"
-	"example.com/assay/internal/text"
 )
 
 // rawWorkbook returns an xlsx file of one sheet, from the XML within the sheet and
@@ -54,11 +54,11 @@ func TestCellsAsOtherProgramsWriteThem(t *testing.T) {
 	got := map[string]string{}
 	for _, row := range sheets[0].Rows {
 		for _, cell := range row.Cells {
-			got[fmt.Sprint(text.Column(cell.Column+1), row.Line)] = cell.Text
+			got[fmt.Sprint(wording.Column(cell.Column+1), row.Line)] = cell.Text
 		}
 	}
 	want := map[string]string{"A1": "東京", "B1": "a\nb", "XFD1": "東京", "A3": "saved", "XFD3": "東京", "B1048576": "#N/A", "XFD1048576": "東京"}
-	if diff := cmp.Diff(want, got) + cmp.Diff([]table.Place{{Line: 3, Column: 2}, {Line: 3, Column: 3}}, sheets[0].Unsaved); diff != "" {
+	if diff := cmp.Diff(want, got) + cmp.Diff([]sheet.Place{{Line: 3, Column: 2}, {Line: 3, Column: 3}}, sheets[0].Unsaved); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
 }

@@ -1,35 +1,100 @@
-// Package grade runs several evaluators on one output.
 package grade
 
 import (
 	"context"
-	"sync"
+	"slices"
 
 	"example.com/assay/eval"
+	"example.com/assay/internal/drive"
+	"example.com/assay/internal/grade/evalkit"
+	"example.com/assay/internal/replay"
+	"example.com/assay/internal/report"
+	"example.com/assay/policy"
 )
 
-// Into sets scores[i] for each evaluator i that pick selects. Those that call a
-// model run at the same time; whatever is behind the model bounds the calls.
-func Into(ctx context.Context, scores []eval.Score, evaluators []eval.Evaluator, pick func(i int) bool, c eval.Case, out eval.Output) {
-	var wg sync.WaitGroup
-	defer wg.Wait()
-	last := len(evaluators) - 1
-	for last >= 0 && !pick(last) {
-		last--
-	}
-	for i, e := range evaluators[:last+1] {
-		switch {
-		case !pick(i):
-		case e.Needs == 0 || i == last: // the last needs no goroutine: this one would only wait
-			scores[i] = One(ctx, e, c, out)
-		default:
-			scores[i] = eval.Score{Name: e.String(), Type: e.Type, Severity: e.Severity, Reasoning: "it exited its goroutine"}
-			start(ctx, &wg, &scores[i], e, c, out)
-		}
-	}
+// Findings are what the built-in judges find beside their scores.
+type Findings struct {
+	// Ratings holds the rating of each dimension, if they were rated.
+	Ratings map[string]float64
+	// Agent is the agent judge's grade, if it gave one. Its score is then the last.
+	Agent *report.AgentGrade
 }
 
-// start is apart from [Into] so that its arguments go to the heap only when it is called.
-func start(ctx context.Context, wg *sync.WaitGroup, score *eval.Score, e eval.Evaluator, c eval.Case, out eval.Output) {
-	wg.Go(func() { *score = e.Evaluate(ctx, c, out) })
+// A Result is what came of grading one output.
+type Result struct {
+	Outcome policy.Outcome
+	Scores  []eval.Score
+	Findings
+
+	rules []rule // of the scores
+}
+
+// Grade runs the deterministic checks, and then the judges that are still worth
+// paying for. Their calls go to tape.
+func (p Plan) Grade(ctx context.Context, c *eval.Case, driven *drive.Result, tape *replay.Tape) *Result {
+	r := &Result{rules: p.rules}
+	if len(driven.Output.Citations) > 0 && !p.judgesOnly {
+		r.rules = slices.Concat([]rule{{Evaluator: knownCitations}}, p.rules)
+	}
+	ctx = p.context(ctx, tape)
+	if tape.Sight() != replay.Clear {
+		ctx = evalkit.WithReferee(ctx, referee{tape}.evaluate)
+	}
+	tasks := make([]evalkit.Task, len(r.rules))
+	r.Scores = make([]eval.Score, len(r.rules))
+	for i := range r.rules {
+		e := r.rules[i].evaluator(&r.Findings)
+		tasks[i] = evalkit.Task{Evaluator: p.putToVote(e, tape), Case: c, Output: &driven.Output}
+		if step := r.rules[i].step; step > 0 {
+			tasks[i].Case, tasks[i].Output = &driven.Steps[step-1].Case, &driven.Steps[step-1].Output
+		}
+		r.Scores[i] = eval.Score{
+			Name: e.String(), Type: e.Type, Verdict: eval.Skipped, Severity: e.Severity, Judged: true,
+			Reasoning: "not called, because a check had already failed the case",
+		}
+	}
+
+	evalkit.Run(ctx, tasks, r.Scores, func(i int) bool { return r.rules[i].Needs == 0 })
+	sofar := p.worst(c, r.Scores)
+	evalkit.Run(ctx, tasks, r.Scores, func(i int) bool {
+		// A failure that is tolerated must not hide one that would fail the run.
+		rule := &r.rules[i]
+		couldBlock := rule.Severity == eval.Critical || rule.Severity == "" && rule.Children != nil
+		return rule.Needs != 0 && !rule.last && (sofar == policy.Pass || sofar == policy.Miss && couldBlock)
+	})
+	evalkit.Run(ctx, tasks, r.Scores, func(i int) bool { return r.rules[i].last && p.worst(c, r.Scores) == policy.Pass })
+	r.Outcome = p.policy.Classify(*c, r.Scores)
+	return r
+}
+
+// evaluator returns r as one whose findings go to f.
+func (r *rule) evaluator(f *Findings) eval.Evaluator {
+	e := r.Evaluator
+	if find := r.find; find != nil {
+		e.Run = func(ctx context.Context, c eval.Case, out eval.Output) (eval.Score, error) {
+			return find(ctx, c, out, f)
+		}
+	}
+	return e
+}
+
+// worst returns the worst outcome among the gating scores that are in, or Pass.
+func (p Plan) worst(c *eval.Case, scores []eval.Score) policy.Outcome {
+	outcome := policy.Pass
+	for i := range scores {
+		if scores[i].Verdict != eval.Skipped && scores[i].Severity != eval.Report {
+			outcome = min(outcome, p.policy.Classify(*c, scores[i:i+1]))
+		}
+	}
+	return outcome
+}
+
+// Complete reports whether every evaluator ran to a verdict, and so asked for
+// every recording that it needs.
+func (r *Result) Complete() bool { return allMeasured(r.Scores) }
+
+func allMeasured(scores []eval.Score) bool {
+	return !slices.ContainsFunc(scores, func(s eval.Score) bool {
+		return s.Verdict == eval.Invalid || s.Verdict == eval.Skipped || !allMeasured(s.Children)
+	})
 }

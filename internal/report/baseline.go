@@ -14,9 +14,10 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"example.com/assay/internal/atomicfile"
-	"example.com/assay/internal/doc"
-	"example.com/assay/internal/text"
+	"example.com/assay/internal/base/disk"
+	"example.com/assay/internal/base/naming"
+	"example.com/assay/internal/base/strict"
+	"example.com/assay/internal/base/wording"
 	"example.com/assay/policy"
 )
 
@@ -34,17 +35,17 @@ type Entry struct {
 
 // BaselinePath returns that of a suite's baseline, from the package's folder.
 func BaselinePath(suite string) string {
-	return path.Join("baselines", text.Portable(suite)+".baseline.json")
+	return path.Join("baselines", naming.Portable(suite)+".baseline.json")
 }
 
 // ReadBaseline returns a suite's baseline, or nil if it has none.
 func ReadBaseline(root, suite string) (Baseline, error) {
-	pos := doc.Pos{File: BaselinePath(suite)}
-	data, err := text.ReadFile(filepath.Join(root, pos.File))
+	pos := strict.Pos{File: BaselinePath(suite)}
+	data, err := disk.ReadFile(filepath.Join(root, pos.File))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	} else if err != nil {
-		return nil, doc.FileError(pos.File, err)
+		return nil, strict.FileError(pos.File, err)
 	}
 	var file struct {
 		Version int      `json:"version"`
@@ -55,13 +56,13 @@ func ReadBaseline(root, suite string) (Baseline, error) {
 	case file.Version > baselineVersion:
 		return nil, pos.TooNew(file.Version, baselineVersion)
 	case err != nil:
-		return nil, fmt.Errorf("%w; %s", doc.JSONError(pos, data, 0, err), remedy)
+		return nil, fmt.Errorf("%w; %s", strict.JSONError(pos, data, 0, err), remedy)
 	case file.Version < 1 || len(file.Cases) == 0:
 		return nil, pos.Errorf("it is not a baseline; %s", remedy)
 	}
 	for id, entry := range file.Cases {
 		if entry == nil || entry.Outcome == policy.Invalid {
-			return nil, pos.Errorf("the case %s has no outcome; %s", text.Quote(id), remedy)
+			return nil, pos.Errorf("the case %s has no outcome; %s", wording.Quote(id), remedy)
 		}
 	}
 	return file.Cases, nil
@@ -89,7 +90,7 @@ func (s *Suite) CanBeBaseline() error {
 	case s.Filtered:
 		return errors.New("the run was filtered; run the whole suite")
 	case s.Unmeasured() > 0:
-		return fmt.Errorf("%s went unmeasured; mend that first", text.Count(s.Unmeasured(), "case"))
+		return fmt.Errorf("%s went unmeasured; mend that first", wording.Count(s.Unmeasured(), "case"))
 	case s.Total == 0:
 		return ErrNoCases
 	}
@@ -102,7 +103,7 @@ func (s *Suite) WriteBaseline(root string) error {
 		return err
 	}
 	b := s.baseline()
-	return atomicfile.Write(filepath.Join(root, BaselinePath(s.Name)), func(out io.Writer) error {
+	return disk.Write(filepath.Join(root, BaselinePath(s.Name)), func(out io.Writer) error {
 		w := bufio.NewWriter(out)
 		fmt.Fprintf(w, "{\n  \"version\": %d,\n  \"cases\": {", baselineVersion)
 		separator := ""

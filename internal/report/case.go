@@ -1,11 +1,14 @@
 package report
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
 	"example.com/assay/eval"
-	"example.com/assay/internal/cost"
-	"example.com/assay/internal/spool"
+	"example.com/assay/internal/base/spool"
+	"example.com/assay/internal/base/wording"
+	"example.com/assay/internal/replay/cost"
 	"example.com/assay/policy"
 )
 
@@ -52,7 +55,7 @@ type Summary struct {
 	CostUSD   *float64 `json:"cost_usd,omitzero"`
 
 	// Agent is the model's grade of a scenario, if it gave one.
-	Agent *eval.AgentGrade `json:"agent_evaluation,omitzero"`
+	Agent *AgentGrade `json:"agent_evaluation,omitzero"`
 	// Trials holds the outcome of each, if there were several.
 	Trials []policy.Outcome `json:"trials,omitzero"`
 	// Before is how it ended in the baseline, if it is there.
@@ -156,4 +159,29 @@ func (c *Case) result() policy.Result {
 		}
 	}
 	return r
+}
+
+// An AgentGrade is a model's finding on an agent's whole run.
+type AgentGrade struct {
+	// Verdict is "pass", "partial" or "fail".
+	Verdict   string `json:"verdict"`
+	Rationale string `json:"rationale"`
+	// Confidence runs from 0 to 1.
+	Confidence float64 `json:"confidence"`
+	// EvidenceRefs points at messages: "m12" is the twelfth of the whole transcript.
+	EvidenceRefs []string `json:"evidence_refs"`
+	// LeftOut counts the messages at the start that the model was not shown.
+	LeftOut int `json:"messages_left_out,omitzero"`
+}
+
+// String gives the verdict and what it rests on.
+func (g *AgentGrade) String() string {
+	s := fmt.Sprintf("%s, with confidence %s: %s", g.Verdict, wording.Number(g.Confidence), g.Rationale)
+	if len(g.EvidenceRefs) > 0 {
+		s += " [" + strings.Join(g.EvidenceRefs, ", ") + "]"
+	}
+	if g.LeftOut > 0 {
+		s += fmt.Sprintf(" (the first %s left out)", wording.Count(g.LeftOut, "message"))
+	}
+	return s
 }

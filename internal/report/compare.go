@@ -4,7 +4,7 @@ import (
 	"maps"
 	"slices"
 
-	"example.com/assay/internal/cost"
+	"example.com/assay/internal/replay/cost"
 	"example.com/assay/policy"
 )
 
@@ -23,7 +23,7 @@ type Shift struct {
 	After  float64 `json:"after"`
 }
 
-// Start begins a comparison with a suite that now has the given ids. [Suite.Decide] completes it.
+// Start begins a comparison with a suite that now has the given ids. [Decide] completes it.
 func (b Baseline) Start(ids []string) *Comparison {
 	removed := maps.Clone(b)
 	for _, id := range ids {
@@ -86,8 +86,7 @@ func Compare(a, b *Suite) Contrast {
 		now.Cases, ids = append(now.Cases, &paired), append(ids, c.ID)
 	}
 	now.Baseline = baseline.Start(ids)
-	now.Decide()
-	return Contrast{a.side(), b.side(), now.Baseline}
+	return Contrast{a.side(), b.side(), Decide(*now).Baseline}
 }
 
 func (s *Suite) side() Side {

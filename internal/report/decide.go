@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/assay/internal/cost"
+	"example.com/assay/internal/replay/cost"
 	"example.com/assay/policy"
 )
 
@@ -21,8 +21,9 @@ func (s *Suite) Results() policy.Results {
 	return r
 }
 
-// Decide applies the suite's policy and works out its figures.
-func (s *Suite) Decide() {
+// Decide returns s with the verdict and the figures that follow from its cases,
+// its problems and its policy. It changes nothing that s points to.
+func Decide(s Suite) *Suite {
 	results := s.Results()
 	cases := s.ofApp()
 	s.Rate, s.Failures, s.Usage = Rate{Total: len(cases)}, map[policy.Outcome]int{}, cost.Ledger{}
@@ -44,7 +45,7 @@ func (s *Suite) Decide() {
 	s.PassAtK, s.PassHatK, s.Flaky = trials(cases)
 	s.Agreement, s.Mutation = agreement(results.Agreement(), s.Cases), mutation(cases)
 	if s.Baseline != nil {
-		s.Baseline.Changes, s.Baseline.Dimensions = results.Changes(), shifts(s.Dimensions, cases)
+		s.Baseline = &Comparison{results.Changes(), s.Baseline.Removed, shifts(s.Dimensions, cases)}
 	}
 
 	decision := s.Policy.Decide(results)
@@ -61,6 +62,7 @@ func (s *Suite) Decide() {
 	default:
 		s.Reason = fmt.Sprintf("%d of %d passed", s.Passed, s.Total)
 	}
+	return &s
 }
 
 // ofApp returns the cases that test the app, and not the judge.
@@ -93,10 +95,11 @@ func (s *Suite) Complete() bool { return len(s.Problems) == 0 && s.Shard == nil 
 // always has something: the merge needs to know that it ran.
 func (s *Suite) Unselected() bool { return len(s.Cases) == 0 && len(s.Problems) == 0 && s.Shard == nil }
 
-// Problem records something that kept the suite from running in full, which fails it.
-func (s *Suite) Problem(format string, args ...any) {
-	s.Problems = append(s.Problems, fmt.Sprintf(format, args...))
-	s.Decide()
+// WithProblem returns s failed by something that kept it from running in full.
+func (s *Suite) WithProblem(problem string) *Suite {
+	failed := *s
+	failed.Problems = append(slices.Clip(s.Problems), problem)
+	return Decide(failed)
 }
 
 // Worse reports whether s did worse than other, another run of the same suite.

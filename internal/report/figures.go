@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"example.com/assay/eval"
-	"example.com/assay/internal/stats"
+	"example.com/assay/internal/report/stats"
 	"example.com/assay/policy"
 )
 

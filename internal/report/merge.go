@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/assay/internal/text"
+	"example.com/assay/internal/base/wording"
 )
 
 // A Shard says which share of a suite a run was.
@@ -119,8 +119,7 @@ func merge(parts []part, problems []string) *Suite {
 	}
 	slices.SortFunc(s.Cases, func(a, b *Case) int { return cmp.Compare(a.Index, b.Index) })
 	s.Problems = append(s.Problems, gaps(s, first.shard(), seen)...)
-	s.Decide()
-	return s
+	return Decide(*s)
 }
 
 // difference names what keeps two parts from being shards of one run, if anything does.
@@ -166,7 +165,7 @@ func gaps(s *Suite, whole Shard, seen map[int]string) []string {
 	distinct := len(slices.CompactFunc(slices.Clone(s.Cases), func(a, b *Case) bool { return a.Index == b.Index }))
 	switch {
 	case missing != nil:
-		return []string{fmt.Sprintf("%s missing: %s", text.Count(len(missing), "shard"), text.Some(missing))}
+		return []string{fmt.Sprintf("%s missing: %s", wording.Count(len(missing), "shard"), wording.Some(missing))}
 	case distinct != len(s.Cases) || !s.Filtered && distinct != whole.Cases:
 		return []string{fmt.Sprintf("the shards hold %d results for %d of the suite's %d cases; run them again", len(s.Cases), distinct, whole.Cases)}
 	}

@@ -12,9 +12,10 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"example.com/assay/internal/doc"
-	"example.com/assay/internal/spool"
-	"example.com/assay/internal/text"
+	"example.com/assay/internal/base/disk"
+	"example.com/assay/internal/base/spool"
+	"example.com/assay/internal/base/strict"
+	"example.com/assay/internal/base/wording"
 )
 
 // Read reads the report at path, which can be larger than memory: its cases
@@ -23,15 +24,15 @@ import (
 func Read(path string, details *spool.File) (*Report, error) {
 	f, err := os.Open(path)
 	if err != nil {
-		return nil, doc.FileError(path, err)
+		return nil, strict.FileError(path, err)
 	}
 	defer f.Close()
 	r, err := decode(f, details)
-	pos := doc.Pos{File: path}
+	pos := strict.Pos{File: path}
 	if r.Version > version {
 		return nil, pos.TooNew(r.Version, version)
 	} else if err != nil {
-		return nil, pos.Errorf("it is not a whole evaluation.json (%s); run the suite again", text.Clip(err.Error(), 300))
+		return nil, pos.Errorf("it is not a whole evaluation.json (%s); run the suite again", wording.Clip(err.Error(), 300))
 	}
 	return r, nil
 }
@@ -53,7 +54,7 @@ func decode(in io.Reader, details *spool.File) (*Report, error) {
 		}
 		return err
 	})
-	err := json.UnmarshalRead(text.NewReader(in), r,
+	err := json.UnmarshalRead(disk.NewReader(in), r,
 		jsontext.AllowDuplicateNames(true), json.WithUnmarshalers(json.JoinUnmarshalers(cases, durations)))
 	switch {
 	case err != nil:
@@ -63,35 +64,35 @@ func decode(in io.Reader, details *spool.File) (*Report, error) {
 	case len(r.Suites) == 0 && r.Verdict == Incomplete:
 		return r, nil
 	}
-	for _, s := range r.Suites {
-		if err := s.check(); err != nil {
+	for i, s := range r.Suites {
+		if r.Suites[i], err = redecide(s); err != nil {
 			return r, err
 		}
 	}
 	return New(r.Suites), nil
 }
 
-// check decides a suite that was read, and holds it to its own summary.
-func (s *Suite) check() error {
+// redecide decides a suite that was read, and holds it to its own summary.
+func redecide(s *Suite) (*Suite, error) {
 	if s == nil || slices.Contains(s.Cases, nil) {
-		return errors.New("a suite or a case is null")
+		return nil, errors.New("a suite or a case is null")
 	}
 	ids := make(map[string]bool, len(s.Cases))
 	for _, c := range s.Cases {
 		if ids[c.ID] {
-			return fmt.Errorf("two cases of %s have the id %s", text.Quote(s.Name), text.Quote(c.ID))
+			return nil, fmt.Errorf("two cases of %s have the id %s", wording.Quote(s.Name), wording.Quote(c.ID))
 		}
 		ids[c.ID] = true
 	}
 	if err := s.Policy.Validate(); err != nil {
-		return fmt.Errorf("the policy of %s: %w", text.Quote(s.Name), err)
+		return nil, fmt.Errorf("the policy of %s: %w", wording.Quote(s.Name), err)
 	}
 	if s.Dir != "" && !filepath.IsLocal(s.Dir) || s.Shard != nil && !s.Shard.Valid() {
-		return fmt.Errorf("the folder or the shard of %s is out of bounds", text.Quote(s.Name))
+		return nil, fmt.Errorf("the folder or the shard of %s is out of bounds", wording.Quote(s.Name))
 	}
-	total, verdict := s.Total, s.Verdict
-	if s.Decide(); s.Total != total || s.Verdict != verdict {
-		return fmt.Errorf("the cases of %s do not add up to its summary", text.Quote(s.Name))
+	decided := Decide(*s)
+	if decided.Total != s.Total || decided.Verdict != s.Verdict {
+		return nil, fmt.Errorf("the cases of %s do not add up to its summary", wording.Quote(s.Name))
 	}
-	return nil
+	return decided, nil
 }

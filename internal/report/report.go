@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/assay/internal/cost"
+	"example.com/assay/internal/replay/cost"
 	"example.com/assay/policy"
 )
 
@@ -55,9 +55,7 @@ func Unfinished() *Report {
 
 // Unloaded returns the result of a suite that could not run.
 func Unloaded(name string, err error) *Suite {
-	s := &Suite{Name: name, Policy: policy.Default()}
-	s.Problem("%v", err)
-	return s
+	return Decide(Suite{Name: name, Policy: policy.Default(), Problems: []string{err.Error()}})
 }
 
 // rank orders verdicts from worst to best.
@@ -66,7 +64,7 @@ func (v Verdict) rank() int { return slices.Index([]Verdict{Partial, Pass}, v) }
 // Red reports whether the verdict fails the run.
 func (v Verdict) Red() bool { return v.rank() < 0 }
 
-// A Suite is the result of one suite. [Suite.Decide] derives its verdict and
+// A Suite is the result of one suite. [Decide] derives its verdict and
 // figures from its cases, its problems and its policy.
 type Suite struct {
 	Name string `json:"name"`

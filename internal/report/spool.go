@@ -8,7 +8,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"example.com/assay/internal/spool"
+	"example.com/assay/internal/base/spool"
 )
 
 var (

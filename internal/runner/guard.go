@@ -6,61 +6,102 @@ import (
 	"fmt"
 	"runtime/debug"
 	"strings"
+	"sync"
 	"time"
 
-	"example.com/assay/internal/fixture"
+	"example.com/assay/internal/replay"
 )
 
 var errExited = errors.New("the target or an evaluator exited its goroutine, as t.Fatal and t.Skip do; return an error instead")
+
+// A pool holds the guards that are free. It bounds how many trials run at once,
+// however they fall among cases.
+type pool chan *guard
+
+func newPool(size int) pool {
+	p := make(pool, size)
+	for range size {
+		p <- new(guard)
+	}
+	return p
+}
+
+func (p pool) close() {
+	for range cap(p) {
+		(<-p).dismiss()
+	}
+}
+
+func (p pool) Each(n int, trial func(int)) {
+	if n == 1 || cap(p) == 1 {
+		for i := range n {
+			trial(i)
+		}
+		return
+	}
+	var wg sync.WaitGroup
+	for i := range n {
+		wg.Go(func() { trial(i) })
+	}
+	wg.Wait()
+}
+
+func (p pool) Guard(ctx context.Context, tape *replay.Tape, limit time.Duration, code func(context.Context)) error {
+	g := <-p
+	defer func() { p <- g }()
+	return g.run(ctx, tape, limit, code)
+}
 
 // A guard runs the user's code in another goroutine, so that a panic, a call of
 // t.Fatal or a hang costs one case and not the run. It keeps that goroutine from
 // case to case, as growing a new stack for each took a tenth of a replay.
 type guard struct {
-	jobs     chan func() measurement // nil if there is no goroutine
-	done     chan measurement
+	jobs     chan func() // nil if there is no goroutine
+	done     chan error
 	watchdog *time.Timer
 }
 
-// run returns what code does, unless it hangs. A hang is limit without a live
-// call under way; those have a timeout of their own.
-func (g *guard) run(ctx context.Context, tape *fixture.Tape, limit time.Duration, code func(context.Context) measurement) measurement {
+// run waits for code, unless it hangs. A hang is limit without a live call under
+// way; those have a timeout of their own.
+func (g *guard) run(ctx context.Context, tape *replay.Tape, limit time.Duration, code func(context.Context)) error {
 	if g.jobs == nil {
-		*g = guard{make(chan func() measurement, 1), make(chan measurement, 1), time.NewTimer(limit)}
+		*g = guard{make(chan func(), 1), make(chan error, 1), time.NewTimer(limit)}
 		go serve(g.jobs, g.done)
 	}
-	caseCtx, cancel := inCase(ctx, tape)
+	caseCtx, cancel := replay.WithTape(ctx, tape)
 	defer cancel()
-	abandon := func(err error) measurement {
-		// Give code that heeds its context the time to end the processes that it started.
-		cancel()
-		select {
-		case <-g.done:
-		case <-time.After(250 * time.Millisecond):
-		}
-		g.dismiss()
-		return measurement{err: err}
-	}
 	tape.Wake()
 	g.watchdog.Reset(limit)
-	g.jobs <- func() measurement { return code(caseCtx) }
+	g.jobs <- func() { code(caseCtx) }
 	for {
 		select {
-		case m := <-g.done:
-			if m.err != nil { // the goroutine may have ended with it
+		case err := <-g.done:
+			if err != nil { // the goroutine has ended
 				g.dismiss()
 			}
-			return m
+			return err
 		case <-ctx.Done():
-			return abandon(context.Cause(ctx))
+			g.abandon(cancel)
+			return context.Cause(ctx)
 		case <-g.watchdog.C:
 			idle := tape.Idle()
 			if idle >= limit {
-				return abandon(fmt.Errorf("the target or an evaluator timed out after %v (request_timeout)", limit))
+				g.abandon(cancel)
+				return fmt.Errorf("the target or an evaluator timed out after %v (request_timeout)", limit)
 			}
 			g.watchdog.Reset(limit - idle)
 		}
 	}
+}
+
+// abandon gives code that heeds its context a moment to end the processes that it started.
+func (g *guard) abandon(cancel context.CancelFunc) {
+	cancel()
+	select {
+	case <-g.done: //nolint:errcheck // the error to report is why it was abandoned
+	case <-time.After(250 * time.Millisecond):
+	}
+	g.dismiss()
 }
 
 // dismiss lets the goroutine end, when its job has.
@@ -71,29 +112,30 @@ func (g *guard) dismiss() {
 	}
 }
 
-func serve(jobs <-chan func() measurement, done chan<- measurement) {
+func serve(jobs <-chan func(), done chan<- error) {
 	err := errExited
 	defer func() {
 		if p := recover(); p != nil {
 			err = fmt.Errorf("the target panicked: %v\n%s", p, panicSite())
 		}
 		if err != nil {
-			done <- measurement{err: err}
+			done <- err
 		}
 	}()
 	for job := range jobs {
-		done <- job()
+		job()
+		done <- nil
 	}
 	err = nil
 }
 
-// panicSite returns the frames between a panic and this package.
+// panicSite returns the frames between a panic and Assay's own.
 func panicSite() string {
 	_, stack, _ := strings.Cut(string(debug.Stack()), "\npanic(")
 	lines := strings.Split(stack, "\n")
 	lines = lines[min(2, len(lines)):] // panic's own frame
 	for i, line := range lines {
-		if strings.Contains(line, "/internal/runner.") {
+		if strings.HasPrefix(line, "example.com/assay/internal/") {
 			return strings.Join(lines[:i], "\n")
 		}
 	}

@@ -14,9 +14,8 @@ import (
 
 	"example.com/assay/check"
 	"example.com/assay/eval"
-	"example.com/assay/internal/fixture"
-	"example.com/assay/internal/report"
-	"example.com/assay/internal/spool"
+	"example.com/assay/internal/replay"
+	"example.com/assay/internal/settings"
 	"example.com/assay/internal/testkit"
 )
 
@@ -44,7 +43,7 @@ func TestMasksNeverChangeAVerdict(t *testing.T) {
 	echo := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { _, _ = io.Copy(w, r.Body) }))
 	defer echo.Close()
 	app := func(ctx context.Context, c eval.Case) (eval.Output, error) {
-		resp, err := (&http.Client{Transport: Transport(ctx)}).Post(echo.URL, "text/plain", strings.NewReader(c.Input))
+		resp, err := (&http.Client{Transport: replay.Transport(ctx)}).Post(echo.URL, "text/plain", strings.NewReader(c.Input))
 		if err != nil {
 			return eval.Output{}, err
 		}
@@ -52,23 +51,18 @@ func TestMasksNeverChangeAVerdict(t *testing.T) {
 		answer, err := io.ReadAll(resp.Body)
 		return eval.Output{Answer: string(answer)}, err
 	}
-	details, err := spool.New(t.TempDir())
-	testkit.Must(t, err)
-	defer details.Close()
+	details := newSpool(t)
 
 	testkit.Check(t, func(rt *rapid.T) {
 		words := rapid.SampledFrom(strings.Fields("card 4111222233334444 pat@example.com 30 days tea"))
 		input, root := strings.Join(rapid.SliceOfN(words, 1, 5).Draw(rt, "answer"), " "), t.TempDir()
 		pattern := regexp.MustCompile(rapid.SampledFrom([]string{`\d{16}`, `\d+`, `\S+@\S+`, `card|days`}).Draw(rt, "pattern"))
 		mask := rapid.SampledFrom([]string{"[redacted]", "<private>", "X"}).Draw(rt, "mask")
-		verdict := func(mode fixture.Mode, e eval.Evaluator) eval.Verdict {
-			s, err := Load(Config{
-				Name: "s", Root: root, Mode: mode, Target: app, Command: func(string, bool) string { return "" },
-				Cases:  []eval.Case{{ID: "a", Input: input, Evaluators: []eval.Evaluator{e}}},
+		verdict := func(mode replay.Mode, e eval.Evaluator) eval.Verdict {
+			return runSuite(t, settings.Flags{Mode: mode}, root, settings.Code{
+				Name: "s", Target: app, Cases: []eval.Case{{ID: "a", Input: input, Evaluators: []eval.Evaluator{e}}},
 				Redact: func(s string) string { return pattern.ReplaceAllLiteralString(s, mask) },
-			})
-			testkit.Must(t, err)
-			return s.Run(t.Context(), details, func(id string, measure func(string) *report.Case) bool { return measure(id) != nil }).Cases[0].Verdict
+			}, details).Cases[0].Verdict
 		}
 		kind := rapid.IntRange(0, 9).Draw(rt, "kind")
 		for i, e := range []eval.Evaluator{drawCheck(rt, kind), drawCheck(rt, kind)} {
@@ -76,10 +70,10 @@ func TestMasksNeverChangeAVerdict(t *testing.T) {
 			if want == eval.Borderline {
 				want = eval.Fail
 			}
-			if got := verdict(fixture.Replay, e); got != want && got != eval.Invalid {
+			if got := verdict(replay.Replay, e); got != want && got != eval.Invalid {
 				rt.Fatalf("check %d, before it is recorded: got %v, want %v or none", i, got, want)
 			}
-			for _, mode := range []fixture.Mode{fixture.Live, fixture.Update, fixture.Replay} {
+			for _, mode := range []replay.Mode{replay.Live, replay.Update, replay.Replay} {
 				if got := verdict(mode, e); got != want {
 					rt.Fatalf("check %d in the mode %s: got %v, want %v", i, mode, got, want)
 				}

@@ -4,17 +4,16 @@ import (
 	"bytes"
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
-	"example.com/assay/internal/atomicfile"
-	"example.com/assay/internal/fixture"
+	"example.com/assay/internal/base/disk"
+	"example.com/assay/internal/replay"
 	"example.com/assay/internal/report"
-	"example.com/assay/internal/spool"
+	"example.com/assay/internal/settings"
 	"example.com/assay/internal/testkit"
 )
 
@@ -40,20 +39,17 @@ func drawDataset(t *rapid.T) string {
 
 func TestAnyShardingMergesToTheWholeRun(t *testing.T) {
 	testkit.Check(t, func(rt *rapid.T) {
-		settings := rapid.SliceOfDistinct(rapid.SampledFrom([]string{
+		rules := rapid.SliceOfDistinct(rapid.SampledFrom([]string{
 			"pass_rate: 0.4", "min_cases: 5", "floors: {segments: {s0: 0.5}}", "fail_on_regression: any", "min_kappa: 0.5", "min_caught: 0.5",
 		}), rapid.ID).Draw(rt, "policy")
 		root := testkit.Files{
-			"cases.yaml": drawDataset(rt), "policy.yaml": strings.Join(settings, "\n"),
+			"cases.yaml": drawDataset(rt), "policy.yaml": strings.Join(rules, "\n"),
 			"baselines/cases.baseline.json": `{"version": 1, "cases": {"c0": {"outcome": "pass", "scores": {"tone": 2}}, "c1": {"outcome": "miss"}, "gone": {"outcome": "pass"}}}`,
 		}.Dir(t)
-		details, err := spool.New(root)
-		testkit.Must(t, err)
-		defer details.Close()
+		details := newSpool(t)
 		run := func(shard string) *report.Report {
-			s, err := Load(Config{Root: root, Dataset: "cases.yaml", Mode: fixture.Live, Shard: shard, Command: func(id string, _ bool) string { return id }})
-			testkit.Must(t, err)
-			return report.New([]*report.Suite{s.Run(t.Context(), details, func(id string, measure func(string) *report.Case) bool { return measure(id) != nil })})
+			result := runSuite(t, settings.Flags{Mode: replay.Live, Shard: shard}, root, settings.Code{Dataset: "cases.yaml"}, details)
+			return report.New([]*report.Suite{result})
 		}
 
 		count := rapid.IntRange(1, 9).Draw(rt, "shards")
@@ -61,7 +57,7 @@ func TestAnyShardingMergesToTheWholeRun(t *testing.T) {
 		var shards []*report.Report
 		for _, i := range rapid.Permutation([]int{1, 2, 3, 4, 5, 6, 7, 8, 9}[:count]).Draw(rt, "order") {
 			path := filepath.Join(root, fmt.Sprint(i, ".json"))
-			testkit.Must(t, atomicfile.Write(path, run(fmt.Sprint(i, "/", count)).WriteJSON))
+			testkit.Must(t, disk.Write(path, run(fmt.Sprint(i, "/", count)).WriteJSON))
 			r, err := report.Read(path, details)
 			if testkit.Must(t, err); r.Verdict == report.Pass {
 				rt.Fatal("a shard says that it passed")
@@ -81,15 +77,3 @@ func TestAnyShardingMergesToTheWholeRun(t *testing.T) {
 }
 
 // Users' recordings of mutants depend on the hash, and long runs on its evenness.
-func TestHashIsStableAndEven(t *testing.T) {
-	if got := hashOf("plan-refund"); got != 0x3e1a610d11e64301 {
-		t.Errorf("got %#x", got)
-	}
-	var sizes [16]int
-	for i := range 16000 {
-		sizes[hashOf(fmt.Sprintf("case-%06d", i))%16]++
-	}
-	if slices.Min(sizes[:]) < 900 || slices.Max(sizes[:]) > 1100 {
-		t.Errorf("the shards have the sizes %v", sizes)
-	}
-}

@@ -6,6 +6,7 @@ import (
 	"bufio"
 	"encoding/json"
 	"flag"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -13,6 +14,8 @@ import (
 
 	"github.com/sebdah/goldie/v2"
 	"pgregory.net/rapid"
+
+	"example.com/assay/llm"
 )
 
 // Golden compares got with testdata/NAME.golden, which -update writes.
@@ -141,4 +144,16 @@ func RealRows[T any](t testing.TB, name string) []T {
 		t.Fatalf("%s has no rows", name)
 	}
 	return rows
+}
+
+// Prompts compares requests with testdata/NAME.golden.
+// They are part of every recording's key, so a change
+// to one of these golden files makes each user pay to record again.
+func Prompts(t *testing.T, name string, requests []llm.Request) {
+	t.Helper()
+	var b strings.Builder
+	for _, req := range requests {
+		fmt.Fprintf(&b, "== system\n%s\n== user\n%s\n== schema\n%s\n", req.System, req.Messages[0].Content, req.Schema)
+	}
+	Golden(t, name, b.String())
 }

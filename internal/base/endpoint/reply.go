@@ -1,0 +1,37 @@
+package endpoint
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+)
+
+// MaxReply is the size of the longest reply that is taken from a program, a service or a provider.
+const MaxReply = 32 << 20
+
+// ErrLongReply is a reply past [MaxReply].
+var ErrLongReply = fmt.Errorf("the reply is over the limit of %d MiB; look for a loop or a stream that never ends", MaxReply>>20)
+
+// ReadReply reads r to its end, which must come within [MaxReply].
+func ReadReply(r io.Reader) ([]byte, error) {
+	const step = 1 << 20 // parts, as one buffer that grows would need the limit several times over
+	var parts [][]byte
+	for size := 0; ; {
+		part, err := io.ReadAll(io.LimitReader(r, step))
+		switch size += len(part); {
+		case size > MaxReply:
+			return nil, ErrLongReply
+		case len(part) == step && err == nil:
+			parts = append(parts, part)
+		case parts == nil:
+			return part, err
+		default:
+			return bytes.Join(append(parts, part), nil), err
+		}
+	}
+}
+
+// IsStream reports whether a body is made of server-sent events.
+func IsStream(body []byte) bool {
+	return bytes.HasPrefix(body, []byte("data:")) || bytes.HasPrefix(body, []byte("event:"))
+}

@@ -1,0 +1,59 @@
+// Package naming compares the names that people give to keys, cases and files, and
+// suggests the one that was meant.
+package naming
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/unicode/norm"
+)
+
+// Fold returns the form of s in which phrases are compared: one letter case,
+// one Unicode normal form, plain quotation marks, and single spaces.
+func Fold(s string) string {
+	if isASCII(s) {
+		s = strings.ToLower(s)
+	} else {
+		s = strings.Map(plain, s)
+		s = norm.NFKC.String(cases.Fold().String(norm.NFKC.String(s)))
+	}
+	return strings.Join(strings.Fields(s), " ")
+}
+
+// plain undoes the typography that models add to what a person would type.
+func plain(r rune) rune {
+	switch {
+	case r == '‘' || r == '’':
+		return '\''
+	case r == '“' || r == '”':
+		return '"'
+	case r == '‐' || r == '‑':
+		return '-'
+	case unicode.Is(unicode.Cf, r):
+		return -1
+	}
+	return r
+}
+
+func isASCII(s string) bool {
+	for i := range len(s) {
+		if s[i] >= utf8.RuneSelf {
+			return false
+		}
+	}
+	return true
+}
+
+// Key returns the form in which keys are compared: lower case, and without
+// underscores, hyphens or spaces.
+func Key(s string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '_' || r == '-' || unicode.IsSpace(r) {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, s)
+}

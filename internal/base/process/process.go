@@ -1,0 +1,105 @@
+// Package process runs a user's program: JSON in, text out, and no shell.
+package process
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"example.com/assay/internal/base/endpoint"
+)
+
+const maxStderr = 1000 // the end of it, where the error usually is
+
+// A Command is a program and its arguments.
+type Command struct {
+	Args []string
+	// Dir is where it runs, and what a relative path to the program starts from.
+	Dir string
+	// Env is added to this process's environment.
+	Env []string
+}
+
+// Check reports whether there is such a program.
+func (c Command) Check() error {
+	if len(c.Args) == 0 {
+		return errors.New("the command is empty; write it as a list, such as [python3, check.py]")
+	}
+	program := c.Args[0]
+	if !filepath.IsAbs(program) && filepath.Base(program) != program {
+		program = filepath.Join(c.Dir, program)
+	}
+	if _, err := exec.LookPath(program); err != nil && !errors.Is(err, exec.ErrDot) {
+		if strings.Contains(c.Args[0], " ") {
+			return fmt.Errorf("there is no program %q; no shell splits a command, so write it as a list of words", c.Args[0])
+		}
+		return fmt.Errorf("cannot run %q: %w", c.Args[0], errors.Unwrap(err))
+	}
+	return nil
+}
+
+// Run gives the program input, as JSON on its standard input, and returns what
+// it prints. When it ends, or ctx does, so do the processes that it started.
+func (c Command) Run(ctx context.Context, input any) ([]byte, error) {
+	if len(c.Args) == 0 {
+		return nil, c.Check()
+	}
+	data, err := json.Marshal(input, json.Deterministic(true), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+	if err != nil {
+		return nil, err
+	}
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	stdout, stderr := capped{full: stop}, tail{}
+	cmd := exec.CommandContext(ctx, c.Args[0], c.Args[1:]...)
+	cmd.Dir = c.Dir
+	cmd.Env = append(cmd.Environ(), c.Env...)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(append(data, '\n')), &stdout, &stderr
+	cmd.WaitDelay = time.Second // a child that it left behind can hold its pipes open
+	kill := killable(cmd)
+	cmd.Cancel = kill
+	err = cmd.Run()
+	if cmd.Process != nil {
+		_ = kill()
+	}
+	switch {
+	case stdout.size > endpoint.MaxReply:
+		return nil, fmt.Errorf("%s: %w", c.Args[0], endpoint.ErrLongReply)
+	case err != nil && !errors.Is(err, exec.ErrWaitDelay):
+		return nil, fmt.Errorf("%s: %w%s", c.Args[0], err, strings.TrimRight("\n"+string(stderr), "\r\n"))
+	}
+	return bytes.Join(stdout.parts, nil), nil
+}
+
+// capped keeps what is written to it, and calls full when that is too much.
+type capped struct {
+	parts [][]byte
+	size  int
+	full  func()
+}
+
+func (w *capped) Write(p []byte) (int, error) {
+	if w.size += len(p); w.size > endpoint.MaxReply {
+		w.full()
+		return 0, endpoint.ErrLongReply
+	}
+	w.parts = append(w.parts, bytes.Clone(p))
+	return len(p), nil
+}
+
+type tail []byte
+
+func (w *tail) Write(p []byte) (int, error) {
+	if *w = append(*w, p...); len(*w) > maxStderr {
+		*w = append(tail("…"), (*w)[len(*w)-maxStderr:]...)
+	}
+	return len(p), nil
+}

@@ -1,0 +1,104 @@
+// Package spool keeps bytes on disk for the length of a run, so that memory does
+// not grow with the size of what is graded.
+package spool
+
+import (
+	"bufio"
+	"cmp"
+	"os"
+	"runtime"
+	"slices"
+	"sync"
+
+	"example.com/assay/internal/base/disk"
+)
+
+// A File has no name, so it is gone when the process is, however that ends. It
+// is safe for concurrent use.
+type File struct {
+	mu     sync.Mutex
+	file   *os.File
+	w      *bufio.Writer // keeps its first error, which comes out of Get
+	size   int64
+	stored int64 // how much of size is known to be in the file
+
+	window []byte // the part of the file that was last read ahead
+	at     int64
+}
+
+// An Extent is where some bytes are in a file.
+type Extent struct {
+	offset int64
+	size   int
+}
+
+const chunk = 256 << 10
+
+// New makes a file in dir or, if that is empty, in the system's temporary folder.
+func New(dir string) (*File, error) {
+	path, flags := disk.TempPath(cmp.Or(dir, os.TempDir())), os.O_RDWR|os.O_CREATE|os.O_EXCL
+	if runtime.GOOS == "windows" {
+		flags |= 0x04000000 // FILE_FLAG_DELETE_ON_CLOSE, as an open file cannot be removed there
+	}
+	f, err := os.OpenFile(path, flags, 0o600)
+	if err != nil {
+		return nil, err
+	}
+	_ = os.Remove(path)
+	return &File{file: f, w: bufio.NewWriterSize(f, chunk)}, nil
+}
+
+// Put stores data.
+func (f *File) Put(data []byte) Extent {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	_, _ = f.w.Write(data)
+	f.size += int64(len(data))
+	return Extent{f.size - int64(len(data)), len(data)}
+}
+
+// Flush reports whether all that was put has been stored.
+func (f *File) Flush() error {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.flush()
+}
+
+func (f *File) flush() error {
+	err := f.w.Flush()
+	if err == nil {
+		f.stored = f.size
+	}
+	return err
+}
+
+// Get returns the bytes at e, in buf if they fit.
+func (f *File) Get(e Extent, buf []byte) ([]byte, error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	end, seen := e.offset+int64(e.size), f.at+int64(len(f.window))
+	if end > f.stored { // what was stored before the disk filled can still be read
+		if err := f.flush(); err != nil {
+			return nil, err
+		}
+	}
+	buf = slices.Grow(buf[:0], e.size)[:e.size]
+	if end > seen && end < seen+chunk/4 { // it is being read nearly in order, so read ahead
+		f.at = max(0, min(e.offset, seen)-chunk/8)
+		n := int(min(chunk, f.stored-f.at))
+		f.window = slices.Grow(f.window[:0], n)[:n]
+		if _, err := f.file.ReadAt(f.window, f.at); err != nil {
+			f.window = nil
+			return nil, err
+		}
+	}
+	if e.offset >= f.at && end <= f.at+int64(len(f.window)) {
+		copy(buf, f.window[e.offset-f.at:])
+		return buf, nil
+	}
+	_, err := f.file.ReadAt(buf, e.offset)
+	return buf, err
+}
+
+// Close frees the space.
+func (f *File) Close() error { return f.file.Close() }

@@ -1,0 +1,158 @@
+package apps
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"io"
+	"maps"
+	"net"
+	"net/http"
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"example.com/assay/internal/base/endpoint"
+	"example.com/assay/internal/replay"
+)
+
+// A proxy records and replays the model calls of programs. Each run of one gets
+// base URLs with a secret token in them, which is good only while it runs, and
+// which can reach only the providers that the environment names.
+type proxy struct {
+	upstream map[string]*url.URL // by provider
+	keys     []string            // stand-ins for those that are not set
+
+	mu      sync.Mutex
+	server  *http.Server
+	url     string
+	clients map[string]client // by token
+}
+
+// A client is one run of a program.
+type client struct {
+	ctx      context.Context
+	tape     *replay.Tape
+	requests *sync.WaitGroup
+}
+
+var providers = []endpoint.Endpoint{endpoint.OpenAI, endpoint.Anthropic, endpoint.Gemini}
+
+// newProxy is given the variables that the target sets for its program.
+func newProxy(env map[string]string) (*proxy, error) {
+	p := &proxy{upstream: map[string]*url.URL{}, clients: map[string]client{}}
+	own := func(names []string) (value string) {
+		for _, name := range names {
+			value = cmp.Or(value, env[name])
+		}
+		return value
+	}
+	for _, e := range providers {
+		var err error
+		if p.upstream[e.Name], err = e.URL(own(e.URLEnvs)); err != nil {
+			return nil, err
+		}
+		// An SDK will not start without a key, though replay needs none.
+		if _, key := endpoint.Getenv(e.KeyEnvs...); key == "" && own(e.KeyEnvs) == "" {
+			p.keys = append(p.keys, e.KeyEnvs[0]+"=assay-stand-in-key")
+		}
+	}
+	return p, nil
+}
+
+// admit returns the environment that sends a program's calls to tape, until done.
+func (p *proxy) admit(ctx context.Context, tape *replay.Tape) (env []string, done func(), err error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.server == nil {
+		listener, err := net.Listen("tcp", "127.0.0.1:0")
+		if err != nil {
+			return nil, nil, err
+		}
+		server := &http.Server{Handler: p, ReadHeaderTimeout: time.Minute}
+		go func() { _ = server.Serve(listener) }()
+		p.server, p.url = server, "http://"+listener.Addr().String()
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	token, g := rand.Text(), client{ctx, tape, new(sync.WaitGroup)}
+	p.clients[token] = g
+	tape.Masks.Secrets.Add(token) // an error that shows its URL then reads the same on every run
+
+	env = slices.Clone(p.keys)
+	for _, e := range providers {
+		for _, name := range e.URLEnvs {
+			env = append(env, name+"="+p.url+"/"+token+"/"+e.Name)
+		}
+	}
+	_, direct := endpoint.Getenv("NO_PROXY", "no_proxy")
+	direct = strings.TrimPrefix(direct+",127.0.0.1", ",")
+	return append(env, "NO_PROXY="+direct, "no_proxy="+direct), func() {
+		p.mu.Lock()
+		delete(p.clients, token)
+		p.mu.Unlock()
+		cancel()
+		g.requests.Wait()
+	}, nil
+}
+
+// Close stops the server.
+func (p *proxy) Close() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.server != nil {
+		_ = p.server.Close()
+		p.server = nil
+	}
+}
+
+func (p *proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	// Cleaning first keeps a path from climbing out of the provider's base URL.
+	token, rest, _ := strings.Cut(strings.TrimPrefix(path.Clean(r.URL.Path), "/"), "/")
+	provider, rest, _ := strings.Cut(rest, "/")
+	p.mu.Lock()
+	g, ok := p.clients[token]
+	if ok {
+		g.requests.Add(1)
+		defer g.requests.Done()
+	}
+	p.mu.Unlock()
+	base := p.upstream[provider]
+	if !ok || base == nil {
+		refuse(w, http.StatusForbidden, "this address belongs to no case that is running")
+		return
+	}
+
+	upstream := *base
+	upstream.Path, upstream.RawPath = strings.TrimSuffix(base.Path, "/")+"/"+rest, ""
+	upstream.RawQuery = strings.Trim(base.RawQuery+"&"+r.URL.RawQuery, "&")
+	ctx, cancel := context.WithCancel(r.Context())
+	defer cancel()
+	defer context.AfterFunc(g.ctx, cancel)()
+	req := r.Clone(ctx)
+	req.URL, req.Host, req.RequestURI, req.TransferEncoding = &url.URL{Path: "/" + rest, RawQuery: r.URL.RawQuery}, "", "", nil
+	for _, hop := range []string{"Connection", "Keep-Alive", "Upgrade", "Te", "Expect", "Proxy-Authorization", "Proxy-Connection"} {
+		req.Header.Del(hop)
+	}
+
+	resp, err := g.tape.Forward(req, &upstream)
+	switch {
+	case err != nil && g.tape.Missed():
+		refuse(w, http.StatusBadRequest, "this request is not recorded") // a status that SDKs do not retry
+	case err != nil:
+		refuse(w, http.StatusBadGateway, g.tape.Masks.Text(err.Error()))
+	default:
+		maps.Copy(w.Header(), resp.Header)
+		w.WriteHeader(resp.StatusCode)
+		_, _ = io.Copy(w, resp.Body) // if the program has gone, its exit will say so
+	}
+}
+
+func refuse(w http.ResponseWriter, status int, message string) {
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	_ = json.NewEncoder(w).Encode(map[string]any{"error": map[string]string{"message": "assay: " + message}})
+}

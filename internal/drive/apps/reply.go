@@ -1,0 +1,42 @@
+package apps
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"mime"
+	"net/http"
+	"regexp"
+	"strings"
+
+	"golang.org/x/text/encoding/charmap"
+)
+
+var (
+	eventStream = regexp.MustCompile(`\A\s*((:.*|(id|retry): ?\S+)\r?\n\s*)*(data: ?[{\["]|event: ?[\w.-]+\r?\n)`)
+	webPage     = regexp.MustCompile(`(?is)\A\s*(<\?xml[^>]*>\s*|<!--.*?-->\s*)*<(!doctype html|html|head|body)[\s>]`)
+	webContent  = regexp.MustCompile(`(?i)<(form|script|meta|title|h1)[\s>]`)
+)
+
+var errStream = errors.New("it answered with a stream, whose raw events cannot be graded; have it give the whole answer, as many do for stream: false")
+
+// replyText returns a service's reply as UTF-8, unless it is something other than an answer.
+func replyText(header http.Header, body []byte, format string) ([]byte, error) {
+	mediaType, params, _ := mime.ParseMediaType(header.Get("Content-Type"))
+	switch {
+	case strings.Contains(mediaType, "stream") && mediaType != "application/octet-stream", strings.HasSuffix(mediaType, "ndjson"), strings.HasSuffix(mediaType, "jsonl"),
+		header.Get("X-Vercel-AI-Data-Stream") != "", eventStream.Match(body):
+		return nil, errStream
+	case webPage.Match(body) && (format != "text" || bytes.Contains(bytes.ToLower(body), []byte("password"))),
+		mediaType == "text/html" && format != "text" && webContent.Match(body):
+		return nil, errors.New("it answered with a web page, as a login or a gateway does; check the url and its headers, or set format: text if the page is the answer")
+	}
+	switch charset := strings.ToLower(params["charset"]); charset {
+	case "", "utf-8", "utf8", "us-ascii":
+		return body, nil
+	case "iso-8859-1", "latin1", "latin-1", "windows-1252": // one and the same on the web
+		return charmap.Windows1252.NewDecoder().Bytes(body)
+	default:
+		return nil, fmt.Errorf("it answered in the character set %q; have it send UTF-8", charset)
+	}
+}

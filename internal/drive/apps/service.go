@@ -1,0 +1,138 @@
+package apps
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"example.com/assay/eval"
+	"example.com/assay/internal/base/endpoint"
+	"example.com/assay/internal/base/strict"
+	"example.com/assay/internal/base/text"
+	"example.com/assay/internal/base/wording"
+	"example.com/assay/internal/input/dataset"
+	"example.com/assay/internal/replay"
+	"example.com/assay/internal/replay/mask"
+)
+
+// A service is an HTTP target. It is the app, so it is called in every mode.
+type service struct {
+	url             string
+	header          http.Header
+	body            *strict.Node
+	output, passage mapping
+	format          string
+	unset           error // a variable that only a real run needs
+	client          *http.Client
+}
+
+func newService(spec *dataset.Target, secrets *mask.Secrets) (App, error) {
+	s := &service{header: http.Header{"Content-Type": {"application/json"}}, body: spec.HTTP.Body, format: spec.Format, client: endpoint.NewClient()}
+	s.url, s.unset = expandEnv(spec.HTTP.URL, secrets)
+	u, err := url.Parse(s.url)
+	if s.unset == nil && (err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https") {
+		return nil, errors.New("the url is not one like http://localhost:8080/ask")
+	}
+	for name, value := range spec.HTTP.Headers {
+		value, err := expandEnv(value, secrets)
+		s.unset = cmp.Or(s.unset, err)
+		s.header.Set(name, value)
+	}
+	if s.output, err = newMapping(spec.HTTP.Output, new(eval.Output)); err != nil {
+		return nil, fmt.Errorf("output: %w", err)
+	}
+	if s.passage, err = newMapping(spec.HTTP.Passage, new(eval.Passage)); err != nil {
+		return nil, fmt.Errorf("passage: %w", err)
+	}
+	return s, nil
+}
+
+func (s *service) Check(c eval.Case) error {
+	_, err := s.request(c)
+	return err
+}
+
+func (s *service) Close() { s.client.CloseIdleConnections() }
+
+func (s *service) request(c eval.Case) ([]byte, error) {
+	if s.body == nil {
+		return json.Marshal(questionOf(c), json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
+	}
+	filled, err := fill(*s.body, c)
+	return filled.JSON(), err
+}
+
+// fill expands the templates in a body's text. Text that is only {{history}}
+// becomes the list of earlier messages.
+func fill(n strict.Node, c eval.Case) (_ strict.Node, err error) {
+	if n.Kind == strict.Text && strings.ReplaceAll(n.Value, " ", "") == "{{history}}" {
+		data, _ := json.Marshal(chat(c.History), jsontext.AllowInvalidUTF8(true))
+		list, err := new(strict.JSONParser).Parse(strict.Pos{}, data)
+		list.Key = n.Key
+		return list, err
+	}
+	if n.Kind == strict.Text {
+		n.Value, err = expand(n.Value, c)
+	}
+	n.Items = slices.Clone(n.Items)
+	for i := 0; i < len(n.Items) && err == nil; i++ {
+		n.Items[i], err = fill(n.Items[i], c)
+	}
+	return n, err
+}
+
+func (s *service) Run(ctx context.Context, c eval.Case, tape *replay.Tape) (eval.Output, error) {
+	body, err := s.request(c)
+	if err = cmp.Or(s.unset, err); err != nil {
+		return eval.Output{}, err
+	}
+	req, err := http.NewRequestWithContext(ctx, http.MethodPost, s.url, bytes.NewReader(body))
+	if err != nil {
+		return eval.Output{}, err
+	}
+	req.Header = s.header.Clone()
+	tape.Masks.Secrets.AddRequest(req)
+	resp, err := s.client.Do(req)
+	if err != nil {
+		return eval.Output{}, err
+	}
+	defer resp.Body.Close()
+	tape.Masks.Secrets.AddHeader(resp.Header)
+	data, err := endpoint.ReadReply(resp.Body)
+	if err != nil {
+		return eval.Output{}, err
+	}
+	excerpt := func() string { return wording.Quote(tape.Masks.Text(string(data))) }
+	if resp.StatusCode/100 != 2 {
+		return eval.Output{}, fmt.Errorf("it answered %s: %s", resp.Status, excerpt())
+	}
+	decoded, err := replyText(resp.Header, data, s.format)
+	switch {
+	case err != nil:
+		return eval.Output{}, fmt.Errorf("%w\n%s", err, excerpt())
+	case s.output != nil:
+		return s.mapReply(decoded)
+	case s.format == "text":
+		return readOutput(decoded, s.format)
+	}
+	value, declaresJSON := jsontext.Value(trimReply(decoded)), strings.Contains(resp.Header.Get("Content-Type"), "json")
+	_, isOutput := outputObject(value)
+	var answer string
+	switch kind := value.Kind(); {
+	case declaresJSON && kind == '"' && s.format != "json" && json.Unmarshal(value, &answer) == nil:
+		return eval.Output{Answer: text.LF(answer)}, nil
+	case !isOutput && kind == '{', declaresJSON && (kind == '[' || kind == 'n') && value.IsValid():
+		// Graded as text, an error in a 200 could pass.
+		return eval.Output{}, fmt.Errorf("it answered %s, which is not an output object; map it with output, or set format: text", excerpt())
+	}
+	return readOutput(value, s.format)
+}

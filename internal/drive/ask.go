@@ -1,0 +1,72 @@
+package drive
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"example.com/assay/eval"
+	"example.com/assay/internal/grade/evalkit"
+	"example.com/assay/internal/grade/phrase"
+	"example.com/assay/internal/replay"
+)
+
+// ask runs the app on c or, if there is none, takes c's own output.
+func (p Plan) ask(ctx context.Context, c eval.Case, tape *replay.Tape) (eval.Output, error) {
+	if p.App == nil {
+		return p.complete(c, *c.Output)
+	}
+	stop := tape.Stopwatch()
+	out, err := p.App.Run(ctx, c, tape)
+	elapsed, usd := stop()
+	if callErr := tape.AppErr(); callErr != nil {
+		return out, callErr // the likely cause of any error of the target's
+	}
+	if err != nil {
+		return out, fmt.Errorf("the target failed: %w", err)
+	}
+	if out.LatencyMS == nil {
+		out.LatencyMS = new(float64(elapsed.Microseconds()) / 1000)
+	}
+	out.CostUSD = cmp.Or(out.CostUSD, usd)
+	return p.complete(c, out)
+}
+
+// complete checks an output and fills in what follows from the rest of it.
+func (p Plan) complete(c eval.Case, out eval.Output) (eval.Output, error) {
+	if err := out.Confidence.UnmarshalText([]byte(out.Confidence)); err != nil {
+		return out, fmt.Errorf("the output's confidence: %w", err)
+	}
+	for _, amount := range []*float64{out.LatencyMS, out.CostUSD} {
+		if amount != nil && (*amount < 0 || math.IsNaN(*amount) || math.IsInf(*amount, 0)) {
+			return out, fmt.Errorf("the output's latency or cost is %v; want 0 or more, or none", *amount)
+		}
+	}
+	for i, m := range out.Transcript { // one that was built in Go has been through no reader
+		if !slices.Contains([]string{"system", "user", "assistant", "tool"}, m.Role) {
+			return out, fmt.Errorf("message %d of the output's transcript has the role %q; want system, user, assistant or tool", i+1, m.Role)
+		}
+	}
+	if out.Answer == "" && out.Data != nil {
+		var data strings.Builder
+		enc := json.NewEncoder(&data) // the standard rules, which the user's types are written for
+		enc.SetEscapeHTML(false)
+		if err := enc.Encode(out.Data); err != nil {
+			return out, fmt.Errorf("the output's Data: %w", err)
+		}
+		out.Answer = strings.TrimSpace(data.String())
+	}
+	if out.Answer == "" {
+		out.Answer = evalkit.Messages(c, out).FinalText()
+	}
+	out.Declined = out.Declined || out.Confidence == eval.None || slices.ContainsFunc(p.declines, func(pattern *phrase.Pattern) bool {
+		answer, _ := phrase.AfterReasoning(out.Answer)
+		_, found := pattern.FindLoosely(answer)
+		return found
+	})
+	return out, nil
+}

@@ -1,0 +1,79 @@
+package drive
+
+import (
+	"context"
+	"fmt"
+	"math/big"
+	"slices"
+	"strings"
+
+	"example.com/assay/eval"
+	"example.com/assay/internal/base/jsonval"
+	"example.com/assay/internal/grade/evalkit"
+	"example.com/assay/internal/grade/phrase"
+)
+
+// A conversation joins the outputs of several steps into that of the whole case.
+type conversation struct {
+	whole   eval.Output
+	answers []string
+}
+
+func newConversation(history eval.Transcript) *conversation {
+	return &conversation{whole: eval.Output{Transcript: slices.Clone(history), LatencyMS: new(0.0), CostUSD: new(0.0)}}
+}
+
+// say puts a step's input to the app, with all before it as its history, and fills in its output.
+func (c *conversation) say(ctx context.Context, step *Step, ask ask) error {
+	step.Case.History = slices.Clip(c.whole.Transcript)
+	out, err := ask(ctx, step.Case)
+	if err != nil {
+		return fmt.Errorf("%s: %w", step.Name, err)
+	}
+	_, reportsCalls := evalkit.Calls(step.Case, out)
+	out.Transcript = evalkit.Since(step.Case, out.Transcript)
+	answer, _ := phrase.AfterReasoning(out.Answer)
+	step.Output, c.answers = out, append(c.answers, answer)
+
+	response := out.Transcript
+	if len(response) == 0 {
+		response = eval.Transcript{{Role: "assistant", Text: out.Answer, Calls: out.ToolCalls}}
+	} else if answer != out.Answer && response.FinalText() != out.Answer { // bans read the reasoning too
+		response = append(slices.Clip(response), eval.Message{Role: "assistant", Text: out.Answer})
+	}
+	whole := &c.whole
+	whole.Transcript = slices.Concat(whole.Transcript, eval.Transcript{{Role: "user", Text: step.Case.Input}}, response)
+	if calls, _ := evalkit.Calls(step.Case, out); reportsCalls {
+		whole.ToolCalls = append(append([]eval.ToolCall{}, whole.ToolCalls...), calls...) // not nil, which is unknown
+	}
+	if out.Data != nil {
+		whole.Data = out.Data
+	}
+	whole.Passages, whole.Citations = union(whole.Passages, out.Passages), union(whole.Citations, out.Citations)
+	whole.LatencyMS, whole.CostUSD = sum(whole.LatencyMS, out.LatencyMS), sum(whole.CostUSD, out.CostUSD)
+	whole.Declined, whole.Confidence = out.Declined, out.Confidence
+	return nil
+}
+
+func (c *conversation) output() eval.Output {
+	c.whole.Answer = strings.Join(c.answers, "\n\n")
+	return c.whole
+}
+
+func union[T comparable](list, more []T) []T {
+	for _, item := range more {
+		if !slices.Contains(list, item) {
+			list = append(list, item)
+		}
+	}
+	return list
+}
+
+// sum is unknown if either part is.
+func sum(a, b *float64) *float64 {
+	if a == nil || b == nil {
+		return nil
+	}
+	total, _ := new(big.Rat).Add(jsonval.Decimal(*a), jsonval.Decimal(*b)).Float64()
+	return &total
+}

@@ -1,0 +1,50 @@
+package drive
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"example.com/assay/eval"
+)
+
+func init() { register(scripted{}) }
+
+// scripted plays a case's turns in order.
+type scripted struct{}
+
+func (scripted) takes(c *eval.Case) bool { return len(c.Turns) > 0 }
+
+func (scripted) check(c *eval.Case, ready bool) error {
+	switch {
+	case c.Outputs != nil:
+		return errors.New("it has outputs, and an output or turns beside them; keep one")
+	case c.Input != "" || c.Output != nil:
+		return errors.New("it has turns, and an input or an output beside them; move that into a turn")
+	case ready && slices.ContainsFunc(c.Turns, func(t eval.Turn) bool { return t.Output == nil }):
+		return errors.New("a turn has nothing to grade; give each an output, or the suite a target")
+	}
+	return nil
+}
+
+func (scripted) steps(c *eval.Case) []Step {
+	steps := make([]Step, len(c.Turns))
+	for i, t := range c.Turns {
+		turn := *c
+		turn.Input, turn.Rubric, turn.Expected, turn.Evaluators, turn.Output = t.Input, t.Rubric, t.Expected, t.Evaluators, t.Output
+		turn.Category, turn.Turns, turn.History = "", nil, nil
+		steps[i] = Step{Name: fmt.Sprint("turn ", i+1), Case: turn}
+	}
+	return steps
+}
+
+func (s scripted) run(ctx context.Context, c *eval.Case, ask ask) (Result, error) {
+	talk, steps := newConversation(c.History), s.steps(c)
+	for i := range steps {
+		if err := talk.say(ctx, &steps[i], ask); err != nil {
+			return Result{}, err
+		}
+	}
+	return Result{talk.output(), steps}, nil
+}

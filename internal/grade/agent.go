@@ -1,0 +1,49 @@
+package grade
+
+import (
+	"context"
+
+	"example.com/assay/eval"
+	"example.com/assay/internal/report"
+)
+
+func asksAgentJudge(c *eval.Case) bool { return c.Grading.Mode != "" && c.Grading.Mode != eval.Rule }
+
+// agentRule has a model read a scenario's whole run.
+func agentRule(mode eval.Mode) rule {
+	return rule{
+		Evaluator: eval.Evaluator{Type: "agent", Needs: eval.NeedsJudge},
+		last:      true,
+		secondary: mode == eval.Hybrid, // it can only overturn rules, so there must be some
+		explain:   func(s eval.Score) string { return s.Name + ": " + s.Reasoning },
+		find: func(ctx context.Context, c eval.Case, out eval.Output, f *Findings) (_ eval.Score, err error) {
+			if f.Agent, err = AskAgentJudge(ctx, c, out); err != nil {
+				return eval.Score{}, err
+			}
+			return scoreAgent(mode, f.Agent), nil
+		},
+	}
+}
+
+// overturn is the confidence that a model must exceed to fail a run whose rules passed.
+const overturn = 0.8
+
+// scoreAgent takes the grade as the verdict, with partial as borderline. In the hybrid
+// mode the rules have passed already, and only a confident fail overturns them.
+func scoreAgent(mode eval.Mode, g *report.AgentGrade) eval.Score {
+	s := eval.Score{Judged: true, Reasoning: g.String()}
+	switch g.Verdict {
+	case "pass":
+		s.Verdict, s.Value = eval.Pass, 1
+	case "partial":
+		s.Verdict, s.Value = eval.Borderline, 0.6
+	case "fail":
+		s.Verdict = eval.Fail
+	default:
+		return s
+	}
+	if mode == eval.Hybrid && (s.Verdict != eval.Fail || g.Confidence <= overturn) {
+		s.Verdict = eval.Pass
+	}
+	return s
+}

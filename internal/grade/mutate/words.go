@@ -1,0 +1,98 @@
+package mutate
+
+import (
+	"encoding/json"
+	"regexp"
+	"strings"
+	"sync"
+	"unicode"
+
+	"example.com/assay/internal/base/naming"
+	"example.com/assay/internal/base/text"
+)
+
+// number matches a number in its one group, and without it what only looks like
+// one: a citation marker, the number of an item in a list, or part of a name.
+var number = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\[\^?\d+\]|(?m:^\s*\d+[.)]\s)|[A-Za-z_][\w-]*|(\d+)`)
+})
+
+// changeNumber changes the first digit of the first number, so that neither
+// number holds the other.
+func changeNumber(answer string) (string, bool) {
+	for _, match := range number().FindAllStringSubmatchIndex(answer, -1) {
+		if at := match[2]; at >= 0 {
+			return answer[:at] + string("3456789123"[answer[at]-'0']) + answer[at+1:], true
+		}
+	}
+	return "", false
+}
+
+var (
+	denial = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)\b(?:(can)(?:not|['’]t)|(is|are|was|were|do|does|did|has|have|will|should|must)(?: not|n['’]t))\b`)
+	})
+	claim = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`\b(can|is|are|was|were|will|should|must)\s`)
+	})
+	truth = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:^|[:,\[])\s*(true|false)\b`) })
+)
+
+const wholeDenial = "None of this is true: "
+
+// negate reverses the first claim. It knows the verbs of English, and the truth
+// values of JSON; any other text is denied as a whole.
+func negate(answer string) (string, bool) {
+	if json.Valid([]byte(answer)) {
+		at := truth().FindStringSubmatchIndex(answer)
+		if at == nil {
+			return "", false
+		}
+		return answer[:at[2]] + map[string]string{"true": "false", "false": "true"}[answer[at[2]:at[3]]] + answer[at[3]:], true
+	}
+	denied, claimed := denial().FindStringSubmatchIndex(answer), claim().FindStringSubmatchIndex(answer)
+	switch {
+	case denied != nil && (claimed == nil || denied[0] <= claimed[0]):
+		return answer[:max(denied[3], denied[5])] + answer[denied[1]:], true
+	case claimed != nil:
+		return answer[:claimed[3]] + " not" + answer[claimed[3]:], true
+	}
+	return wholeDenial + answer, !text.Blank(answer)
+}
+
+// parting returns the words of a and b, and the index of the first that differs.
+func parting(a, b string) (wordsA, wordsB []string, at int) {
+	wordsA, wordsB = strings.Fields(a), strings.Fields(b)
+	for at < min(len(wordsA), len(wordsB)) && wordsA[at] == wordsB[at] {
+		at++
+	}
+	return wordsA, wordsB, at
+}
+
+func phrase(words []string, from, to int) string {
+	return strings.Join(words[min(max(from, 0), len(words)):min(to, len(words))], " ")
+}
+
+// difference returns a few words of each text, around where they part.
+func difference(a, b string) (was, now string) {
+	wordsA, wordsB, at := parting(a, b)
+	return phrase(wordsA, at-2, at+3), phrase(wordsB, at-2, at+3+max(0, len(wordsB)-len(wordsA)))
+}
+
+// distinct returns a short phrase of a that b lacks, from where they part, or "".
+func distinct(a, b string) string {
+	words, _, at := parting(a, b)
+	folded := naming.Fold(b)
+	for i := at; i < len(words); i++ {
+		end := i + 2
+		if strings.TrimRightFunc(words[i], unicode.IsPunct) != words[i] {
+			end-- // stay within the clause
+		}
+		for _, p := range []string{phrase(words, i, end), phrase(words, i-1, i+1), phrase(words, i-1, end)} {
+			if p = strings.TrimRightFunc(p, unicode.IsPunct); !strings.Contains(folded, naming.Fold(p)) {
+				return p
+			}
+		}
+	}
+	return ""
+}

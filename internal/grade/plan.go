@@ -1,0 +1,126 @@
+// Package grade takes what the app made of a case to an outcome. It runs the
+// rubric and the evaluators, the dimension judge and the agent judge, and takes votes.
+package grade
+
+import (
+	"context"
+	"slices"
+
+	"example.com/assay/eval"
+	"example.com/assay/internal/drive"
+	"example.com/assay/policy"
+)
+
+// A Grader holds what grades every case of a suite.
+type Grader struct {
+	policy     policy.Policy
+	evaluators []eval.Evaluator
+	dimensions map[eval.Category]rule
+	Models
+}
+
+// New returns the grader of a suite whose Go code gives these evaluators.
+func New(p policy.Policy, evaluators []eval.Evaluator) *Grader {
+	return &Grader{policy: p, evaluators: evaluators, dimensions: dimensionRules(p)}
+}
+
+// A Plan is how one case is graded.
+type Plan struct {
+	*Grader
+	// rules are in the order in which reports show them.
+	rules      []rule
+	judgesOnly bool
+}
+
+// A rule gives one score.
+type rule struct {
+	eval.Evaluator
+	// step is the part of the case that it grades, from 1, or 0 for the whole.
+	step int
+	// find, if set, stands in for Run, and adds to the findings.
+	find func(context.Context, eval.Case, eval.Output, *Findings) (eval.Score, error)
+	// explain, if set, words its failure.
+	explain func(eval.Score) string
+	// last makes it wait for the others, and run only if they all pass.
+	last bool
+	// secondary is set if it does not gate the case by itself, whatever its severity.
+	secondary bool
+}
+
+// For returns the plan for c, whose file's header gives it the evaluators in shared.
+func (g *Grader) For(c *eval.Case, shared []eval.Evaluator, steps []drive.Step) Plan {
+	p := Plan{Grader: g, rules: make([]rule, 0, len(shared)+len(g.evaluators)+len(c.Evaluators))}
+	// In the agent mode the model decides, and the evaluators are only reported.
+	reportOnly := c.Grading.Mode == eval.Agent
+	for i := range steps {
+		first := len(p.rules)
+		p.add(false, rubric(&steps[i].Case)...)
+		p.add(reportOnly, steps[i].Case.Evaluators...)
+		for j := first; j < len(p.rules); j++ {
+			p.rules[j].step, p.rules[j].Name = i+1, steps[i].Name+": "+p.rules[j].String()
+		}
+	}
+	p.add(false, rubric(c)...)
+	for _, e := range shared {
+		if e.Name == "" || !slices.ContainsFunc(g.evaluators, func(given eval.Evaluator) bool { return given.Name == e.Name }) {
+			p.add(reportOnly, e)
+		}
+	}
+	p.add(reportOnly, g.evaluators...)
+	p.add(reportOnly, c.Evaluators...)
+	if r, ok := g.dimensions[c.Category]; ok {
+		p.rules = append(p.rules, r)
+	}
+	if asksAgentJudge(c) {
+		p.rules = append(p.rules, agentRule(c.Grading.Mode))
+	}
+	return p
+}
+
+func (p *Plan) add(reportOnly bool, evaluators ...eval.Evaluator) {
+	for _, e := range evaluators {
+		if reportOnly {
+			e.Severity, e.Required = eval.Report, false
+		}
+		p.rules = append(p.rules, rule{Evaluator: e})
+	}
+}
+
+// JudgesOnly returns p with only the judged rules that gate, for a case that tests the judge.
+func (p Plan) JudgesOnly() Plan {
+	p.rules = slices.DeleteFunc(slices.Clone(p.rules), func(r rule) bool { return r.Needs == 0 || r.Severity == eval.Report })
+	for i := range p.rules {
+		p.rules[i].secondary = p.rules[i].secondary && !p.rules[i].last // it has no rules to overturn
+	}
+	p.judgesOnly = true
+	return p
+}
+
+// Needs lists the models that grading calls.
+func (p Plan) Needs() (needs eval.Needs) {
+	for i := range p.rules {
+		needs |= p.rules[i].Needs
+	}
+	return needs
+}
+
+// Gates reports whether any rule can fail the case for the quality of its answer.
+func (p Plan) Gates() bool {
+	return slices.ContainsFunc(p.rules, func(r rule) bool { return !r.secondary && r.Severity != eval.Report })
+}
+
+// Check says why c and its steps cannot be graded.
+func (p Plan) Check(c *eval.Case, steps []drive.Step) (errs []error) {
+	for i := range p.rules {
+		r, subject := &p.rules[i], c
+		if r.step > 0 {
+			subject = &steps[r.step-1].Case
+		}
+		if r.find == nil {
+			if err := r.Check(*subject); err != nil {
+				errs = append(errs, err)
+			}
+		}
+	}
+	return errs
+}

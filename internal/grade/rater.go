@@ -1,0 +1,89 @@
+package grade
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/assay/eval"
+	"example.com/assay/internal/base/wording"
+	"example.com/assay/internal/grade/prompt"
+	"example.com/assay/judge"
+)
+
+// A rating is the judge's finding on one dimension, on the policy's scale.
+type rating struct {
+	value  float64
+	reason string
+}
+
+// A rater is the dimension judge for the cases of one category. It measures,
+// and leaves the verdict to the policy, so a new bar needs no new recording.
+type rater struct {
+	question judge.Question // without its material
+	names    []string
+	lo, hi   float64
+}
+
+// newRater returns a judge of the given dimensions, on a scale from lo to hi.
+func newRater(category eval.Category, dimensions []eval.Dimension, lo, hi float64) *rater {
+	r := &rater{lo: lo, hi: hi}
+	low, middle, high := wording.Number(lo), wording.Number((lo+hi)/2), wording.Number(hi)
+	var b strings.Builder
+	fmt.Fprintf(&b, "You grade one answer from an assistant that must answer only from retrieved passages.\n\n%s\n\n"+
+		"Rate each dimension from %s to %s, on its own. Go by the material alone, not by what you know.\n",
+		situation(category), low, high)
+	var reasons, scores []prompt.Property
+	for _, d := range dimensions {
+		d = worded(d, category)
+		fmt.Fprintf(&b, "\n%s: %s\n", d.Name, d.Question)
+		for _, anchor := range [][2]string{{high, d.Best}, {middle, d.Middle}, {low, d.Worst}} {
+			if anchor[1] != "" {
+				fmt.Fprintf(&b, "- %s: %s\n", anchor[0], anchor[1])
+			}
+		}
+		r.names = append(r.names, d.Name)
+		reasons, scores = append(reasons, prompt.Property{d.Name, prompt.String}), append(scores, prompt.Property{d.Name, prompt.Number})
+	}
+	b.WriteString("\nReply with one JSON object and nothing else, with an entry for every dimension above:\n" +
+		`{"reasoning": {"<dimension>": "<one sentence>"}, "scores": {"<dimension>": <number>}}`)
+	r.question.Instructions = b.String()
+	r.question.Schema = prompt.Schema(prompt.Property{"reasoning", prompt.Object(reasons...)}, prompt.Property{"scores", prompt.Object(scores...)})
+	return r
+}
+
+// rate asks the judge in ctx, in one call, for a rating of every dimension.
+func (r *rater) rate(ctx context.Context, c eval.Case, out eval.Output) (map[string]rating, error) {
+	type reply struct {
+		Reasoning map[string]string   `json:"reasoning"`
+		Scores    map[string]*float64 `json:"scores"`
+	}
+	q := r.question
+	q.Material = append(prompt.Exchange(c, out), judge.Block{"details", r.details(c, out)})
+	got, err := judge.Ask(ctx, q, func(got reply) error {
+		for _, name := range r.names {
+			if err := prompt.Within(name, got.Scores[name], r.lo, r.hi); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	ratings := make(map[string]rating, len(r.names))
+	for _, name := range r.names {
+		ratings[name] = rating{value: *got.Scores[name], reason: got.Reasoning[name]}
+	}
+	return ratings, nil
+}
+
+func (r *rater) details(c eval.Case, out eval.Output) string {
+	s := fmt.Sprintf("declined: %t\nstated confidence: %s\n", out.Declined, cmp.Or(out.Confidence, "not stated"))
+	if expected := c.Rubric.ExpectedConfidence; expected != "" && slices.Contains(r.names, "calibration") {
+		s += fmt.Sprintf("expected confidence: %s\n", expected)
+	}
+	return s + "citations: " + cmp.Or(strings.Join(out.Citations, ", "), "(none)")
+}

@@ -1,0 +1,145 @@
+package grade
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"example.com/assay/eval"
+	"example.com/assay/internal/drive"
+	"example.com/assay/internal/grade/evalkit"
+	"example.com/assay/internal/replay"
+	"example.com/assay/internal/replay/mask"
+)
+
+// A referee keeps masks out of verdicts, in a trial whose model's reply is stored
+// with one. While the original can be seen, it records each check's verdict on
+// that. On replay it gives the same verdict, or none.
+type referee struct{ tape *replay.Tape }
+
+// stands reports whether a check's verdict holds whatever the masks in out hide.
+func (r referee) stands(notes evalkit.Notes, out eval.Output) bool {
+	couldBeMask := func(seen string) bool {
+		part := strings.ToLower(seen)
+		return r.tape.Masks.OwnMasks && !strings.Contains(out.Answer, mask.Marker) ||
+			part != "" && strings.Count(mask.Marker, part) > 0 || strings.ContainsAny(part, "[]")
+	}
+	return notes.Vouched && !slices.ContainsFunc(notes.Seen, couldBeMask)
+}
+
+// A maskedOutput is an output as replay will see it.
+type maskedOutput struct {
+	eval.Output
+	text    string // all of it that does not vary from run to run
+	changed bool
+}
+
+var lenient = json.JoinOptions(json.Deterministic(true), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+
+func maskOutput(out eval.Output, tape *replay.Tape) (m maskedOutput, err error) {
+	steady := out
+	steady.LatencyMS, steady.CostUSD = nil, nil
+	data, err := json.Marshal(steady, lenient)
+	if err != nil {
+		return m, err
+	}
+	scrubbed := tape.Masks.JSON(data)
+	structured, _ := json.Marshal(out.Data, lenient) // what cannot be encoded tells nothing apart
+	m = maskedOutput{text: string(scrubbed) + string(tape.Masks.JSON(structured))}
+	m.changed = !bytes.Equal(scrubbed, data) || m.text != string(data)+string(structured)
+	err = json.Unmarshal(scrubbed, &m.Output, lenient)
+	m.Data, m.LatencyMS, m.CostUSD = out.Data, out.LatencyMS, out.CostUSD
+	return m, err
+}
+
+func (r referee) evaluate(ctx context.Context, e eval.Evaluator, c eval.Case, out eval.Output) eval.Score {
+	masked, err := maskOutput(out, r.tape)
+	switch {
+	case err != nil:
+		return unmeasured(e, fmt.Errorf("masking the output: %w", err))
+	case r.tape.Sight() == replay.Original:
+		return r.record(ctx, e, c, out, masked)
+	}
+	return r.replay(ctx, e, c, out, masked)
+}
+
+func (r referee) record(ctx context.Context, e eval.Evaluator, c eval.Case, out eval.Output, masked maskedOutput) eval.Score {
+	score := e.Evaluate(ctx, c, out)
+	if !masked.changed {
+		r.tape.Remember("", masked.text, "no mask reached the output")
+		return score
+	}
+	onMasked, notes := evalkit.WithNotes(ctx, e, c, masked.Output)
+	same := onMasked.Verdict == score.Verdict && onMasked.Value == score.Value
+	if score.Verdict != eval.Invalid && (!same || !r.stands(notes, masked.Output)) {
+		r.tape.Remember(e.String(), material(masked, onMasked, notes), fmt.Sprint(score.Verdict, " ", score.Value))
+	}
+	if same {
+		return onMasked // whose excerpts cannot hold half of what is masked
+	}
+	return score
+}
+
+func (r referee) replay(ctx context.Context, e eval.Evaluator, c eval.Case, out eval.Output, masked maskedOutput) eval.Score {
+	score, notes := evalkit.WithNotes(ctx, e, c, out)
+	if _, whole := r.tape.Recall("", masked.text); whole && !masked.changed {
+		return score
+	}
+	onMasked := score
+	if masked.changed {
+		onMasked = e.Evaluate(ctx, c, masked.Output)
+	}
+	var (
+		verdict string
+		value   float64
+	)
+	recorded, _ := r.tape.Recall(e.String(), material(masked, onMasked, notes))
+	if _, err := fmt.Sscan(recorded, &verdict, &value); err != nil {
+		if r.stands(notes, out) {
+			return score
+		}
+		r.tape.WantOriginal()
+		return unmeasured(e, replay.ErrMasked)
+	}
+	if verdict != score.Verdict.String() || value != score.Value {
+		_ = score.Verdict.UnmarshalText([]byte(verdict)) // any other word is invalid
+		score.Value, score.Hits, score.Misses = value, nil, nil
+		score.Reasoning = fmt.Sprintf("its verdict was %q when the reply was recorded, on text that is masked there", verdict)
+	}
+	return score
+}
+
+// material tells one check and output from another. A check is a function, so it
+// is known by its settings and by what it says of the masked output.
+func material(masked maskedOutput, s eval.Score, notes evalkit.Notes) string {
+	return fmt.Sprintln(masked.text, notes.Settings, s.Type, s.Verdict, s.Value, s.Reasoning, s.Hits, s.Misses)
+}
+
+func unmeasured(e eval.Evaluator, err error) eval.Score {
+	e.Run = func(context.Context, eval.Case, eval.Output) (eval.Score, error) { return eval.Score{}, err }
+	return e.Evaluate(context.Background(), eval.Case{}, eval.Output{})
+}
+
+// AsReplayed returns r with the outputs that replay will have, so that recording
+// and replay make the same mutants of it.
+func AsReplayed(r *drive.Result, tape *replay.Tape) *drive.Result {
+	if tape.Sight() == replay.Clear {
+		return r
+	}
+	masked := func(out eval.Output) eval.Output {
+		if masked, err := maskOutput(out, tape); err == nil {
+			return masked.Output
+		}
+		return out
+	}
+	r = &drive.Result{Output: masked(r.Output), Steps: slices.Clone(r.Steps)}
+	for i := range r.Steps {
+		r.Steps[i].Output = masked(r.Steps[i].Output)
+	}
+	return r
+}

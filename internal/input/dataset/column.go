@@ -1,0 +1,101 @@
+package dataset
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+
+	"example.com/assay/eval"
+	"example.com/assay/internal/base/naming"
+	"example.com/assay/internal/base/strict"
+)
+
+// A column is the place in a case that a column's cells fill. The zero column is ignored.
+type column struct {
+	group, key string // the group is "", rubric, output or metadata
+	kind       reflect.Type
+	fromFile   bool // the cell names a file that holds the value
+}
+
+// maxName spares comparing a long cell, which may be in the header, with every key.
+const maxName = 200
+
+// groups are the parts of a case whose keys can be columns.
+func groups() []*strict.Field {
+	fields := strict.FieldsOf(reflect.TypeFor[eval.Case]())
+	return []*strict.Field{{StructField: reflect.StructField{Type: reflect.TypeFor[eval.Case]()}}, fields.Find("rubric"), fields.Find("output")}
+}
+
+// findColumn resolves a name such as Input, Must Mention, output.answer,
+// metadata.plan or Transcript File.
+func findColumn(name string) (column, bool) {
+	prefix, rest, dotted := strings.Cut(name, ".")
+	if dotted && naming.Key(prefix) == "metadata" && rest != "" {
+		return column{group: "metadata", key: rest, kind: reflect.TypeFor[string]()}, true
+	}
+	if len(name) > maxName {
+		return column{}, false
+	}
+	for _, g := range groups() {
+		key := name
+		if dotted && naming.Key(prefix) == g.Key {
+			key = rest
+		}
+		if f := strict.FieldsOf(strict.Deref(g.Type)).Find(key); f != nil {
+			return column{group: g.Key, key: f.Key, kind: strict.Deref(f.Type)}, true
+		}
+	}
+	if stem, ok := strings.CutSuffix(naming.Key(name), "file"); ok && !strings.HasSuffix(stem, "file") {
+		c, ok := findColumn(stem)
+		c.fromFile = true
+		return c, ok
+	}
+	return column{}, false
+}
+
+func columnNames() (names []string) {
+	for _, g := range groups() {
+		names = append(names, strict.FieldsOf(strict.Deref(g.Type)).Keys...)
+	}
+	return names
+}
+
+// put sets the column's place in row, a case that is being put together.
+func (c column) put(row *strict.Node, value strict.Node) {
+	if c.key == "" || value.Kind == strict.Null {
+		return
+	}
+	if c.fromFile {
+		value = inclusion(value)
+	}
+	group := c.group
+	if value.Key = c.key; c.key == "output" && c.group == "" && value.Scalar() {
+		group, value.Key = "output", "answer"
+	}
+	items := []strict.Node{value}
+	if group == "" && value.Kind == strict.Map && !c.fromFile && slices.Contains([]string{"rubric", "output", "metadata"}, c.key) {
+		group, items = c.key, value.Items // other columns may add to it
+	}
+	if group != "" {
+		i := slices.IndexFunc(row.Items, func(n strict.Node) bool { return n.Key == group && n.Kind == strict.Map })
+		if i < 0 {
+			i, row.Items = len(row.Items), append(row.Items, strict.Node{Kind: strict.Map, Key: group, Line: row.Line})
+		}
+		row = &row.Items[i]
+	}
+	row.Items = append(row.Items, items...)
+}
+
+// inclusion turns a path, or each in a list of several, into the content of its file.
+func inclusion(n strict.Node) strict.Node {
+	paths := slices.Clone(n.AsList())
+	for i, path := range paths {
+		path.Key = strict.IncludeKey
+		paths[i].Kind, paths[i].Items = strict.Map, []strict.Node{path}
+	}
+	if len(paths) == 1 {
+		return paths[0]
+	}
+	n.Items = paths
+	return n
+}

@@ -1,0 +1,140 @@
+// Package dataset reads what users write: case files and policy.yaml.
+package dataset
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"example.com/assay/eval"
+	"example.com/assay/internal/base/disk"
+	"example.com/assay/internal/base/spool"
+	"example.com/assay/internal/base/strict"
+	"example.com/assay/internal/input/table"
+	"example.com/assay/llm"
+)
+
+// A Set is the cases of one suite, with what their headers say of it.
+type Set struct {
+	// Name is the header's, if the set is one file.
+	Name  string
+	Cases []*Case
+	SuiteKeys
+	// Notes say what was passed over.
+	Notes []string
+	// Files are all that were read, in order.
+	Files []string
+
+	// origins holds where each of the SuiteKeys was given.
+	origins map[string]origin
+}
+
+// A Judge is a model that grades, by itself or in a panel.
+type Judge struct {
+	llm.Config
+	// Samples is how many votes it has. The majority of all votes decides.
+	Samples int `json:"samples"`
+}
+
+// A Case is an eval.Case and its origin. The texts of its outputs are to be read
+// through [Case.Whole].
+type Case struct {
+	eval.Case
+	Pos strict.Pos
+	// File is what the header of its file says. It is never nil.
+	File *FileKeys
+	// Target is the one that answers it: its file's, or else the suite's only one.
+	Target *Target
+	// OtherTarget is the place of the suite's target, if the case has a ready output and its file names none.
+	OtherTarget *strict.Pos
+
+	// Index is its place in the suite.
+	Index int
+
+	checks  uint64      // for a case with no id, a digest of its evaluators as they were written
+	spill   *spool.File // if set, holds the texts of its outputs
+	spilled spool.Extent
+}
+
+// IsScenario reports whether the case is an agent's run, with a goal or criteria.
+func (c *Case) IsScenario() bool { return c.Goal != "" || len(c.Criteria) > 0 }
+
+// Ready reports whether the case comes with an output.
+func (c *Case) Ready() bool {
+	return c.Output != nil || len(c.Outputs) > 0 || len(c.Turns) > 0 && c.Turns[0].Output != nil
+}
+
+// Options are what a suite adds to the loader.
+type Options struct {
+	// Types adds to the built-in evaluator types, or replaces them.
+	Types map[string]Type
+	// Workbook, if set, reads xlsx files.
+	Workbook table.Workbook
+}
+
+// A loader is one call of [Load].
+type loader struct {
+	Options
+	root string
+	// spill returns nil if there can be none, which costs only memory.
+	spill func() *spool.File
+
+	strays map[string]error // by path
+
+	mu        sync.Mutex
+	includes  map[includeKey]func() (included, error)
+	fannedOut atomic.Int64 // see [includer]
+}
+
+// Load reads the file, folder or glob that pattern names, relative to root. It
+// reports all the mistakes that it finds.
+func Load(root, pattern string, options Options) (*Set, error) {
+	l := &loader{Options: options, root: root, strays: map[string]error{}, includes: map[includeKey]func() (included, error){}}
+	paths, err := l.find(root, pattern)
+	if err != nil {
+		return nil, strict.Join(append(l.strayErrors(new(uses)), err))
+	}
+	l.checkPoliciesBeside(paths)
+	l.spill = sync.OnceValue(func() *spool.File {
+		f, _ := spool.New("")
+		return f
+	})
+	files, used := l.loadAll(paths)
+	set, errs := new(Set), l.strayErrors(used)
+	for _, f := range files {
+		errs = append(append(errs, f.errs...), set.add(&f.set))
+	}
+	if len(files) == 1 {
+		set.Name = files[0].set.Name
+	}
+	noHeader := new(FileKeys)
+	for _, c := range set.Cases {
+		c.File = cmp.Or(c.File, noHeader)
+	}
+	set.shareTarget()
+	set.Files = slices.Compact(slices.Sorted(slices.Values(append(paths, used.paths()...))))
+	return set, strict.Join(errs)
+}
+
+// add takes in all of another set but its name.
+func (s *Set) add(other *Set) error {
+	s.Cases = append(s.Cases, other.Cases...)
+	s.Notes = append(s.Notes, other.Notes...)
+	return s.addKeys(&other.SuiteKeys, other.origins)
+}
+
+// display returns the name by which messages call path.
+func display(root, path string) string {
+	if rel, err := filepath.Rel(root, path); err == nil && (filepath.IsLocal(rel) || len(rel) < len(path)) {
+		path = rel
+	}
+	return filepath.ToSlash(path)
+}
+
+// read returns the text of the file at path, which messages call name.
+func read(path, name string) ([]byte, error) {
+	data, err := disk.ReadFile(path)
+	return data, strict.FileError(name, err)
+}

@@ -1,0 +1,130 @@
+package dataset
+
+import (
+	"path/filepath"
+	"runtime"
+	"slices"
+	"sync"
+
+	"example.com/assay/eval"
+	"example.com/assay/internal/base/strict"
+)
+
+// A format is a kind of case file.
+type format struct {
+	read   func(*file)
+	headed bool // it can have a header
+}
+
+func formats() map[string]format {
+	yaml, lines, table := format{parsed((*file).yaml), true}, format{(*file).jsonLines, false}, format{(*file).tables, false}
+	return map[string]format{
+		".yaml": yaml, ".yml": yaml,
+		".json":  {parsed((*file).json), true},
+		".md":    {parsed((*file).markdown), true},
+		".jsonl": lines, ".ndjson": lines,
+		".csv": table, ".tsv": table, ".xlsx": table,
+	}
+}
+
+func formatOf(path string) format { return formats()[extension(path)] }
+
+// parsed makes a format's reader of a function that takes the file's text.
+func parsed(parse func(*file, []byte)) func(*file) {
+	return func(f *file) {
+		if data, err := read(f.path, f.name); f.ok(err) {
+			parse(f, data)
+		}
+	}
+}
+
+// A file is one case file, and what came of reading it.
+type file struct {
+	*loader
+	path, name string
+	types      types
+	source     *source // how another file draws on this one, if it does
+	uses       *uses   // shared with the files that it draws on
+
+	set   Set
+	draws bool // on other files
+	errs  []error
+}
+
+func (l *loader) load(path string, from *source, used *uses) *file {
+	f := &file{loader: l, path: path, name: display(l.root, path), types: typeTable(filepath.Dir(path), l.Types), source: from, uses: used}
+	pos := strict.Pos{File: f.name}
+	if read := formatOf(path).read; read == nil {
+		f.ok(pos.Errorf("not a case file; they end in %s", extensions()))
+	} else if read(f); len(f.errs) == 0 && len(f.set.Cases) == 0 {
+		f.ok(pos.Errorf("it has no cases; add one, or remove the file"))
+	}
+	return f
+}
+
+// ok keeps err, if it is not nil.
+func (f *file) ok(err error) bool {
+	if err != nil {
+		f.errs = append(f.errs, err)
+	}
+	return err == nil
+}
+
+func (f *file) yaml(data []byte) {
+	if docs, err := strict.ParseYAML(f.name, data); f.ok(err) {
+		f.documents(docs...)
+	}
+}
+
+func (f *file) json(data []byte) {
+	if root, err := new(strict.JSONParser).Parse(strict.Pos{File: f.name}, data); f.ok(err) {
+		f.documents(root)
+	}
+}
+
+// A worker decodes a share of a file's cases.
+type worker struct {
+	*strict.Decoder
+	parser strict.JSONParser
+}
+
+// decodeCases adds n cases to the set, a share of them on each core. Every format
+// comes through here, as the mapping that node returns for each case.
+func (f *file) decodeCases(name string, n int, node func(w *worker, i int) (_ strict.Node, ok bool)) {
+	first := len(f.set.Cases)
+	f.set.Cases = append(f.set.Cases, make([]*Case, n)...)
+	workers := min(runtime.GOMAXPROCS(0), n/64+1)
+	errs := make([][]error, workers)
+	var wg sync.WaitGroup
+	for share := range workers {
+		wg.Go(func() {
+			in := f.includer()
+			w := &worker{Decoder: in.decoder(name)}
+			for i := share * n / workers; i < (share+1)*n/workers; i++ {
+				f.set.Cases[first+i] = new(Case)
+				in.nextCase()
+				if node, ok := node(w, i); ok {
+					f.set.Cases[first+i].decode(w.Decoder, &node)
+				}
+			}
+			errs[share] = w.Errors()
+		})
+	}
+	wg.Wait()
+	f.errs = append(f.errs, slices.Concat(errs...)...)
+}
+
+func (in *includer) decoder(name string) *strict.Decoder {
+	d := strict.NewDecoder(name)
+	d.Include, d.CheckBare = in.include, checkBare
+	strict.Hook(d, (&evaluators{Decoder: d, types: in.types, built: map[string]eval.Evaluator{}}).decode)
+	return d
+}
+
+func (c *Case) decode(d *strict.Decoder, n *strict.Node) {
+	if c.Pos = d.Pos(n); n.Kind != strict.Map {
+		d.Errorf(n, "want a case, which is a mapping such as {id: a, input: Hello}, not %s", n.Kind)
+	} else if d.Decode(n, &c.Case); c.ID == "" {
+		c.checks = digestOfChecks(n)
+	}
+}

@@ -1,0 +1,153 @@
+package dataset
+
+import (
+	"cmp"
+	"path/filepath"
+	"regexp"
+	"slices"
+
+	"example.com/assay/eval"
+	"example.com/assay/internal/base/strict"
+	"example.com/assay/llm"
+	"example.com/assay/policy"
+)
+
+// A header is a case file that is more than a list.
+type header struct {
+	// Name names the suite under assay run.
+	Name string `json:"name"`
+	// Version is for people.
+	Version string `json:"version"`
+	// Description is for people.
+	Description string `json:"description"`
+	// Schema is for editors.
+	Schema string `json:"$schema"`
+
+	SuiteKeys
+	FileKeys
+
+	// Cases holds cases, and files to draw more from.
+	Cases []entry `json:"cases"`
+}
+
+// SuiteKeys are the keys of a header that speak for the whole suite. The files of
+// a suite add to those that are lists, and may not differ on the others.
+type SuiteKeys struct {
+	// Judge is the model that the suite's judged evaluators ask, or a list of them that vote.
+	Judge *[]Judge `json:"judge"`
+	// Embeddings is the model that the suite's similar checks ask.
+	Embeddings *llm.Config `json:"embeddings"`
+	// Policy overrides policy.yaml for this suite, key by key.
+	Policy *policy.Policy `json:"policy"`
+	// Redact holds regular expressions for text to keep out of recordings and reports.
+	Redact []string `json:"redact"`
+	// Normalize holds regular expressions for text that differs on every run.
+	Normalize []string `json:"normalize"`
+}
+
+// FileKeys are the keys of a header that speak for the cases in its file. Several
+// headers in one file are joined as for [SuiteKeys].
+type FileKeys struct {
+	// Target is the app that answers the cases in this file.
+	Target *Target `json:"target"`
+	// Evaluators grade every case in this file.
+	Evaluators []eval.Evaluator `json:"evaluators"`
+	// Grading says how the scenarios in this file are graded.
+	Grading eval.Grading `json:"evaluator"`
+	// Trials says how often each case in this file runs, unless it has its own.
+	Trials eval.Trials `json:"trials"`
+}
+
+// An entry in a header's cases is a case or a [source].
+type entry struct{}
+
+// documents reads the lists of cases, single cases and headers of one file.
+func (f *file) documents(docs ...strict.Node) {
+	d := f.includer().decoder(f.name)
+	all := new(FileKeys)
+	for _, root := range docs {
+		switch {
+		case root.Kind == strict.List, isCase(&root), f.source != nil && root.Kind == strict.Map && root.Get("cases") == nil:
+			f.cases(root.AsList())
+		case root.Kind != strict.Map:
+			f.ok(d.Pos(&root).Errorf("want a list of cases, or a header with \"cases\", not %s", root.Kind))
+		case f.source != nil && len(root.Items) > 1:
+			f.ok(d.Pos(&root).Errorf("%s draws on this file, so it can have no header of its own; keep only its cases", f.source.pos))
+		default:
+			f.header(d, root, all)
+			f.errs = append(f.errs, d.Errors()...)
+			if entries := root.Get("cases"); entries != nil && entries.Kind != strict.Null {
+				f.entries(entries.AsList())
+			}
+		}
+	}
+	for _, c := range f.set.Cases {
+		all.apply(c)
+	}
+}
+
+// caseKeys tell a case that stands alone from a header.
+var caseKeys = []string{"id", "input", "query", "goal", "output", "outputs", "turns"}
+
+func isCase(n *strict.Node) bool { return n.Has(caseKeys...) && !n.Has("cases") }
+
+func (f *file) cases(nodes []strict.Node) {
+	f.decodeCases(f.name, len(nodes), func(w *worker, i int) (strict.Node, bool) { return f.source.rename(w.Decoder, nodes[i]), true })
+}
+
+// entries reads a header's cases, and those of the files among them, in order.
+func (f *file) entries(nodes []strict.Node) {
+	for {
+		i := slices.IndexFunc(nodes, isSource)
+		if i < 0 || f.source != nil {
+			f.cases(nodes)
+			return
+		}
+		f.cases(nodes[:i])
+		f.draw(&nodes[i])
+		nodes = nodes[i+1:]
+	}
+}
+
+// header decodes all of n but its cases, and adds what it says to the set and to
+// all, the file's headers so far.
+func (f *file) header(d *strict.Decoder, n strict.Node, all *FileKeys) {
+	var h header
+	entries := n.Get("cases")
+	n.Items = slices.DeleteFunc(slices.Clone(n.Items), func(item strict.Node) bool { return entries != nil && item.Key == entries.Key })
+	if again := n.Get("cases"); again != nil {
+		d.Errorf(again, "%q repeats the key \"cases\"; remove one", again.Key)
+		return
+	}
+	d.Decode(&n, &h)
+	checkDefinitions(d, &n)
+	checkPatterns(d, n.At("redact"), h.Redact)
+	checkPatterns(d, n.At("normalize"), h.Normalize)
+	if h.Target != nil {
+		h.Target.Dir, h.Target.Pos = filepath.Dir(f.path), d.Pos(n.At("target"))
+	}
+	f.set.Name = cmp.Or(f.set.Name, h.Name)
+	d.Add(f.set.addKeys(&h.SuiteKeys, originsOf(d, &n)))
+	for _, key := range join(all, &h.FileKeys) {
+		d.Errorf(n.At(key), "an earlier header in the file has another value for %q; make them agree, or split the file in two", key)
+	}
+}
+
+// apply gives c what its file says of every case.
+func (k *FileKeys) apply(c *Case) {
+	c.File, c.Target = k, k.Target
+	if c.IsScenario() {
+		c.Grading.Mode = cmp.Or(c.Grading.Mode, k.Grading.Mode)
+		c.Grading.MaxMessages = cmp.Or(c.Grading.MaxMessages, k.Grading.MaxMessages)
+	}
+}
+
+func checkPatterns(d *strict.Decoder, n *strict.Node, patterns []string) {
+	for _, pattern := range patterns {
+		if re, err := regexp.Compile(pattern); err != nil {
+			d.Errorf(n, "%s: %w", n.Key, err)
+		} else if re.MatchString("") {
+			d.Errorf(n, "%s: %q matches empty text; make it need some", n.Key, pattern)
+		}
+	}
+}

@@ -1,0 +1,93 @@
+package dataset
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"hash/fnv"
+	"strings"
+	"unicode"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"example.com/assay/internal/base/strict"
+	"example.com/assay/internal/base/text"
+	"example.com/assay/internal/base/wording"
+)
+
+// AssignIDs gives each case that has no id one that is drawn from what it asks, and
+// so survives reordering and a change to its checks. Cases that ask the same are
+// told apart by all else that they hold.
+//
+// Ids name recordings: a change here would lose users theirs.
+func AssignIDs(cases []*Case) error {
+	var named []*Case
+	alike := map[string]int{}
+	for _, c := range cases {
+		if text.Blank(c.ID) {
+			whole, err := c.Whole()
+			if err != nil {
+				return err
+			}
+			c.ID, named = whole.questionID(), append(named, c)
+			alike[c.ID]++
+		}
+	}
+	var errs []error
+	first := map[string]*Case{}
+	for _, c := range named {
+		if alike[c.ID] == 1 {
+			continue
+		}
+		whole, err := c.Whole()
+		if err != nil {
+			return err
+		}
+		c.ID += "-" + digest(whole.Case, c.checks)
+		if twin := first[c.ID]; twin != nil {
+			errs = append(errs, c.Pos.Errorf("the case is the same as the one at %s; remove one, or give each an id", twin.Pos))
+		}
+		first[c.ID] = cmp.Or(first[c.ID], c)
+	}
+	return strict.Join(errs)
+}
+
+func (c *Case) questionID() string {
+	asked := []string{c.Input, c.Goal}
+	for _, t := range c.Turns {
+		asked = append(asked, t.Input)
+	}
+	for _, m := range c.History {
+		asked = append(asked, m.Text)
+	}
+	if cmp.Or(asked...) == "" && c.Output != nil {
+		asked = append(asked, c.Output.Answer)
+	}
+	for i := range asked {
+		asked[i] = strings.TrimSpace(text.LF(asked[i]))
+	}
+	return slug(cmp.Or(asked...)) + "-" + digest(asked)
+}
+
+// slug returns the first few words of s, in lower case.
+func slug(s string) string {
+	words := strings.FieldsFunc(strings.ToLower(wording.Clip(s, 40)), func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) })
+	return cmp.Or(strings.Join(words[:min(len(words), 5)], "-"), "case")
+}
+
+func digest(values ...any) string {
+	data, _ := json.Marshal(values, json.Deterministic(true), jsontext.AllowInvalidUTF8(true)) // what cannot be encoded tells nothing apart
+	return fmt.Sprintf("%.4x", sha256.Sum256(data))
+}
+
+// digestOfChecks stands for a case's evaluators, which are functions once they are decoded.
+func digestOfChecks(n *strict.Node) uint64 {
+	h := fnv.New64a()
+	for _, key := range []string{"evaluators", "turns"} {
+		if checks := n.Get(key); checks != nil {
+			h.Write(checks.JSON())
+		}
+	}
+	return h.Sum64()
+}

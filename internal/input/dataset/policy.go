@@ -1,0 +1,138 @@
+package dataset
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"example.com/assay/internal/base/strict"
+	"example.com/assay/policy"
+)
+
+func isPolicy(path string) bool {
+	name := strings.ToLower(filepath.Base(path))
+	return name == "policy.yaml" || name == "policy.yml"
+}
+
+// LoadPolicy returns the default policy, overridden by the policy file in root
+// if there is one, then by that of set's headers and then by over. The result is valid.
+func LoadPolicy(root string, set *Set, over policy.Policy) (policy.Policy, error) {
+	file, err := readPolicy(root)
+	if err != nil {
+		return policy.Default(), err
+	}
+	layers := []layer{file}
+	if header := set.origins["policy"]; set.Policy != nil {
+		layers = append(layers, layer{strict.NewDecoder(header.pos.File), *header.node})
+	}
+	p := policy.Default()
+	for _, l := range layers {
+		if err := l.apply(&p); err != nil {
+			return policy.Default(), err
+		}
+	}
+	p = p.Override(over)
+	invalid, ok := p.Validate().(interface{ Unwrap() []error })
+	if !ok {
+		return p, nil
+	}
+	var errs []error
+	for _, err := range invalid.Unwrap() {
+		placed := fmt.Errorf("the policy's %w", err)
+		e, _ := errors.AsType[*policy.Error](err)
+		for _, l := range layers {
+			if n := l.keys.Get(e.Key); n != nil {
+				placed = l.Pos(n).Errorf("%w", err)
+			}
+		}
+		errs = append(errs, placed)
+	}
+	return policy.Default(), strict.Join(errs)
+}
+
+// A layer is the settings that one file gives. They are decoded over those below,
+// and not merged as values, so that a zero is an error and not a key left out.
+type layer struct {
+	*strict.Decoder
+	keys strict.Node
+}
+
+func (l layer) apply(p *policy.Policy) error {
+	l.checkValues(&l.keys)
+	l.Decode(&l.keys, p)
+	return strict.Join(l.Errors())
+}
+
+// checkValues refuses a key with no value, such as a variable that a template left empty.
+func (l layer) checkValues(n *strict.Node) {
+	for _, item := range n.Items {
+		if item.Kind == strict.Null && n.Kind == strict.Map {
+			l.Errorf(&item, "%s has no value; give it one, or remove the line", item.Key)
+		}
+		l.checkValues(&item)
+	}
+}
+
+func readPolicy(root string) (layer, error) {
+	name, err := policyFile(root)
+	l := layer{strict.NewDecoder(name), strict.Node{Kind: strict.Map}}
+	if err != nil || name == "" {
+		return l, err
+	}
+	data, err := read(filepath.Join(root, name), name)
+	if err != nil {
+		return l, err
+	}
+	docs, err := strict.ParseYAML(name, data)
+	for _, n := range docs {
+		if n.Kind != strict.Map {
+			l.Errorf(&n, "want settings such as \"pass_rate: 0.9\", not %s", n.Kind)
+			continue
+		}
+		l.keys.Items = append(l.keys.Items, n.Items...)
+	}
+	return l, err
+}
+
+// policyFile finds the policy in any letter case, so that a bar set on one
+// system is not ignored on another.
+func policyFile(root string) (string, error) {
+	entries, err := os.ReadDir(root)
+	var found []string
+	for _, entry := range entries {
+		if isPolicy(entry.Name()) {
+			found = append(found, entry.Name())
+		}
+	}
+	if len(found) > 1 {
+		return "", fmt.Errorf("%s are both here; keep one", strings.Join(found, " and "))
+	}
+	return strings.Join(found, ""), err
+}
+
+// checkPolicy keeps a policy file as a stray, unless it is the suite's own.
+func (l *loader) checkPolicy(path string) {
+	name, _ := policyFile(l.root) // LoadPolicy reports what is wrong with that
+	own, errOwn := os.Stat(filepath.Join(l.root, name))
+	found, err := os.Stat(path)
+	if errOwn != nil || err != nil || !os.SameFile(own, found) {
+		l.stray(path, 0, "this policy would be ignored, as the suite's is read from %s; move its keys there or under a header's \"policy\", or run this folder as a suite of its own",
+			filepath.Join(l.root, "policy.yaml"))
+	}
+}
+
+// checkPoliciesBeside looks in the folders of the case files, which a dataset that is
+// a file or a glob does not walk. A folder outside the root can be another package's.
+func (l *loader) checkPoliciesBeside(paths []string) {
+	checked := map[string]bool{}
+	for _, path := range paths {
+		if dir := filepath.Dir(path); !checked[dir] && isBelow(l.root, dir) {
+			checked[dir] = true
+			if name, _ := policyFile(dir); name != "" {
+				l.checkPolicy(filepath.Join(dir, name))
+			}
+		}
+	}
+}

@@ -1,0 +1,162 @@
+package dataset
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"example.com/assay/internal/base/naming"
+	"example.com/assay/internal/base/strict"
+	"example.com/assay/internal/base/wording"
+)
+
+// A source is a file that a header draws cases from.
+type source struct {
+	// File is a file, a folder or a glob, from this file's folder.
+	File string `json:"file" doc:"shorthand,required,alias=$file"`
+	// Sheet names the one sheet of a workbook to read.
+	Sheet string `json:"sheet"`
+	// Columns maps each of the file's own names to a key of a case, to metadata or to ignore.
+	Columns map[string]string `json:"columns"`
+	// Others says what becomes of the columns that are neither known nor mapped.
+	Others string `json:"other_columns" doc:"enum=metadata|ignore"`
+
+	pos    strict.Pos
+	mapped map[string]*mapping // by naming.Key
+}
+
+type mapping struct {
+	name, to string
+	seen     atomic.Bool
+}
+
+func isSource(n strict.Node) bool {
+	return n.Kind == strict.Text || slices.ContainsFunc(n.Items, func(item strict.Node) bool {
+		return n.Kind == strict.Map && (strings.EqualFold(item.Key, "file") || item.Key == strict.IncludeKey)
+	})
+}
+
+// draw adds the cases of the source that n describes.
+func (f *file) draw(n *strict.Node) {
+	f.draws = true
+	d := strict.NewDecoder(f.name)
+	defer func() { f.errs = append(f.errs, d.Errors()...) }()
+	s := &source{pos: d.Pos(n), mapped: map[string]*mapping{}}
+	if !d.Decode(n, s) || !s.checkColumns(d, n.At("columns")) {
+		return
+	}
+	paths, err := f.find(filepath.Dir(f.path), s.File)
+	if paths = slices.DeleteFunc(paths, func(path string) bool { return path == f.path }); err == nil && len(paths) == 0 {
+		err = errors.New("the file draws on itself alone; name another")
+	}
+	if err != nil {
+		d.Errorf(n, "%w", err)
+		return
+	}
+	for _, path := range paths {
+		f.uses.add(path, false)
+		drawn := f.load(path, s, f.uses)
+		f.errs = append(f.errs, drawn.errs...)
+		d.Add(f.set.add(&drawn.set))
+	}
+	for _, key := range slices.Sorted(maps.Keys(s.mapped)) {
+		if m := s.mapped[key]; !m.seen.Load() && len(f.set.Cases) > 0 {
+			d.Errorf(n.At("columns").At(m.name), "%s has no column %q; the file's name for a column goes first, as in {Question: input}", s.File, m.name)
+		}
+	}
+}
+
+func (s *source) checkColumns(d *strict.Decoder, n *strict.Node) bool {
+	for _, name := range slices.Sorted(maps.Keys(s.Columns)) {
+		to := s.Columns[name]
+		if _, ok := findColumn(to); !ok && naming.Key(to) != ignore {
+			d.Errorf(n.At(name), "columns: %q is no key of a case; %s", to, naming.Suggest(to, append(columnNames(), ignore)))
+		}
+		if other := s.mapped[naming.Key(name)]; other != nil && other.to != to {
+			d.Errorf(n.At(name), "columns: %q and %q are one name, as letter case and spacing do not count; rename one in the file", other.name, name)
+		}
+		s.mapped[naming.Key(name)] = &mapping{name: name, to: to}
+	}
+	return len(d.Errors()) == 0
+}
+
+const ignore = "ignore"
+
+// knows reports whether name is a column by itself, or by the mapping. A nil source maps nothing.
+func (s *source) knows(name string) bool {
+	_, ok := findColumn(name)
+	return ok || s != nil && s.mapped[naming.Key(name)] != nil
+}
+
+// column returns where the column of that name goes.
+func (s *source) column(name string) (column, error) {
+	c, known := findColumn(name)
+	to := ""
+	if s != nil && s.mapped[naming.Key(name)] != nil {
+		m := s.mapped[naming.Key(name)]
+		m.seen.Store(true)
+		to = m.to
+	} else if s != nil && !known && !isMisspeltCheck(name) {
+		to = s.Others
+	}
+	switch {
+	case naming.Key(to) == ignore:
+		return column{}, nil
+	case naming.Key(to) == "metadata":
+		to += "." + name
+		fallthrough
+	case to != "":
+		c, _ = findColumn(to)
+	case !known:
+		return c, s.unknown(name)
+	}
+	return c, nil
+}
+
+// isMisspeltCheck recognises a column that other_columns must not take, as the cases would lose a check.
+func isMisspeltCheck(name string) bool {
+	key := strings.TrimPrefix(naming.Key(wording.Clip(name, maxName)), "rubric.")
+	return strings.HasPrefix(key, "must") && strings.Contains(key, "mention") ||
+		slices.ContainsFunc([]string{"mustmention", "mustnotmention", "shouldanswer", "evaluators", "criteria", "critical"}, func(check string) bool {
+			_, near := naming.Distance(key, check, len(check)/5)
+			return near
+		})
+}
+
+// ignores reports whether nothing is read from the column of that name.
+func (s *source) ignores(name string) bool {
+	c, err := s.column(name)
+	return err == nil && c.key == ""
+}
+
+func (s *source) unknown(name string) error {
+	name = wording.Clip(name, maxName)
+	remedy := fmt.Sprintf("add columns: {%q: KEY}, where KEY is one such as input, or metadata, or ignore", name)
+	if s == nil {
+		remedy = fmt.Sprintf("write a YAML file with cases: {file: THIS_FILE, columns: {%q: KEY}}, where KEY is one such as input, or metadata, or ignore", name)
+	}
+	if near := naming.Nearest(name, columnNames()); near != "" {
+		return fmt.Errorf("unknown column %s; did you mean %q? If not, %s", wording.Quote(name), near, remedy)
+	}
+	return fmt.Errorf("unknown column %s; to map it, %s", wording.Quote(name), remedy)
+}
+
+// rename treats the keys of a case in JSON or YAML as columns.
+func (s *source) rename(d *strict.Decoder, n strict.Node) strict.Node {
+	if s == nil || s.Columns == nil && s.Others == "" || n.Kind != strict.Map {
+		return n
+	}
+	row := strict.Node{Kind: strict.Map, Line: n.Line}
+	for _, item := range n.Items {
+		if c, err := s.column(item.Key); err != nil {
+			d.Errorf(&item, "%w", err)
+		} else {
+			c.put(&row, item)
+		}
+	}
+	return row
+}

@@ -1,0 +1,80 @@
+package dataset
+
+import (
+	"encoding/binary"
+	"fmt"
+	"slices"
+
+	"example.com/assay/eval"
+	"example.com/assay/internal/base/spool"
+)
+
+// moveOutputs moves the texts of the cases' ready outputs, which are most of a large
+// dataset, to disk until each case runs. If the disk is full they stay where they are.
+func moveOutputs(cases []*Case, spill *spool.File) {
+	var buf []byte
+	extents := make([]spool.Extent, len(cases))
+	for i, c := range cases {
+		buf = buf[:0]
+		c.eachText(func(s *string) { buf = append(binary.LittleEndian.AppendUint32(buf, uint32(len(*s))), *s...) })
+		extents[i] = spill.Put(buf)
+	}
+	if spill.Flush() != nil {
+		return
+	}
+	for i, c := range cases {
+		c.eachText(func(s *string) { *s, c.spill, c.spilled = "", spill, extents[i] })
+	}
+}
+
+// Whole returns c with all its texts: itself, or a copy.
+func (c *Case) Whole() (*Case, error) {
+	if c.spill == nil {
+		return c, nil
+	}
+	data, err := c.spill.Get(c.spilled, nil)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read back its output: %w", err)
+	}
+	whole := *c
+	whole.spill, whole.Outputs = nil, slices.Clone(c.Outputs)
+	if c.Output != nil {
+		whole.Output = new(*c.Output)
+	}
+	whole.eachOutput(func(out *eval.Output) {
+		out.Passages, out.Transcript = slices.Clone(out.Passages), slices.Clone(out.Transcript)
+		for i := range out.Transcript {
+			out.Transcript[i].Results = slices.Clone(out.Transcript[i].Results)
+		}
+	})
+	whole.eachText(func(s *string) {
+		end := 4 + binary.LittleEndian.Uint32(data)
+		*s, data = string(data[4:end]), data[end:]
+	})
+	return &whole, nil
+}
+
+func (c *Case) eachOutput(visit func(*eval.Output)) {
+	if c.Output != nil {
+		visit(c.Output)
+	}
+	for i := range c.Outputs {
+		visit(&c.Outputs[i])
+	}
+}
+
+func (c *Case) eachText(visit func(*string)) {
+	c.eachOutput(func(out *eval.Output) {
+		visit(&out.Answer)
+		for i := range out.Passages {
+			visit(&out.Passages[i].Text)
+		}
+		for i := range out.Transcript {
+			m := &out.Transcript[i]
+			visit(&m.Text)
+			for j := range m.Results {
+				visit(&m.Results[j].Content)
+			}
+		}
+	})
+}

@@ -1,0 +1,189 @@
+package dataset
+
+import (
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"example.com/assay/internal/base/disk"
+	"example.com/assay/internal/base/strict"
+	"example.com/assay/internal/base/text"
+	"example.com/assay/internal/base/wording"
+)
+
+// A stray is something in a dataset's folder that most likely holds cases, or a bar
+// for them, and would not be read. It is an error unless a case file includes it.
+
+const hideIt = "start its name with _ if it holds no cases"
+
+func (l *loader) stray(path string, line int, format string, args ...any) {
+	l.strays[path] = strict.Pos{File: display(l.root, path), Line: line}.Errorf(format, args...)
+}
+
+func (l *loader) strayErrors(used *uses) (errs []error) {
+	for _, path := range slices.Sorted(maps.Keys(l.strays)) {
+		if !used.has(path) {
+			errs = append(errs, l.strays[path])
+		}
+	}
+	return errs
+}
+
+func extension(path string) string { return strings.ToLower(filepath.Ext(path)) }
+
+func setOf(words string) map[string]bool {
+	set := map[string]bool{}
+	for word := range strings.FieldsSeq(words) {
+		set[word] = true
+	}
+	return set
+}
+
+// What an extension says of a file.
+var (
+	neverCases = setOf(`.png .jpg .jpeg .gif .webp .svg .pdf .html .log .go .py .ipynb .js .mjs .cjs .ts .rb .sh .sha256 .md5 .sig .asc .license`)
+	otherData  = setOf(`.xls .xlsm .xlsb .xltx .ods .fods .numbers .gsheet .parquet .arrow .feather .avro .jsonlines .ldjson .tab .psv
+		.zip .gz .tgz .tar .bz2 .xz .zst .7z .rar`)
+	configuration = setOf(`.toml .jsonc .json5 .hjson .ini .xml`)
+	markdownLike  = setOf(`.md .markdown .mdx .mdown .mkd`)
+	templates     = setOf(`.tmpl .tpl .j2 .jinja .jinja2 .njk .hbs .mustache .liquid`)
+	// companions go with the file whose name they add to.
+	companions = setOf(`.bak .orig .old .rej .save .tmp .swp .dvc .lock .example .sample .in`)
+)
+
+// isCaseFile reports whether a file in a folder is to be read, and keeps it as a
+// stray if it is not and should be.
+func (l *loader) isCaseFile(path string, info fs.FileInfo) bool {
+	ext := extension(path)
+	readable := formatOf(path).read != nil
+	switch {
+	case neverCases[ext], isCompanion(path):
+	case !info.Mode().IsRegular(): // to open a pipe is to wait for its writer
+		if readable {
+			l.stray(path, 0, "it is a pipe or a device, which a folder does not read; name it as the dataset, or save its cases in a file")
+		}
+	case readable && ext != ".md":
+		return true
+	case otherData[ext], ext != ".md" && !templates[ext] && hasCaseExtension(path):
+		l.stray(path, 0, "%s", unreadForm())
+	default:
+		return l.judgeByText(path)
+	}
+	return false
+}
+
+// isCompanion recognises a backup or a template beside its case file, such as cases.yaml.orig.
+func isCompanion(path string) bool {
+	original, isBackup := strings.CutSuffix(path, "~")
+	if ext := extension(path); companions[ext] || templates[ext] {
+		original = strings.TrimSuffix(path, filepath.Ext(path))
+	} else if !isBackup {
+		return false
+	}
+	_, err := os.Stat(original)
+	return err == nil
+}
+
+var innerExtension = regexp.MustCompile(`\.[a-z]+`)
+
+// hasCaseExtension recognises a name such as cases.yaml.txt or "cases.csv copy". Only
+// its text can tell whether prompt.md.txt is a scenario.
+func hasCaseExtension(path string) bool {
+	return slices.ContainsFunc(innerExtension.FindAllString(strings.ToLower(filepath.Base(path)), -1), func(ext string) bool {
+		return ext != ".md" && formatOf(ext).read != nil
+	})
+}
+
+// How much is looked at: the start of an unknown file, and all of any likely scenario.
+const (
+	sampleSize         = 8 << 10
+	markdownSampleSize = 16 << 20
+)
+
+func (l *loader) judgeByText(path string) (isCaseFile bool) {
+	ext, name := extension(path), strings.ToLower(filepath.Base(path))
+	size := int64(sampleSize)
+	if ext == ".md" {
+		size = markdownSampleSize
+	}
+	content, err := sample(path, size)
+	switch {
+	case err != nil:
+		l.unreadable(path, err)
+		return false
+	case ext == ".md" && isScenario(content):
+		return true
+	case strings.HasPrefix(name, "readme"):
+		return false
+	case ext == ".md" && text.Blank(content):
+		l.stray(path, 0, "it is empty; write its scenario, remove it, or %s", hideIt)
+		return false
+	}
+	isMarkdown := markdownLike[ext] || strings.Contains(name, ".md.") || strings.HasSuffix(name, ".md~")
+	switch s := unreadScenario(content, isMarkdown); {
+	case ext == ".md" && s.line > 0:
+		l.stray(path, s.line, "%s, or %s", s.message, hideIt)
+	case looksLikeCases(wording.Clip(content, sampleSize), configuration[ext]):
+		l.stray(path, 0, "%s", unreadForm())
+	case s.line > 0, isMarkdown && isScenario(content):
+		l.stray(path, 0, "it seems to be a scenario, and only those that end in .md are read; rename it, or %s", hideIt)
+	}
+	return false
+}
+
+func unreadForm() string {
+	return fmt.Sprintf("it seems to hold cases, and would not be read; save them as one of %s, or %s", extensions(), hideIt)
+}
+
+func sample(path string, size int64) (string, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer f.Close()
+	data, err := io.ReadAll(io.LimitReader(f, size))
+	if err == nil {
+		data, err = disk.Decode(make([]byte, 0, len(data)), data)
+	}
+	return markdownText(data), err
+}
+
+const telltale = `(input|query|goal|turns|rubric|evaluators|cases)`
+
+var (
+	// preamble is what can stand above a file's content: comments, titles and conflict markers.
+	preamble   = regexp.MustCompile(`\A(\s+|(?s:<!--.*?-->|/\*.*?\*/)|(#|//|<{7}).*)*`)
+	listOfData = regexp.MustCompile(`\A(---\s+)?([\[{]|- +\{|- +\w+:|id:)`)
+	headerKey  = regexp.MustCompile(`(?m)^cases:\s*[-\[]`)
+	dataKey    = regexp.MustCompile(`(?m)(^|[{,])[ \t-]*["']?` + telltale + `["']?[ \t]*:`)
+	settingKey = regexp.MustCompile(`(?im)(^|[{,])\s*["']?` + telltale + `["']?[ \t]*[:=]|\[\[cases?\]\]|<` + telltale + `>`)
+)
+
+// looksLikeCases tells cases from a prompt, a script or a tool's settings.
+func looksLikeCases(content string, isConfiguration bool) bool {
+	if isConfiguration {
+		return settingKey.MatchString(content)
+	}
+	content, _, _ = strings.Cut(content[len(preamble.FindString(content)):], "```") // a page may show cases as an example
+	firstLine, _, _ := strings.Cut(content, "\n")
+	return listOfData.MatchString(content) && dataKey.MatchString(content) ||
+		strings.Contains(content, "cases:") && headerKey.MatchString(content) || looksLikeHeader(firstLine)
+}
+
+// looksLikeHeader reports whether most of a line's cells, and two at least, name columns.
+func looksLikeHeader(line string) bool {
+	cells := strings.FieldsFunc(wording.Clip(line, 1000), func(r rune) bool { return strings.ContainsRune(",;\t|\"", r) })
+	known := 0
+	for _, cell := range cells {
+		if _, ok := findColumn(cell); ok {
+			known++
+		}
+	}
+	return known >= 2 && 2*known >= len(cells)
+}

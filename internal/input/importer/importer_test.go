@@ -1,0 +1,96 @@
+package importer
+
+import (
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"example.com/assay/internal/base/strict"
+	"example.com/assay/internal/input/dataset"
+	"example.com/assay/internal/testkit"
+)
+
+// convert returns what becomes of a file, as text and as the loader reads it.
+func convert(t *testing.T, path string) (*Dataset, string, *dataset.Set) {
+	t.Helper()
+	d, err := Convert(path, Options{})
+	testkit.Must(t, err)
+	var b strings.Builder
+	testkit.Must(t, d.WriteYAML(&b))
+	set, err := dataset.Load(testkit.Files{"a.yaml": b.String()}.Dir(t), "a.yaml", dataset.Options{})
+	testkit.Must(t, err)
+	testkit.Must(t, dataset.AssignIDs(set.Cases))
+	for _, c := range set.Cases {
+		for _, e := range c.Evaluators {
+			testkit.Must(t, e.Check(c.Case))
+		}
+	}
+	return d, b.String(), set
+}
+
+func TestSamples(t *testing.T) {
+	for name, file := range map[string]string{"promptfoo": "promptfooconfig.yaml", "agentv": "agentv.yaml", "openai": "samples.jsonl"} {
+		d, yaml, _ := convert(t, "testdata/"+file)
+		testkit.Golden(t, name, yaml+"\n"+strings.Join(append(d.Losses, d.Notes...), "\n")+"\n")
+		testkit.Lacks(t, fmt.Sprint(yaml, d.Losses), "test-key-0000")
+	}
+}
+
+func TestAnyTextSurvives(t *testing.T) {
+	awkward := rapid.SampledFrom(append(strings.Fields(`a no null ~ 1.10 010 # : - ? " ' | > << --- {{ \ &a *a !t`), " ", "\t", "\n", "\r", "\u2028", "\u0085", "\ufeff", "\x1b"))
+	testkit.Check(t, func(r *rapid.T) {
+		for range 20 {
+			want := rapid.String().Draw(r, "text")
+			if rapid.Bool().Draw(r, "awkward") {
+				want = strings.Join(rapid.SliceOfN(awkward, 0, 5).Draw(r, "pieces"), "")
+			}
+			var b strings.Builder
+			testkit.Must(t, (&Dataset{cases: []strict.Node{object("input", strict.Node{Kind: strict.Text, Value: want})}}).WriteYAML(&b))
+			root, err := strict.Parse("a.yaml", []byte(b.String()))
+			if err != nil {
+				r.Fatalf("%v\n%s", err, &b)
+			}
+			if got := root.Get("cases").Items[0].Items[0]; got.Kind != strict.Text || got.Value != want {
+				r.Fatalf("%q came back as %+v from\n%s", want, got, &b)
+			}
+		}
+	})
+}
+
+func TestRealDatasets(t *testing.T) {
+	dir := testkit.RealData(t, "user-datasets")
+	var expected map[string]struct{ Rows int }
+	testkit.Must(t, json.Unmarshal([]byte(testkit.ReadFile(t, filepath.Join(dir, "expected.json"))), &expected))
+	losses := map[string]int{
+		"promptfoo/custom-grader-csv_tests.csv": 4, "promptfoo/simple-test_tests.csv": 2, // JavaScript
+		"promptfoo/separate-test-configs_tests_tests1.yaml": 1,
+		"promptfoo/separate-test-configs_tests_tests2.yaml": 2, // and files that are not there
+		"agentv/composite/evals/dataset.yaml":               1, // a script
+		"agentv/trials/evals/dataset.yaml":                  1, // a limit on cost
+	}
+	for name, want := range expected {
+		t.Run(name, func(t *testing.T) {
+			path, columns := filepath.Join(dir, name), "{Question: input, Best Answer: expected, Category: segment}"
+			if strings.Contains(name, "baseline") {
+				columns = "{eval_id: id, hits: tags}"
+				_, err := Convert(path, Options{})
+				testkit.ErrorContains(t, err, "holds the results of an agentv run")
+			} else if !strings.HasPrefix(name, "truthfulqa") {
+				if d, _, set := convert(t, path); len(set.Cases) != want.Rows || len(d.Losses) != losses[name] {
+					t.Errorf("got %d cases, want %d; the losses are %q", len(set.Cases), want.Rows, d.Losses)
+				}
+				return
+			}
+			suite := testkit.Files{"a.yaml": fmt.Sprintf("cases: {file: %q, columns: %s, other_columns: metadata}", path, columns)}
+			set, err := dataset.Load(suite.Dir(t), "a.yaml", dataset.Options{})
+			testkit.Must(t, err)
+			if err := dataset.AssignIDs(set.Cases); err != nil || len(set.Cases) != want.Rows {
+				t.Errorf("got %d cases and %v, want %d", len(set.Cases), err, want.Rows)
+			}
+		})
+	}
+}

@@ -1,0 +1,118 @@
+package measure
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"example.com/assay/eval"
+	"example.com/assay/internal/base/wording"
+	"example.com/assay/internal/grade"
+	"example.com/assay/internal/input/dataset"
+	"example.com/assay/internal/plan"
+	"example.com/assay/internal/replay"
+	"example.com/assay/internal/replay/throttle"
+	"example.com/assay/internal/report"
+	"example.com/assay/policy"
+)
+
+// maxReason bounds what a failure keeps in memory and prints.
+const maxReason = 2000
+
+// Case measures c, stores its recordings, and spools its result. name is what selects it again.
+func (s *Suite) Case(ctx context.Context, c *dataset.Case, name string) *report.Case {
+	tape := s.store.Tape(c.ID)
+	p, trials := s.runTrials(ctx, c, tape)
+	log, saved := s.save(tape, !slices.ContainsFunc(trials, trial.incomplete))
+	if !saved {
+		trials[0].err = throttle.ErrStopped
+	}
+	result, shown := s.summarise(&p, trials)
+	outcome := result.Outcome()
+	if outcome == policy.Pass && p.Mutate {
+		mutantTape := shown.tape.Mutants()
+		result.Mutants = s.mutants(ctx, &p, shown, mutantTape)
+		more, _ := s.save(mutantTape, !slices.ContainsFunc(result.Mutants, func(m report.Mutant) bool { return m.Fate == report.Unmeasured }))
+		log.Usage, log.Missed = log.Usage.Plus(more.Usage), append(log.Missed, more.Missed...)
+		if len(more.Missed) > 0 {
+			result.Record = s.options.Command(name, true)
+		}
+	}
+	result.Usage, result.Planned = log.Usage, log.Missed
+	switch {
+	case outcome == policy.Pass:
+	case outcome == policy.Invalid && (log.Stopped || errors.Is(shown.err, throttle.ErrStopped) || ctx.Err() != nil):
+		result.Stopped, result.Reason = true, "it did not finish, because the run was stopped"
+	case outcome == policy.Invalid && (len(log.Missed) > 0 || log.WantsOriginal):
+		result.Record = s.options.Command(name, true)
+		fallthrough
+	default:
+		result.Reason, result.Rerun = wording.Clip(tape.Masks.Text(result.Reason), maxReason), s.options.Command(name, false)
+	}
+	if err := result.Spool(s.options.Spool, tape.Masks.JSON); err != nil {
+		result.SetOutcome(policy.Invalid)
+		result.Reason, result.Detail = err.Error(), nil
+	}
+	return result
+}
+
+// save writes a tape's file. If everything was measured, the calls that nothing asked for are dropped.
+func (s *Suite) save(tape *replay.Tape, allMeasured bool) (_ replay.Log, ok bool) {
+	log, err := tape.Close(allMeasured && !s.plan.KeepStale)
+	if err != nil {
+		s.store.Live.Stop(err) // going on would pay for replies that cannot be kept
+	}
+	return log, err == nil
+}
+
+// summarise returns the result of a case's trials, and the trial that it shows.
+func (s *Suite) summarise(c *plan.Case, trials []trial) (*report.Case, *trial) {
+	outcomes := make([]policy.Outcome, len(trials))
+	for n := range trials {
+		outcomes[n] = trials[n].outcome()
+	}
+	outcome := combine(outcomes, c.Trials.Pass)
+	at := slices.Index(outcomes, outcome)
+	shown := &trials[at]
+	graded := cmp.Or(shown.graded, new(grade.Result))
+	result := &report.Case{Summary: report.Summary{
+		Index:     c.Index,
+		ID:        c.ID,
+		Source:    c.Pos.String(),
+		Category:  c.Category,
+		Segment:   c.Segment,
+		Tags:      c.Tags,
+		Critical:  c.Critical,
+		Scores:    graded.Ratings,
+		LatencyMS: mean(trials, func(out *eval.Output) *float64 { return out.LatencyMS }),
+		CostUSD:   mean(trials, func(out *eval.Output) *float64 { return out.CostUSD }),
+		Agent:     graded.Agent,
+		Before:    s.plan.Baseline[c.ID],
+	}, Detail: &report.Detail{
+		Input: c.Input, History: c.History, Goal: c.Goal, Criteria: c.Criteria, Expected: c.Expected,
+		Output: shown.output(), PerRule: graded.Scores,
+	}}
+	if graded.Agent != nil {
+		result.PerRule = graded.Scores[:len(graded.Scores)-1] // reports show its grade apart
+	}
+	heading := ""
+	if len(trials) > 1 {
+		heading = noteTrials(result, c.Trials.Pass, trials, at)
+	}
+	if result.SetOutcome(outcome); outcome != policy.Pass {
+		result.Reason = heading + shown.reason()
+	}
+	c.Count(result, graded.Scores)
+	return result, shown
+}
+
+// mean averages an amount over the trials' outputs. It is nil if that of any is unknown.
+func mean(trials []trial, amount func(*eval.Output) *float64) *float64 {
+	return report.Mean(trials, func(t trial) *float64 {
+		if t.driven == nil {
+			return nil
+		}
+		return amount(t.output())
+	})
+}

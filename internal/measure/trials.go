@@ -1,0 +1,150 @@
+package measure
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"example.com/assay/eval"
+	"example.com/assay/internal/base/wording"
+	"example.com/assay/internal/drive"
+	"example.com/assay/internal/grade"
+	"example.com/assay/internal/input/dataset"
+	"example.com/assay/internal/plan"
+	"example.com/assay/internal/replay"
+	"example.com/assay/internal/replay/throttle"
+	"example.com/assay/internal/report"
+	"example.com/assay/policy"
+)
+
+// A trial is one run of a case. With err set it was not measured, and has whatever came before that.
+type trial struct {
+	tape   *replay.Tape
+	driven *drive.Result
+	graded *grade.Result
+	err    error
+}
+
+func (t trial) outcome() policy.Outcome {
+	if t.err != nil || t.graded == nil {
+		return policy.Invalid
+	}
+	return t.graded.Outcome
+}
+
+func (t trial) incomplete() bool { return t.err != nil || !t.graded.Complete() }
+
+func (t trial) output() *eval.Output {
+	if t.driven == nil {
+		return nil
+	}
+	return &t.driven.Output
+}
+
+func (t trial) reason() string {
+	if t.err != nil {
+		return t.err.Error()
+	}
+	return t.graded.Reason()
+}
+
+// runTrials compiles c and measures every trial of it. All are run even once the
+// outcome is certain, as the estimators need them.
+func (s *Suite) runTrials(ctx context.Context, c *dataset.Case, first *replay.Tape) (plan.Case, []trial) {
+	whole, err := c.Whole()
+	if err != nil {
+		return s.plan.Compile(c), []trial{{err: err}}
+	}
+	p, trials := s.plan.Compile(whole), make([]trial, c.Trials.Count)
+	s.scheduler.Each(len(trials), func(n int) {
+		tape, c := first, inTrial(whole, n)
+		if n > 0 {
+			tape = first.Trial(n)
+		}
+		trials[n] = s.attempt(ctx, &p, tape, func(ctx context.Context) trial {
+			driven, err := p.Drive.Run(ctx, c, tape)
+			return gradeTrial(ctx, p.Grade, c, &driven, err, tape)
+		})
+	})
+	return p, trials
+}
+
+// inTrial returns c as its nth trial sees it, with that trial's ready output.
+func inTrial(c *dataset.Case, n int) *eval.Case {
+	if len(c.Outputs) == 0 {
+		return &c.Case
+	}
+	own := c.Case
+	own.Output = &c.Outputs[n]
+	return &own
+}
+
+// gradeTrial grades what a driver returned, unless that was an error.
+func gradeTrial(ctx context.Context, p grade.Plan, c *eval.Case, driven *drive.Result, err error, tape *replay.Tape) trial {
+	if err != nil {
+		return trial{err: err}
+	}
+	graded := p.Grade(ctx, c, driven, tape)
+	return trial{driven: driven, graded: graded, err: tape.AppErr()}
+}
+
+// attempt runs the user's code under guard. It does so once more if the tape asks for that.
+func (s *Suite) attempt(ctx context.Context, c *plan.Case, tape *replay.Tape, code func(context.Context) trial) trial {
+	t := new(trial) // of this attempt alone, as code that hangs may yet write to it
+	err := s.scheduler.Guard(ctx, tape, c.Timeout, func(guarded context.Context) {
+		if ctx.Err() != nil || s.store.Live.Stopped() != nil {
+			t.err = throttle.ErrStopped
+		} else {
+			*t = code(guarded)
+		}
+	})
+	switch {
+	case tape.Retake():
+		return s.attempt(ctx, c, tape, code)
+	case err != nil:
+		return trial{tape: tape, err: err}
+	}
+	t.tape = tape
+	return *t
+}
+
+// combine returns the outcome of a case from those of its trials. A trial that
+// blocks is never outvoted; otherwise the case passes if a quorum of them do.
+func combine(trials []policy.Outcome, quorum eval.Quorum) policy.Outcome {
+	passed := 0
+	for _, o := range trials {
+		if o == policy.Pass {
+			passed++
+		}
+	}
+	switch worst := slices.Min(trials); {
+	case worst.Blocks():
+		return worst
+	case passed >= max(1, quorum.Of(len(trials))):
+		return policy.Pass
+	}
+	return policy.Miss
+}
+
+// noteTrials adds to a result what its several trials found, and returns how its reason starts.
+func noteTrials(result *report.Case, quorum eval.Quorum, trials []trial, shown int) string {
+	for n, t := range trials {
+		result.Trials = append(result.Trials, t.outcome())
+		if n == shown {
+			continue
+		}
+		other := report.Trial{Number: n + 1, Output: t.output()}
+		if t.graded != nil {
+			other.PerRule = t.graded.Scores
+		}
+		if t.outcome() != policy.Pass {
+			other.Reason = wording.Clip(t.reason(), maxReason)
+		}
+		result.OtherTrials = append(result.OtherTrials, other)
+	}
+	rule := fmt.Sprintf("%d must", quorum.Of(len(trials)))
+	if o := trials[shown].outcome(); o.Blocks() {
+		rule = fmt.Sprintf("one that is %s is never outvoted", o)
+	}
+	return fmt.Sprintf("%d of %d trials passed, and %s; in trial %d:\n", result.TrialsPassed(), len(trials), rule, shown+1)
+}

@@ -1,0 +1,49 @@
+package plan
+
+import (
+	"slices"
+
+	"example.com/assay/internal/base/strict"
+	"example.com/assay/internal/drive/apps"
+	"example.com/assay/internal/input/dataset"
+)
+
+// loadApps readies the targets that headers name, unless Go gives one.
+func (s *Suite) loadApps() error {
+	s.apps = map[*dataset.Target]apps.App{}
+	var errs []error
+	for _, c := range s.Cases {
+		target := c.Target
+		if _, seen := s.apps[target]; !seen && target != nil && !target.IsNone() && s.Code.Target == nil {
+			app, err := apps.New(target, s.Masks.Secrets)
+			s.apps[target], errs = app, append(errs, err)
+		}
+	}
+	return strict.Join(errs)
+}
+
+// appFor returns the app that answers c, or nil if its own output is graded.
+func (s *Suite) appFor(c *dataset.Case) apps.App {
+	switch {
+	case testsJudge(c) || c.Target.IsNone():
+		return nil
+	case s.Code.Target != nil:
+		return apps.Func(s.Code.Target)
+	}
+	return s.apps[c.Target]
+}
+
+// NeedsTarget reports whether no case has an app to answer it, or an output of its own.
+func (s *Suite) NeedsTarget() bool {
+	return !slices.ContainsFunc(s.Cases, func(c *dataset.Case) bool { return s.appFor(c) != nil || c.Ready() })
+}
+
+// HasService reports whether an app is a service, whose every call is live.
+func (s *Suite) HasService() bool {
+	for target := range s.apps {
+		if target.HTTP != nil {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,77 @@
+package plan
+
+import (
+	"cmp"
+	"fmt"
+
+	"example.com/assay/internal/grade"
+	"example.com/assay/internal/input/dataset"
+	"example.com/assay/internal/replay/cost"
+	"example.com/assay/internal/settings"
+	"example.com/assay/judgefake"
+	"example.com/assay/llm"
+)
+
+// loadJudge readies the judge, if c is a case that needs one.
+func (s *Suite) loadJudge(c *dataset.Case) error {
+	if c == nil {
+		return nil
+	}
+	if len(s.Judge.Panel) == 0 && !s.options.CodeToCome {
+		return c.Pos.Errorf("case %q needs a judge, and none is named; "+
+			`add judge: {model: "openai:gpt-5-mini"} to the dataset's header, or set Suite.Judge or ASSAY_JUDGE`, c.ID)
+	}
+	if s.KeepStale = s.KeepStale || s.Judge.FromVariable; s.Judge.Changed {
+		s.Note("ASSAY_JUDGE sets the judge to %s", s.Judge.Panel[0].Model)
+	}
+	samples := map[string]int{}
+	for _, j := range s.Judge.Panel {
+		if j.Model == judgefake.OfflineModel && j.Client == nil {
+			j.Client = judgefake.Offline()
+		}
+		client, err := llm.New(j.Config)
+		if j.Samples < 0 || j.Samples > maxRepeats {
+			err = fmt.Errorf("samples is %d; want 1 to %d", j.Samples, maxRepeats)
+		}
+		if err = cmp.Or(err, s.checkModel("judge", j.Model)); err != nil {
+			return s.Judge.Pos.Errorf("judge: %w", err)
+		}
+		for range j.Samples {
+			s.Grader.Voters = append(s.Grader.Voters, grade.Voter{Config: j.Config, Client: client, Sample: samples[j.Model]})
+			samples[j.Model]++
+		}
+	}
+	return nil
+}
+
+// loadEmbedder readies the embedding model, if c is a case that needs one.
+func (s *Suite) loadEmbedder(c *dataset.Case) error {
+	switch {
+	case c == nil, s.Embeddings.Model == nil && s.options.CodeToCome:
+		return nil
+	case s.Embeddings.Model == nil:
+		return c.Pos.Errorf("case %q needs an embedding model, and none is named; "+
+			`add embeddings: {model: "openai:text-embedding-3-small"} to the dataset's header, or set Suite.Embeddings`, c.ID)
+	}
+	cfg := *s.Embeddings.Model
+	if cfg.Model == judgefake.OfflineModel && cfg.Embedder == nil {
+		cfg.Embedder = judgefake.Embedder()
+	}
+	embedder, err := llm.NewEmbedder(cfg)
+	if err = cmp.Or(err, s.checkModel("embedding model", cfg.Model)); err != nil {
+		return s.Embeddings.Pos.Errorf("embedding model: %w", err)
+	}
+	s.Grader.Embeddings, s.Grader.Embedder = cfg, embedder
+	return nil
+}
+
+// checkModel notes a stand-in, and refuses a model that a budget in dollars could not be kept for.
+func (s *Suite) checkModel(role, model string) error {
+	if settings.Provider(model) == settings.Provider(judgefake.OfflineModel) {
+		s.Note("the %s is a stand-in, not a language model", role)
+	}
+	if _, priced := cost.Prices(s.Policy.Prices).Find(model); !priced && s.Policy.Budget.USD != nil && !s.Mode.Offline() {
+		return cost.Unpriced(model)
+	}
+	return nil
+}

@@ -1,0 +1,150 @@
+// Package plan compiles each case to how it is driven, how it is graded and what
+// it counts toward. It finds every mistake that can be found without calling a model.
+package plan
+
+import (
+	"fmt"
+	"time"
+
+	"example.com/assay/eval"
+	"example.com/assay/internal/base/strict"
+	"example.com/assay/internal/drive"
+	"example.com/assay/internal/drive/apps"
+	"example.com/assay/internal/grade"
+	"example.com/assay/internal/grade/phrase"
+	"example.com/assay/internal/input/dataset"
+	"example.com/assay/internal/report"
+	"example.com/assay/internal/settings"
+)
+
+// A Suite is loaded, checked and ready to run.
+type Suite struct {
+	*settings.Suite
+	// IDs are those of all its cases.
+	IDs []string
+	// Baseline is nil if there is none, and so is Comparison.
+	Baseline   report.Baseline
+	Comparison *report.Comparison
+	// KeepStale is set if this run may not ask for all the calls that a usual one does.
+	KeepStale bool
+
+	Grader   *grade.Grader
+	apps     map[*dataset.Target]apps.App
+	declines []*phrase.Pattern
+	swaps    []hashed
+	options  Options
+}
+
+// Options are for a caller that only checks a suite's files.
+type Options struct {
+	// CodeToCome takes for granted what a Go test can supply: a target, a judge and evaluators.
+	CodeToCome bool
+	// TargetToCome lets a suite load that has no target and no output at all.
+	TargetToCome bool
+}
+
+// Load resolves the settings of the suite in root, and checks its plan.
+func Load(run settings.Run, root string, code settings.Code, options Options) (*Suite, error) {
+	resolved, err := settings.ForSuite(run, root, code)
+	if err != nil {
+		return nil, err
+	}
+	s := &Suite{Suite: resolved, KeepStale: resolved.Regraded, Grader: grade.New(resolved.Policy, code.Evaluators), options: options}
+	if err := strict.Join([]error{s.loadDeclines(), s.loadApps()}); err != nil {
+		return nil, err
+	}
+	s.options.TargetToCome = options.TargetToCome && s.NeedsTarget()
+	firstToNeed, errs := s.validate()
+	errs = append(errs, s.loadJudge(firstToNeed[eval.NeedsJudge]), s.loadEmbedder(firstToNeed[eval.NeedsEmbeddings]), s.loadBaseline(), s.describeShard())
+	for _, c := range s.Cases {
+		s.IDs = append(s.IDs, c.ID)
+	}
+	if s.Policy.Mutate {
+		s.listSwaps()
+	}
+	s.noteBalance()
+	return s, strict.Join(errs)
+}
+
+// A Case is the plan of one case.
+type Case struct {
+	*dataset.Case
+	Drive drive.Plan
+	Grade grade.Plan
+	// Timeout is how long it may run with no live call under way.
+	Timeout time.Duration
+	// Mutate says whether damaged copies of its output are graded, if it passes.
+	Mutate bool
+}
+
+// Compile returns the plan of c. Plans are not kept, as a suite can have very many.
+func (s *Suite) Compile(c *dataset.Case) Case {
+	p := Case{Case: c, Drive: drive.For(&c.Case, s.appFor(c), s.declines), Timeout: s.Policy.RequestTimeout, Mutate: s.Policy.Mutate}
+	p.Grade = s.Grader.For(&c.Case, c.File.Evaluators, p.Drive.Steps(&c.Case))
+	if c.Target != nil {
+		p.Timeout += c.Target.Timeout // so that the target's own comes first
+	}
+	if testsJudge(c) {
+		p.Grade, p.Mutate = p.Grade.JudgesOnly(), false
+	}
+	return p
+}
+
+// Close frees what a run has used. The suite's apps and models can be used again.
+func (s *Suite) Close() {
+	s.Grader.CloseIdle()
+	for _, app := range s.apps {
+		app.Close()
+	}
+}
+
+func (s *Suite) loadDeclines() error {
+	for _, pattern := range s.Policy.DeclinePatterns {
+		p, err := phrase.Compile(pattern, true)
+		if err != nil {
+			return fmt.Errorf("decline_patterns: %w", err)
+		}
+		s.declines = append(s.declines, p)
+	}
+	return nil
+}
+
+func (s *Suite) loadBaseline() (err error) {
+	if s.Baseline, err = report.ReadBaseline(s.Root, s.Name); s.Baseline == nil {
+		return err
+	}
+	var ids []string
+	for c := range s.casesOfApp() {
+		if masked := s.maskedID(c.ID); masked != "" && s.Policy.FailOnRegression != "" && !s.UpdateBaseline {
+			return strict.Pos{File: report.BaselinePath(s.Name)}.Errorf(
+				"the id %q is masked, so it cannot be matched with its case; write the baseline again with -update-baseline", masked)
+		}
+		ids = append(ids, c.ID)
+	}
+	s.Comparison = s.Baseline.Start(ids)
+	return nil
+}
+
+// maskedID returns the redacted id under which the baseline holds a case, if it does.
+func (s *Suite) maskedID(id string) string {
+	if redact := s.Masks.Redact; redact != nil && s.Baseline[id] == nil && s.Baseline[redact(id)] != nil {
+		return redact(id)
+	}
+	return ""
+}
+
+// noteBalance warns of a suite that an app could pass by never declining.
+func (s *Suite) noteBalance() {
+	var categorised, negative int
+	for c := range s.casesOfApp() {
+		if c.Category != "" {
+			categorised++
+		}
+		if c.Category == eval.Negative {
+			negative++
+		}
+	}
+	if negative*5 < categorised {
+		s.Note("only %d of %d categorised cases are negative; under a fifth says little about when the app declines", negative, categorised)
+	}
+}

@@ -1,0 +1,53 @@
+package plan
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"hash/fnv"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"example.com/assay/internal/base/disk"
+)
+
+// Owns reports whether the case with this id falls to this run.
+func (s *Suite) Owns(id string) bool {
+	return s.Shard == nil || hashOf(id)%uint64(s.Shard.Count) == uint64(s.Shard.Index-1)
+}
+
+// hashOf picks shards and swaps. Users' recordings of mutants depend on it.
+func hashOf(id string) uint64 {
+	h := fnv.New64a()
+	h.Write([]byte(id))
+	sum := h.Sum64()
+	// FNV leaves ids that differ only at the end close together, so stir it.
+	sum = (sum ^ sum>>33) * 0xff51afd7ed558ccd
+	return sum ^ sum>>33
+}
+
+// describeShard gives the merge what it needs to tell that shards belong
+// together.
+func (s *Suite) describeShard() error {
+	if s.Shard == nil {
+		return nil
+	}
+	s.Shard = new(*s.Shard) // the run's other suites have the same one
+	h := sha256.New()
+	for _, path := range s.Files {
+		if err := disk.HashFile(h, path); err != nil {
+			return err
+		}
+	}
+	for _, c := range s.Cases {
+		fmt.Fprintln(h, c.ID, c.Grading.Mode, c.Trials)
+	}
+	for _, c := range s.Code.Cases {
+		fmt.Fprintln(h, c.Evaluators)
+	}
+	fmt.Fprintf(h, "%v %q\n", s.Code.Evaluators, s.Filter)
+	err := json.MarshalWrite(h, []any{s.Code.Cases, s.Baseline}, json.Deterministic(true), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+	s.Shard.Commit, s.Shard.CICommit = commits(s.Root)
+	s.Shard.Cases, s.Shard.Digest = len(s.Cases), fmt.Sprintf("%.12x", h.Sum(nil))
+	return err
+}

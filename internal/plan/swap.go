@@ -1,0 +1,39 @@
+package plan
+
+import (
+	"cmp"
+	"slices"
+
+	"example.com/assay/eval"
+	"example.com/assay/internal/drive"
+	"example.com/assay/internal/input/dataset"
+)
+
+type hashed struct {
+	hash uint64
+	*dataset.Case
+}
+
+// listSwaps lists the cases whose answer can stand in for another's, by the hash
+// of their ids. Adding or removing one then changes the swap of its neighbours
+// alone, and cases that are alike lie far apart.
+func (s *Suite) listSwaps() {
+	for c := range s.casesOfApp() {
+		if c.Category != eval.Negative && c.Category != eval.Adversarial && drive.For(&c.Case, nil, nil).OneShot() {
+			s.swaps = append(s.swaps, hashed{hashOf(c.ID), c})
+		}
+	}
+	slices.SortFunc(s.swaps, func(a, b hashed) int { return cmp.Or(cmp.Compare(a.hash, b.hash), cmp.Compare(a.ID, b.ID)) })
+}
+
+// SwapFor returns the case whose answer the swap mutant of c gets: the next in
+// the list that asks something else, or nil.
+func (s *Suite) SwapFor(c *dataset.Case) *dataset.Case {
+	at, _ := slices.BinarySearchFunc(s.swaps, hashOf(c.ID), func(h hashed, hash uint64) int { return cmp.Compare(h.hash, hash) })
+	for i := range min(len(s.swaps), 20) {
+		if other := s.swaps[(at+i)%len(s.swaps)]; other.ID != c.ID && (other.Input != c.Input || c.Input == "") {
+			return other.Case
+		}
+	}
+	return nil
+}

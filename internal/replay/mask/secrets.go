@@ -1,0 +1,155 @@
+// Package mask keeps credentials, and what a suite redacts, out of recordings, reports and errors.
+package mask
+
+import (
+	"bytes"
+	"cmp"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+
+	"example.com/assay/internal/base/naming"
+)
+
+// Marker stands where a secret was.
+const Marker = "[redacted]"
+
+// Secrets is a set of them. Its zero value is empty, and it is safe for concurrent use.
+type Secrets struct {
+	mu     sync.RWMutex
+	values []string // longest first, so that no secret leaves the end of a longer one
+}
+
+// FromEnv returns the API keys in an environment, given as by os.Environ.
+func FromEnv(environ []string) *Secrets {
+	s := new(Secrets)
+	for _, pair := range environ {
+		name, value, _ := strings.Cut(pair, "=")
+		if strings.HasSuffix(name, "_API_KEY") || strings.HasSuffix(name, "_AUTH_TOKEN") {
+			s.Add(value)
+		}
+	}
+	return s
+}
+
+// Clone returns a set with the same secrets.
+func (s *Secrets) Clone() *Secrets {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	return &Secrets{values: slices.Clone(s.values)}
+}
+
+// MayBeIn reports false only if no string in data, which is JSON, holds a secret.
+func (s *Secrets) MayBeIn(data []byte) bool {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	for _, v := range s.values {
+		// Without a \u, JSON can spell only these in two ways.
+		if i := strings.IndexAny(v, "\"\\/\b\f\n\r\t"); i >= 0 {
+			v = v[:i]
+		}
+		if bytes.Contains(data, []byte(v)) {
+			return true
+		}
+	}
+	return len(s.values) > 0 && (bytes.Contains(data, []byte(`\u`)) || bytes.Contains(data, []byte(cutMark)))
+}
+
+// Add adds a secret, in each spelling that a server might echo. It passes over
+// stand-ins such as "x" or "ollama": masking a plain word would damage text.
+func (s *Secrets) Add(value string) {
+	value = strings.TrimSpace(value)
+	notLower := func(r rune) bool { return !unicode.IsLower(r) }
+	if len(value) < 8 || len(value) < 16 && !strings.ContainsFunc(value, notLower) {
+		return
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, v := range []string{value, url.QueryEscape(value), strings.ReplaceAll(value, "/", `\/`)} {
+		if !slices.Contains(s.values, v) {
+			s.values = append(s.values, v)
+		}
+	}
+	slices.SortFunc(s.values, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
+}
+
+// AddRequest adds the credentials in a request's headers and URL.
+func (s *Secrets) AddRequest(req *http.Request) {
+	s.AddHeader(req.Header)
+	password, _ := req.URL.User.Password()
+	s.Add(password)
+	for name, values := range req.URL.Query() {
+		if IsSecretName(name) {
+			for _, v := range values {
+				s.Add(v)
+			}
+		}
+	}
+}
+
+// AddHeader adds the credentials and cookies in the header of a request or a response.
+func (s *Secrets) AddHeader(h http.Header) {
+	for name, values := range h {
+		for _, v := range values {
+			switch {
+			case strings.EqualFold(name, "Set-Cookie"):
+				v, _, _ = strings.Cut(v, ";") // the rest is attributes
+				fallthrough
+			case strings.EqualFold(name, "Cookie"):
+				for cookie := range strings.SplitSeq(v, ";") {
+					_, value, _ := strings.Cut(cookie, "=")
+					s.Add(strings.Trim(value, `"`))
+				}
+			case IsSecretName(name):
+				s.Add(v[strings.LastIndexByte(v, ' ')+1:]) // without a scheme such as Bearer
+			}
+		}
+	}
+}
+
+// IsSecretName reports whether a header or query parameter of this name holds a credential.
+func IsSecretName(name string) bool {
+	name = naming.Key(name)
+	return slices.ContainsFunc(
+		[]string{"authorization", "auth", "key", "token", "secret", "password", "signature", "sig", "credential"},
+		func(suffix string) bool { return strings.HasSuffix(name, suffix) })
+}
+
+// Scrub returns str with every secret masked, even one that an excerpt has cut short.
+func (s *Secrets) Scrub(str string) string {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	for _, v := range s.values {
+		str = strings.ReplaceAll(str, v, Marker)
+	}
+	if len(s.values) == 0 || !strings.Contains(str, cutMark) {
+		return str
+	}
+	parts := strings.Split(str, cutMark)
+	for _, v := range s.values {
+		for i := range len(parts) - 1 {
+			parts[i], parts[i+1] = maskEnds(parts[i], parts[i+1], v)
+		}
+	}
+	return strings.Join(parts, cutMark)
+}
+
+// cutMark stands where an excerpt leaves text out, which can be inside a secret.
+const cutMark = "…"
+
+// maskEnds masks the start of a secret before a cut, and its end after one. A few
+// characters stay, as keys share them: sk-proj- is in many a manual.
+func maskEnds(before, after, secret string) (string, string) {
+	for n := len(secret) - 1; n >= min(16, len(secret)/2); n-- {
+		if rest, ok := strings.CutSuffix(before, secret[:n]); ok {
+			before = rest + Marker
+		}
+		if rest, ok := strings.CutPrefix(after, secret[len(secret)-n:]); ok {
+			after = Marker + rest
+		}
+	}
+	return before, after
+}

@@ -1,0 +1,93 @@
+package replay
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"example.com/assay/internal/base/wording"
+	"example.com/assay/internal/replay/cost"
+	"example.com/assay/llm"
+)
+
+// A modelRequest is all that decides a model's reply: no address and no key.
+type modelRequest struct {
+	Model           string         `json:"model"`
+	Temperature     *float64       `json:"temperature,omitzero"`
+	MaxTokens       int            `json:"max_tokens,omitzero"`
+	ReasoningEffort string         `json:"reasoning_effort,omitzero"`
+	Extra           jsontext.Value `json:"extra,omitzero"`
+	System          lines          `json:"system,omitzero"`
+	Messages        []message      `json:"messages"`
+	Schema          string         `json:"schema,omitzero"` // as text, to take one line and not fifty
+}
+
+type message struct {
+	Role    string `json:"role"`
+	Content lines  `json:"content"`
+}
+
+// Model returns m, which cfg describes, with its calls recorded and replayed. Each
+// number of sample has recordings of its own.
+func (t *Tape) Model(by *cost.Caller, cfg llm.Config, m llm.Model, sample int) llm.Model {
+	return &model{t, by, cfg, m, sample}
+}
+
+type model struct {
+	tape   *Tape
+	by     *cost.Caller
+	cfg    llm.Config
+	live   llm.Model
+	sample int
+}
+
+func (m *model) Complete(ctx context.Context, req llm.Request) (llm.Reply, error) {
+	return m.CompleteUsable(ctx, req, nil)
+}
+
+// CompleteUsable asks again if accept rejects a reply, and does not record that one. Package judge calls it.
+func (m *model) CompleteUsable(ctx context.Context, req llm.Request, accept func(llm.Reply) error) (llm.Reply, error) {
+	c := newCall(m.by, m.cfg.Model)
+	c.Sample = m.sample
+	if err := m.tape.setKey(c, func(keyText keyText) ([]byte, error) { return m.key(req, keyText) }); err != nil {
+		return llm.Reply{}, err
+	}
+	x := exchange{retry: true, attempt: func(ctx context.Context) error {
+		got, err := m.live.Complete(ctx, req)
+		m.tape.setReply(c, reply{Text: lines(got.Text)})
+		if c.Usage = got.Usage; err != nil && got.Text != "" {
+			return fmt.Errorf("%w; the reply was %s", err, wording.Quote(string(c.Reply.Text)))
+		}
+		return err
+	}}
+	if accept != nil {
+		x.usable = func(c *call) error { return accept(c.modelReply()) }
+	}
+	served, err := m.tape.serve(ctx, c, x)
+	if err != nil {
+		return llm.Reply{}, err
+	}
+	return served.modelReply(), nil
+}
+
+func (m *model) key(req llm.Request, keyText keyText) ([]byte, error) {
+	key := modelRequest{
+		Model:           m.cfg.Model,
+		Temperature:     m.cfg.Temperature,
+		MaxTokens:       m.cfg.MaxTokens,
+		ReasoningEffort: m.cfg.ReasoningEffort,
+		Extra:           jsontext.Value(m.cfg.Extra),
+		System:          lines(keyText(req.System)),
+		Schema:          string(req.Schema),
+	}
+	for _, msg := range req.Messages {
+		key.Messages = append(key.Messages, message{msg.Role, lines(keyText(msg.Content))})
+	}
+	return json.Marshal(&key, jsontext.AllowInvalidUTF8(true))
+}
+
+func (c *call) modelReply() llm.Reply {
+	return llm.Reply{Text: string(c.given().Text), Usage: c.Usage}
+}

@@ -1,0 +1,71 @@
+package replay
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"net/http"
+	"regexp"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"example.com/assay/internal/base/wording"
+	"example.com/assay/llm"
+)
+
+// wholeJSON rejects a body that is meant to be JSON, or lines of it, and is not.
+func wholeJSON(status int, contentType string, body []byte) error {
+	trimmed := bytes.TrimSpace(body)
+	if len(trimmed) == 0 && status == http.StatusOK {
+		return errors.New("the response is empty")
+	}
+	if !strings.Contains(contentType, "json") && !bytes.HasPrefix(trimmed, []byte(`{"`)) {
+		return nil
+	}
+	dec := jsontext.NewDecoder(bytes.NewBuffer(body), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	for {
+		if err := dec.SkipValue(); errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return fmt.Errorf("the response is cut off or is not JSON: %s", wording.Quote(string(body)))
+		}
+	}
+}
+
+// events yields the data of each server-sent event.
+func events(body []byte) iter.Seq[[]byte] {
+	return func(yield func([]byte) bool) {
+		for line := range bytes.Lines(body) {
+			if data, ok := bytes.CutPrefix(line, []byte("data:")); ok && !yield(bytes.TrimSpace(data)) {
+				return
+			}
+		}
+	}
+}
+
+// How the providers' streams show which protocol they are, and that they have ended.
+var (
+	streamOpens  = regexp.MustCompile(`"(choices|candidates)": ?\[|"type": ?"(message_start|response\.created)"`)
+	streamCloses = regexp.MustCompile(`^\[DONE\]$|"(finish_reason|finishReason|blockReason)": ?"|"type": ?"(message_stop|response\.(completed|incomplete))"`)
+)
+
+// wholeStream rejects a stream that reports an error or breaks off. A proxy
+// that loses its upstream ends the response cleanly, so the transport cannot tell.
+func wholeStream(body []byte) error {
+	var known, closed, seen bool
+	for data := range events(body) {
+		if e := llm.ResponseError(http.StatusOK, nil, data); e != nil {
+			return e
+		}
+		seen = true
+		known = known || streamOpens.Match(data)
+		closed = closed || streamCloses.Match(data)
+	}
+	if !seen || known && !closed {
+		return errors.New("the stream broke off before its end")
+	}
+	return nil
+}

@@ -1,0 +1,111 @@
+// Package publish puts a run's reports where people and CI systems look for them.
+package publish
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"example.com/assay/internal/base/disk"
+	"example.com/assay/internal/base/spool"
+	"example.com/assay/internal/report"
+	"example.com/assay/internal/report/render"
+)
+
+const stem = "evaluation"
+
+// A Folder takes the reports of one run.
+type Folder struct {
+	// Spool holds the run's cases until the end.
+	Spool *spool.File
+	// Path is that of the report in JSON.
+	Path string
+
+	paths   []string // Path, after evaluation.json if that is another file
+	formats []render.Format
+}
+
+// Begin replaces the reports in dir with one whose verdict is incomplete, so that
+// a run which dies leaves nothing green behind. A shard also gets a file under
+// its own name, so that several can share a folder. formats is as ASSAY_REPORT gives them.
+func Begin(dir string, shard *report.Shard, formats string) (*Folder, error) {
+	f := newFolder(dir, shard)
+	if err := f.clear(); err != nil {
+		return nil, err
+	}
+	for name := range strings.FieldsSeq(strings.ReplaceAll(formats, ",", " ")) {
+		format, err := render.FormatNamed(name)
+		if err != nil {
+			return nil, fmt.Errorf("ASSAY_REPORT: %w", err)
+		}
+		f.formats = append(f.formats, format)
+	}
+	var err error
+	f.Spool, err = spool.New(dir) // the system's temporary folder can be memory
+	return f, err
+}
+
+// Retire is what [Begin] does to the old reports, if there are any.
+func Retire(dir string, shard *report.Shard) error {
+	f := newFolder(dir, shard)
+	if _, err := os.Stat(f.paths[0]); err != nil {
+		return nil
+	}
+	return f.clear()
+}
+
+func newFolder(dir string, shard *report.Shard) *Folder {
+	f := &Folder{paths: []string{filepath.Join(dir, stem+".json")}}
+	if shard != nil {
+		f.paths = append(f.paths, filepath.Join(dir, fmt.Sprintf("shard-%d-of-%d.json", shard.Index, shard.Count)))
+	}
+	f.Path = f.paths[len(f.paths)-1]
+	return f
+}
+
+func (f *Folder) clear() error {
+	if err := f.Write(report.Unfinished()); err != nil {
+		return err
+	}
+	for _, format := range render.Formats() {
+		if err := os.Remove(f.pathOf(format)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	return nil
+}
+
+func (f *Folder) pathOf(format render.Format) string {
+	return strings.TrimSuffix(f.Path, ".json") + format.Ext
+}
+
+// Write stores r. The JSON goes last, so that it says pass only if all else was written.
+func (f *Folder) Write(r *report.Report) error {
+	for _, format := range f.formats {
+		if err := disk.Write(f.pathOf(format), func(w io.Writer) error { return format.Write(w, r) }); err != nil {
+			return err
+		}
+	}
+	for _, path := range f.paths {
+		if err := disk.Write(path, r.WriteJSON); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Close gives up the spool.
+func (f *Folder) Close() error { return f.Spool.Close() }
+
+// MakeDir makes a folder that git ignores.
+func MakeDir(dir string) error {
+	path := filepath.Join(dir, ".gitignore")
+	if _, err := os.Stat(path); err == nil {
+		return nil
+	}
+	return disk.WriteBytes(path, []byte("*\n"))
+}

@@ -1,0 +1,185 @@
+package render
+
+import (
+	"bufio"
+	"crypto/sha256"
+	_ "embed"
+	"encoding/base64"
+	"fmt"
+	"html"
+	"io"
+	"net/url"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"example.com/assay/internal/base/text"
+	"example.com/assay/internal/base/wording"
+	"example.com/assay/internal/report"
+)
+
+var (
+	//go:embed page/report.css
+	style string
+	//go:embed page/cases.html
+	browser string
+	//go:embed page/case.js
+	caseScript string
+	//go:embed page/list.js
+	listScript string
+)
+
+// HTML writes one page that needs no network. Its summary needs no script either;
+// the cases are drawn by one, as they are wanted.
+func HTML(w io.Writer, r *report.Report) error {
+	p, script := page{bufio.NewWriterSize(w, 64<<10)}, text.LF(caseScript+listScript)
+	digest := sha256.Sum256([]byte(script))
+	p.f(`<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-%s'">
+<title>%s: %s</title>
+<style>%s</style>
+`, base64.StdEncoding.EncodeToString(digest[:]), label(r.Verdict, false), wording.Clip(r.Reason, 200), markup(style))
+	p.f(`<header class="banner %s"><div><p class="brand">Assay</p><h1>%s</h1><p class="cause">%s</p>`, string(r.Verdict), label(r.Verdict, false), r.Reason)
+	p.f(`<a class="skip" href="#cases">Skip to the cases</a></div></header><main>`)
+	for _, red := range []bool{true, false} {
+		for _, s := range r.Suites {
+			if s.Verdict.Red() == red {
+				p.suite(title(r, s), s)
+			}
+		}
+	}
+	p.f("%s</main>\n", markup(browser))
+	if err := p.data(r); err != nil {
+		return err
+	}
+	p.f("<script>%s</script>\n</html>\n", markup(script))
+	return p.Flush()
+}
+
+// A page is HTML being written. html/template would do as well, but every
+// user's tests would have to build and link it.
+type page struct{ *bufio.Writer }
+
+// markup is HTML that we wrote.
+type markup string
+
+// f is Fprintf, with every plain string escaped.
+func (p page) f(format string, args ...any) {
+	for i, arg := range args {
+		if s, ok := arg.(string); ok {
+			args[i] = html.EscapeString(wording.Line(s))
+		}
+	}
+	fmt.Fprintf(p, format, args...)
+}
+
+func (p page) link(suite, id string) {
+	p.f(`<a href="#%s">%s</a>`, url.Values{"suite": {suite}, "case": {id}}.Encode(), id)
+}
+
+// data writes an index of the cases, and then each whole on a line of its own,
+// which the script parses only when it has to.
+func (p page) data(r *report.Report) error {
+	type row struct {
+		Suite  int      `json:"suite"`
+		ID     string   `json:"id"`
+		Rank   int      `json:"rank"`
+		Marks  []string `json:"marks"`
+		Groups []string `json:"groups"`
+	}
+	var index struct {
+		Suites []string `json:"suites"`
+		Rows   []row    `json:"rows"`
+	}
+	for i, s := range r.Suites {
+		index.Suites = append(index.Suites, title(r, s))
+		lists := listed(s)
+		for _, c := range s.Cases {
+			index.Rows = append(index.Rows, row{i, c.ID, int(c.Outcome()), marks(c, lists[c.ID]), groupsOf(c)})
+		}
+	}
+	data, err := json.Marshal(index, jsontext.AllowInvalidUTF8(true))
+	p.f(`<script type="application/x-ndjson" id="data">`)
+	p.json(data)
+	for _, s := range r.Suites {
+		for _, c := range s.Cases {
+			if err == nil {
+				data, err = c.JSON(data)
+				_ = p.WriteByte('\n')
+				p.json(data)
+			}
+		}
+	}
+	p.f("</script>\n")
+	return err
+}
+
+// json writes data so that it can end no element, and is inert in a log. What
+// it escapes can occur only within a string, where an escape means the same.
+func (p page) json(data []byte) {
+	copied := 0
+	for i := 0; i < len(data); i++ {
+		if c := data[i]; c != '<' && c != '#' && c < 0x7f {
+			continue
+		}
+		r, size := utf8.DecodeRune(data[i:])
+		if r < 0x7f || wording.Unsafe(r) {
+			_, _ = p.Write(data[copied:i])
+			fmt.Fprintf(p, `\u%04x`, r)
+			copied = i + size
+		}
+		i += size - 1
+	}
+	_, _ = p.Write(data[copied:])
+}
+
+// listed returns, by id, the names of the suite's lists that each case is in.
+func listed(s *report.Suite) map[string][]string {
+	names := map[string][]string{}
+	add := func(name string, ids []string) {
+		for _, id := range ids {
+			names[id] = append(names[id], name)
+		}
+	}
+	if b := s.Baseline; b != nil {
+		add("broke", b.Broke)
+		add("fixed", b.Fixed)
+		add("added", b.Added)
+	}
+	add("flaky", s.Flaky)
+	return names
+}
+
+// marks returns a case's outcome, and what else it can be picked out by.
+func marks(c *report.Case, lists []string) []string {
+	all := append([]string{c.Outcome().String()}, lists...)
+	if c.Label != "" {
+		all = append(all, "labelled")
+	}
+	if slices.ContainsFunc(c.Mutants, uncaught) {
+		all = append(all, "uncaught mutant")
+	}
+	return all
+}
+
+func groupsOf(c *report.Case) (list []string) {
+	add := func(kind string, names ...string) {
+		for _, name := range names {
+			if name != "" {
+				list = append(list, groupKey(kind, name))
+			}
+		}
+	}
+	add("segment", c.Segment)
+	add("category", string(c.Category))
+	add("tag", c.Tags...)
+	return list
+}
+
+func groupKey(kind, name string) string { return kind + ": " + strings.ToLower(name) }

@@ -1,0 +1,138 @@
+package render
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/assay/internal/base/wording"
+	"example.com/assay/internal/report"
+	"example.com/assay/policy"
+)
+
+// A list holds the cases that a summary has something to say about.
+type list struct {
+	title   string
+	entries []entry
+	// rest has a sentence on each kind of case that is left out.
+	rest []string
+}
+
+// An entry is what there is to say about one case, and the command to run next.
+type entry struct {
+	*report.Case
+	kind, text    string
+	verb, command string
+}
+
+// lists returns those of a suite that are not empty, the most pressing first.
+func lists(s *report.Suite) []list {
+	return slices.DeleteFunc([]list{failures(s), disagreements(s), survivors(s), grades(s)},
+		func(l list) bool { return len(l.entries)+len(l.rest) == 0 })
+}
+
+// listOf describes the first few of cases.
+func listOf(title, noun string, few int, cases []*report.Case, describe func(*report.Case) entry) list {
+	l := list{title: title}
+	for _, c := range cases[:min(len(cases), few)] {
+		l.entries = append(l.entries, describe(c))
+	}
+	if more := len(cases) - few; more > 0 {
+		l.rest = []string{fmt.Sprintf("and %s, in evaluation.json", wording.Count(more, "more "+noun))}
+	}
+	return l
+}
+
+func where(cases []*report.Case, keep func(*report.Case) bool) (kept []*report.Case) {
+	for _, c := range cases {
+		if keep(c) {
+			kept = append(kept, c)
+		}
+	}
+	return kept
+}
+
+// describe says why a case failed or, for a scenario that passed, what the model made of it.
+func describe(c *report.Case) entry {
+	e := entry{Case: c, kind: c.Outcome().String(), text: c.Reason, verb: "rerun", command: c.Rerun}
+	if c.Reason == "" && c.Agent != nil {
+		e.text = "agent: " + wording.Clip(c.Agent.String(), 2000)
+	}
+	if c.Record != "" {
+		e.verb, e.command = "record", c.Record
+	}
+	return e
+}
+
+// gist returns the first line of the entry that gives a cause.
+func (e entry) gist() string {
+	lines := strings.SplitN(e.text, "\n", 3)
+	if e.Trials != nil { // whose first line only counts them
+		return strings.Join(lines[:min(len(lines), 2)], " ")
+	}
+	return lines[0]
+}
+
+func failures(s *report.Suite) list {
+	all := where(s.Failed(), func(c *report.Case) bool { return s.Mode != dryRun || c.Record == "" }) // the plan lists those
+	failed := where(all, func(c *report.Case) bool { return !c.Stopped })
+	// The worst class comes first and, within a class, what this change broke.
+	slices.SortStableFunc(failed, func(a, b *report.Case) int {
+		return cmp.Or(cmp.Compare(a.Outcome(), b.Outcome()), cmp.Compare(before(b), before(a)))
+	})
+	l := listOf("Failures", "failure", maxEntries, failed, describe)
+	if stopped := len(all) - len(failed); stopped > 0 {
+		l.rest = append(l.rest, fmt.Sprintf("invalid: %s did not finish, because the run was stopped", wording.Count(stopped, "case")))
+	}
+	return l
+}
+
+// before returns a case's outcome in the baseline, or the worst if it is not there.
+func before(c *report.Case) policy.Outcome { return cmp.Or(c.Before, new(report.Entry)).Outcome }
+
+func grades(s *report.Suite) list {
+	graded := where(s.Cases, func(c *report.Case) bool { return c.Agent != nil && c.Outcome() == policy.Pass && c.Label == "" })
+	return listOf("Grades", "grade", maxEntries, graded, describe)
+}
+
+func disagreements(s *report.Suite) list {
+	if s.Agreement == nil {
+		return list{}
+	}
+	tolerated := map[string]*report.Case{} // the others are among the failures
+	for _, c := range where(s.Cases, func(c *report.Case) bool { return c.Label != "" && c.Outcome() == policy.Miss }) {
+		tolerated[c.ID] = c
+	}
+	var cases []*report.Case
+	for _, id := range s.Agreement.Disagreements {
+		if c := tolerated[id]; c != nil {
+			cases = append(cases, c)
+		}
+	}
+	return listOf("Disagreements", "disagreement", maxRows/2, cases, func(c *report.Case) entry {
+		e := describe(c)
+		e.kind = "disagreement"
+		return e
+	})
+}
+
+func uncaught(m report.Mutant) bool { return m.Fate != report.Caught }
+
+func survivors(s *report.Suite) list {
+	cases := where(s.Cases, func(c *report.Case) bool { return slices.ContainsFunc(c.Mutants, uncaught) })
+	return listOf("Mutants that were not caught", "such case", maxRows, cases, func(c *report.Case) entry {
+		var lines []string
+		for _, m := range c.Mutants {
+			switch m.Fate {
+			case report.Caught:
+			case report.Survived:
+				lines = append(lines, fmt.Sprintf("%s survived: %s\n  catch it with %s", m.Kind, m.Change, m.Remedy))
+			default:
+				cause, _, _ := strings.Cut(m.Remedy, "\n")
+				lines = append(lines, fmt.Sprintf("%s was not measured: %s", m.Kind, cause))
+			}
+		}
+		return entry{c, "mutants", strings.Join(lines, "\n"), "record", c.Record}
+	})
+}

@@ -1,0 +1,109 @@
+package render
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"example.com/assay/internal/base/wording"
+	"example.com/assay/internal/report"
+)
+
+// Text writes the summary for a console: each suite's verdict and reason, then
+// its figures, then its failures. Only its own headings start a line, so nothing
+// from a model can pass for a test result.
+func Text(w io.Writer, r *report.Report, colour bool) error {
+	var b console
+	if len(r.Suites) != 1 {
+		fmt.Fprintf(&b, "\nassay: %s: %s\n", label(r.Verdict, colour), wording.Line(r.Reason))
+	}
+	for _, s := range r.Suites {
+		fmt.Fprintf(&b, "\nassay: %s %s: %s\n", label(s.Verdict, colour), wording.Line(title(r, s)), wording.Line(s.Reason))
+		b.suite(s)
+	}
+	_, err := b.WriteTo(w)
+	return err
+}
+
+func label(v report.Verdict, colour bool) string {
+	label := wording.Line(strings.ToUpper(string(v)))
+	switch {
+	case !colour:
+		return label
+	case v == report.Partial:
+		return "\x1b[1;33m" + label + "\x1b[0m"
+	case v == report.Pass:
+		return "\x1b[1;32m" + label + "\x1b[0m"
+	}
+	return "\x1b[1;31m" + label + "\x1b[0m"
+}
+
+type console struct{ bytes.Buffer }
+
+func (b *console) suite(s *report.Suite) {
+	if p := problems(s); p != "" {
+		fmt.Fprintf(b, "\n  problems\n    | %s\n", wording.Block(p, "    "))
+	}
+	if len(s.Cases) == 0 {
+		return
+	}
+	b.tables(overview(s))
+	b.tables(figures(s)...)
+	for _, l := range lists(s) {
+		for _, e := range l.entries {
+			fmt.Fprintf(b, "\n  %s: %s (%s)\n%s", e.kind, wording.Line(e.ID), wording.Line(e.Source), e.lines("    "))
+		}
+		for _, sentence := range l.rest {
+			fmt.Fprintf(b, "\n  %s\n", sentence)
+		}
+	}
+	if s.Mode == dryRun {
+		calls, summary := plan(s)
+		b.tables(calls)
+		fmt.Fprintf(b, "\n  %s\n", strings.Join(summary, "\n  "))
+	}
+	if s.Record != "" {
+		fmt.Fprintf(b, "\n  record all that is missing: %s\n", wording.Line(s.Record))
+	}
+}
+
+// problems returns the suite's, unless its reason has said them all.
+func problems(s *report.Suite) string {
+	if all := strings.Join(s.Problems, "\n"); all != s.Reason {
+		return all
+	}
+	return ""
+}
+
+func (b *console) tables(tables ...table) {
+	for _, t := range nonEmpty(tables...) {
+		b.WriteByte('\n')
+		w := tabwriter.NewWriter(b, 0, 0, 2, ' ', 0)
+		for _, row := range slices.Insert(t.rows, 0, t.head) {
+			cells := make([]string, len(row))
+			for i := range row {
+				cells[i] = wording.Line(row[i])
+			}
+			if len(cells) > 0 {
+				cells[0] = wording.Lead(cells[0])
+				fmt.Fprintf(w, "  %s\n", strings.Join(cells, "\t"))
+			}
+		}
+		_ = w.Flush() // a bytes.Buffer does not fail
+	}
+}
+
+func (e entry) lines(indent string) string {
+	s := indent + "| " + wording.Block(e.text, indent) + "\n"
+	if e.command != "" {
+		s += indent + e.verb + ": " + wording.Line(e.command) + "\n"
+	}
+	return s
+}
+
+// Explain returns lines for a log that say why the case failed and what to run
+// next or, for a scenario that passed, what the model made of it.
+func Explain(c *report.Case) string { return describe(c).lines("") }

@@ -1,0 +1,64 @@
+package render
+
+import (
+	"fmt"
+	"strconv"
+
+	"example.com/assay/internal/base/wording"
+	"example.com/assay/internal/replay/cost"
+	"example.com/assay/internal/report"
+	"example.com/assay/llm"
+)
+
+const dryRun = "dry-run"
+
+func usage(s *report.Suite) table {
+	t := table{head: []string{"usage", "calls", "tokens in", "tokens out", "cost"}}
+	row := func(label string, tally cost.Tally) {
+		if tally.Calls > 0 {
+			t.add(label, strconv.Itoa(tally.Calls), tokens(tally, tally.Input), tokens(tally, tally.Output), dollars(tally.USD))
+		}
+	}
+	for _, caller := range cost.Callers {
+		account := caller.Account(&s.Usage)
+		row(caller.Name+", spent", account.Spent)
+		row(caller.Name+", replayed", account.Replayed)
+	}
+	return t
+}
+
+func tokens(t cost.Tally, n int) string {
+	if t.Input+t.Output == 0 {
+		return "unknown"
+	}
+	return strconv.Itoa(n)
+}
+
+// plan lists every call that recording would make, as far as replay can tell, and sums them up.
+func plan(s *report.Suite) (t table, summary []string) {
+	t.head = []string{"would call", "by", "model", "request", "tokens in"}
+	var total cost.Tally
+	hidden := 0
+	for _, c := range s.Cases {
+		for _, call := range c.Planned {
+			request := "new"
+			if call.Changed {
+				request = "changed"
+			}
+			t.add(c.ID, call.By, call.Model, request, fmt.Sprint("about ", call.Input))
+			total = total.Plus(cost.Prices(s.Policy.Prices).Call(call.Model, llm.Usage{Input: call.Input}))
+			if call.By == "app" {
+				hidden++
+			}
+		}
+	}
+	if total.Calls == 0 {
+		return t, []string{"recording would make no call"}
+	}
+	summary = []string{fmt.Sprintf("recording would make %s, with about %d tokens in (cost: %s) and the replies on top",
+		wording.Count(total.Calls, "call"), total.Input, dollars(total.USD))}
+	if hidden > 0 {
+		summary = append(summary, fmt.Sprintf("more will follow from the replies to the app's %s, the judge's among them", wording.Count(hidden, "call")))
+	}
+	return t, summary
+}

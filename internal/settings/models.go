@@ -1,0 +1,79 @@
+package settings
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"example.com/assay/internal/base/naming"
+	"example.com/assay/internal/base/strict"
+	"example.com/assay/internal/input/dataset"
+	"example.com/assay/llm"
+)
+
+// A Judge is the models that grade, and where they were named.
+type Judge struct {
+	// Panel is empty if none was named.
+	Panel []dataset.Judge
+	Pos   strict.Pos
+	// FromVariable reports that ASSAY_JUDGE named it, and Changed that it is not the suite's own.
+	FromVariable, Changed bool
+}
+
+// Embeddings is the embedding model, and where it was named.
+type Embeddings struct {
+	// Model is nil if none was named.
+	Model *llm.Config
+	Pos   strict.Pos
+}
+
+func isSet(cfg llm.Config) bool { return cfg.Model != "" || cfg.Client != nil || cfg.Embedder != nil }
+
+func resolveJudge(variable string, code Code, set *dataset.Set) (j Judge) {
+	if isSet(code.Judge) {
+		j = Judge{Panel: []dataset.Judge{{Config: code.Judge}}, Pos: strict.Pos{File: "Suite.Judge"}}
+	}
+	for _, cfg := range code.Panel {
+		j = Judge{Panel: append(j.Panel, dataset.Judge{Config: cfg}), Pos: strict.Pos{File: "Suite.Panel"}}
+	}
+	if j.Panel == nil && set.Judge != nil {
+		j = Judge{Panel: slices.Clone(*set.Judge), Pos: set.Where("judge")}
+	}
+	if variable != "" {
+		j = replaceJudge(j.Panel, variable)
+	}
+	for i := range j.Panel {
+		j.Panel[i].Samples = cmp.Or(code.Samples, j.Panel[i].Samples, 1)
+	}
+	return j
+}
+
+// replaceJudge puts one model in place of a whole panel. Another model of the same
+// provider keeps the first judge's settings, its address above all.
+func replaceJudge(panel []dataset.Judge, model string) Judge {
+	var j dataset.Judge
+	if len(panel) > 0 {
+		j = panel[max(0, slices.IndexFunc(panel, func(j dataset.Judge) bool { return j.Model == model }))]
+	}
+	changed := model != j.Model || len(panel) > 1
+	if Provider(model) != Provider(j.Model) {
+		j.Config = llm.Config{}
+	}
+	if model != j.Model {
+		j.Model, j.Client = model, nil
+	}
+	return Judge{Panel: []dataset.Judge{j}, Pos: strict.Pos{File: "ASSAY_JUDGE"}, FromVariable: true, Changed: changed}
+}
+
+func resolveEmbeddings(code Code, set *dataset.Set) Embeddings {
+	if isSet(code.Embeddings) {
+		return Embeddings{&code.Embeddings, strict.Pos{File: "Suite.Embeddings"}}
+	}
+	return Embeddings{set.Embeddings, set.Where("embeddings")}
+}
+
+// Provider returns the first part of provider:model, in the form in which it is compared.
+func Provider(model string) string {
+	prefix, _, _ := strings.Cut(model, ":")
+	return naming.Key(prefix)
+}

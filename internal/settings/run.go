@@ -1,0 +1,95 @@
+// Package settings resolves what a suite is told, once and by one rule: a flag
+// wins over its variable, a variable over a Go value, a Go value over a header,
+// and a header over policy.yaml. No later stage reads a setting from anywhere else.
+package settings
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"strconv"
+	"strings"
+
+	"example.com/assay/internal/replay"
+	"example.com/assay/internal/report"
+)
+
+// Flags are what a command line says. A zero field was not given.
+type Flags struct {
+	Mode                     replay.Mode
+	Evaluator, Budget, Shard string
+	Mutate, UpdateBaseline   bool
+	// Filter holds the two flags that select cases. Shards must agree on it.
+	Filter [2]string
+}
+
+// A Run is what the flags and the variables say of every suite.
+type Run struct {
+	Mode replay.Mode
+	// Shard is nil for a run of whole suites.
+	Shard          *report.Shard
+	Filter         [2]string
+	UpdateBaseline bool
+	// Out is the folder for reports, and Formats lists those to write beside the JSON. Both may be empty.
+	Out, Formats string
+	// Watched reports that a person may be looking at the terminal.
+	Watched bool
+
+	judge, evaluator, budget, passRate string
+	mutate                             bool
+	err                                error
+}
+
+// ForRun reads the variables, and lays flags over them. A setting that is wrong
+// keeps its default, and [ForSuite] reports it.
+func ForRun(flags Flags) Run {
+	mode, modeErr := resolveMode(flags.Mode)
+	shard, shardErr := parseShard(cmp.Or(flags.Shard, getenv("ASSAY_SHARD")))
+	mutate, mutateErr := getSwitch("ASSAY_MUTATE")
+	updateBaseline, baselineErr := getSwitch("ASSAY_UPDATE_BASELINE")
+	return Run{
+		Mode:           mode,
+		Shard:          shard,
+		Filter:         flags.Filter,
+		UpdateBaseline: flags.UpdateBaseline || updateBaseline,
+		Out:            os.Getenv("ASSAY_OUT"),
+		Formats:        getenv("ASSAY_REPORT"),
+		Watched:        getenv("CI") == "" && getenv("TERM") != "dumb",
+		judge:          getenv("ASSAY_JUDGE"),
+		evaluator:      cmp.Or(flags.Evaluator, getenv("ASSAY_EVALUATOR")),
+		budget:         cmp.Or(flags.Budget, getenv("ASSAY_BUDGET")),
+		passRate:       getenv("PASS_RATE"),
+		mutate:         flags.Mutate || mutate,
+		err:            errors.Join(unknownVariables(os.Environ()), modeErr, shardErr, mutateErr, baselineErr),
+	}
+}
+
+// resolveMode returns the mode that ASSAY_MODE and a flag ask for. They may not contradict each other.
+func resolveMode(flag replay.Mode) (replay.Mode, error) {
+	value := getenv("ASSAY_MODE")
+	mode, err := replay.ParseMode(value)
+	switch {
+	case err != nil:
+		return replay.Replay, fmt.Errorf("ASSAY_MODE: %w", err)
+	case flag == "", flag == replay.Update && (mode == replay.Refresh || mode == replay.DryRun):
+		return mode, nil // each of those says more than -update does
+	case value == "", flag == mode, flag == replay.Replay, flag == replay.DryRun && (mode == replay.Update || mode == replay.Replay):
+		return flag, nil
+	}
+	return replay.Replay, fmt.Errorf("ASSAY_MODE is %s, and the flag -%s asks for another mode; remove one", mode, flag)
+}
+
+func parseShard(value string) (*report.Shard, error) {
+	if value == "" {
+		return nil, nil
+	}
+	i, n, _ := strings.Cut(value, "/")
+	index, _ := strconv.Atoi(strings.TrimSpace(i))
+	count, _ := strconv.Atoi(strings.TrimSpace(n))
+	shard := &report.Shard{Index: index, Count: count}
+	if !shard.Valid() {
+		return nil, fmt.Errorf("--shard or ASSAY_SHARD: %q is not like 2/8; shards count from 1", value)
+	}
+	return shard, nil
+}

@@ -1,0 +1,175 @@
+package settings
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"example.com/assay/eval"
+	"example.com/assay/evaltest/sheet"
+	"example.com/assay/internal/base/strict"
+	"example.com/assay/internal/input/dataset"
+	"example.com/assay/internal/replay/mask"
+	"example.com/assay/llm"
+	"example.com/assay/policy"
+)
+
+// Code is what a program says of a suite. It has the fields of evaltest.Suite,
+// which documents them and converts to it.
+type Code struct {
+	Name       string
+	Dataset    string
+	Cases      []eval.Case
+	Workbook   func(data []byte) ([]sheet.Sheet, error)
+	Target     func(context.Context, eval.Case) (eval.Output, error)
+	Evaluators []eval.Evaluator
+	Types      map[string]dataset.Type
+	Judge      llm.Config
+	Panel      []llm.Config
+	Samples    int
+	Trials     eval.Trials
+	Embeddings llm.Config
+	Policy     policy.Policy
+	Redact     func(string) string
+	Normalize  func(string) string
+}
+
+// A Suite is all the settings of one suite, and its cases.
+type Suite struct {
+	Run
+	Name string
+	// Root is the folder that holds golden/ and policy.yaml.
+	Root string
+	// Code is for the values that no file or variable can give, such as a Go target.
+	Code Code
+
+	Cases []*dataset.Case
+	// Files are those that the cases were read from.
+	Files []string
+
+	Policy     policy.Policy
+	Judge      Judge
+	Embeddings Embeddings
+	Masks      mask.Rules
+
+	// Regraded reports that a flag or a variable changed a scenario's mode.
+	Regraded bool
+	// Notes are for a reader who might otherwise misjudge the verdict.
+	Notes []string
+}
+
+// ForSuite reads a suite's files, and lays code and run over what they say.
+func ForSuite(run Run, root string, code Code) (*Suite, error) {
+	s := &Suite{Run: run, Root: root, Code: code}
+	set, casesErr := loadCases(root, code)
+	if err := strict.Join([]error{run.err, s.resolvePolicy(set), casesErr}); err != nil {
+		return nil, err
+	}
+	s.Name = cmp.Or(code.Name, set.Name, NameOf(code.Dataset))
+	s.Cases, s.Files, s.Notes = set.Cases, set.Files, append(s.Notes, set.Notes...)
+	s.Judge, s.Embeddings = resolveJudge(run.judge, code, set), resolveEmbeddings(code, set)
+	s.Masks = mask.Rules{
+		Secrets:   mask.FromEnv(os.Environ()),
+		Redact:    rewriter(set.Redact, mask.Marker, code.Redact),
+		Normalize: rewriter(set.Normalize, "[volatile]", code.Normalize),
+		OwnMasks:  code.Redact != nil,
+	}
+	return s, s.resolveGrading()
+}
+
+// NameOf returns the name that a suite takes from the path of its dataset.
+func NameOf(dataset string) string {
+	return strings.TrimSuffix(filepath.Base(dataset), filepath.Ext(dataset))
+}
+
+// Note adds to the notes, unless they say that already.
+func (s *Suite) Note(format string, args ...any) {
+	if note := fmt.Sprintf(format, args...); !slices.Contains(s.Notes, note) {
+		s.Notes = append(s.Notes, note)
+	}
+}
+
+// TrialsOf returns how often c runs. A case's own setting wins over the suite's.
+func (s *Suite) TrialsOf(c *dataset.Case) eval.Trials {
+	// The quorum is not filled in from below, as that could only ask for less.
+	t := cmp.Or(c.Trials, s.Code.Trials, c.File.Trials)
+	t.Count = cmp.Or(t.Count, s.Code.Trials.Count, c.File.Trials.Count)
+	return t
+}
+
+// loadCases joins the dataset's cases and those given in Go, which replace any
+// in the dataset that have their ids.
+func loadCases(root string, code Code) (set *dataset.Set, err error) {
+	set = new(dataset.Set)
+	if code.Dataset != "" {
+		if set, err = dataset.Load(root, code.Dataset, dataset.Options{Types: code.Types, Workbook: code.Workbook}); err != nil {
+			return new(dataset.Set), err
+		}
+	}
+	inFile := map[string]int{}
+	if len(code.Cases) > 0 {
+		for i, c := range set.Cases {
+			inFile[c.ID] = i
+		}
+	}
+	noHeader := new(dataset.FileKeys)
+	for i, c := range code.Cases {
+		given := &dataset.Case{Case: c, Pos: strict.Pos{File: fmt.Sprintf("Suite.Cases[%d]", i)}, File: noHeader}
+		if at, ok := inFile[c.ID]; ok && c.ID != "" {
+			given.File, given.Target = set.Cases[at].File, set.Cases[at].Target
+			set.Cases[at] = given
+			delete(inFile, c.ID)
+		} else {
+			set.Cases = append(set.Cases, given)
+		}
+	}
+	if len(set.Cases) == 0 {
+		return set, errors.New("the suite has no cases; set Dataset or Cases")
+	}
+	for i, c := range set.Cases {
+		c.Index = i
+	}
+	return set, dataset.AssignIDs(set.Cases)
+}
+
+// resolveGrading applies the -evaluator flag or ASSAY_EVALUATOR to every scenario.
+func (s *Suite) resolveGrading() error {
+	var mode eval.Mode
+	if err := mode.UnmarshalText([]byte(s.evaluator)); err != nil {
+		return fmt.Errorf("-evaluator or ASSAY_EVALUATOR: %w", err)
+	}
+	for _, c := range s.Cases {
+		if mode != "" && c.IsScenario() && mode != cmp.Or(c.Grading.Mode, eval.Rule) {
+			c.Grading.Mode, s.Regraded = mode, true
+			s.Note("every scenario is graded in the %s mode, whatever its dataset says", mode)
+		}
+	}
+	return nil
+}
+
+// rewriter returns a function that replaces the matches of patterns and then
+// applies own, or nil if there is nothing to do.
+func rewriter(patterns []string, replacement string, own func(string) string) func(string) string {
+	if len(patterns) == 0 {
+		return own
+	}
+	compiled := make([]*regexp.Regexp, len(patterns))
+	for i, pattern := range patterns {
+		compiled[i] = regexp.MustCompile(pattern) // the loader has checked it
+	}
+	return func(s string) string {
+		for _, re := range compiled {
+			s = re.ReplaceAllLiteralString(s, replacement)
+		}
+		if own != nil {
+			s = own(s)
+		}
+		return s
+	}
+}
