@@ -80,10 +80,14 @@ func defineFor(kind string, validate func(eval.Case) error, run func(subject) (e
 	}
 }
 
-// ofAnswer adapts a function of the answer. A blank answer passes no negated check.
+// ofAnswer adapts a function of the answer. A blank answer passes no negated check,
+// and one that was cut off in its reasoning passes none at all.
 func ofAnswer(run func(s subject, answer string) (eval.Score, error)) func(subject) (eval.Score, error) {
 	return func(s subject) (eval.Score, error) {
-		answer := s.answer()
+		answer, closed := phrase.AfterReasoning(s.out.Answer)
+		if !closed {
+			return s.absent(eval.Failed("the answer is reasoning that never closes"))
+		}
 		if negated(s.ctx) && text.Blank(answer) {
 			return s.absent(eval.Failed("the answer is blank"))
 		}

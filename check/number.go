@@ -39,17 +39,19 @@ func Number(want, tolerance float64) eval.Evaluator {
 	})
 }
 
+const currencies = `(?:USD|EUR|GBP|CHF|DKK|NOK|SEK|PLN|TRY|BRL|ARS|CLP|COP|MXN|IDR|VND|INR|JPY|CNY)`
+
 var (
 	numeral = regexp.MustCompile(`(?:(?:\d{1,3}(?:,\d{3})+\b|\d+)(?:\.\d+)?|\B\.\d+)([eE][-+]?\d+)?`)
 	// minus takes a dash for a sign only where it cannot be a hyphen.
-	minus       = regexp.MustCompile(`(?i)(?:(?:^|[\s(\[{:=,"'≈~\p{Sc}])-|\b(?:minus|negative) )\p{Sc}?$`)
-	moneyBefore = regexp.MustCompile(`(?:\p{Sc}|\b[A-Z]{3}) ?$`)
-	moneyAfter  = regexp.MustCompile(`^ ?(?:\p{Sc}|[A-Z]{3}\b|(?i:euro|dollar|peso))`)
+	minus       = regexp.MustCompile(`(?:(?:^|[^\p{Latin}\p{Cyrillic}\p{Greek}\d_)\]%-])-|\b(?i:minus|negative) )(?:[A-Z]{0,3}\p{Sc} ?)?$`)
+	moneyBefore = regexp.MustCompile(`(?:\p{Sc}|\b` + currencies + `) ?$`)
+	moneyAfter  = regexp.MustCompile(`^ ?(?:\p{Sc}|` + currencies + `\b|(?i:euro|dollar|peso))`)
 	magnitude   = regexp.MustCompile(`^(?:[ -]?((?i:hundred|thousand|million|billion|trillion|bn))|(k))\b`)
 	powers      = map[string]int{"hundred": 2, "thousand": 3, "k": 3, "million": 6, "billion": 9, "bn": 9, "trillion": 12}
 	// doubtful matches what may or may not change the number before it.
-	doubtful = regexp.MustCompile(`^(?: ?(?:[KMBT]|k|MM|(?i:dozen|grand|lakhs?|crores?|mil|mille|mila|mio|mrd|mn|tn|tausend|hundred|thousands?|` +
-		`(?:[mb]il+|tril+)(?:i[oóõa]|[oó]n|h[aãoõ])\pL*|and a (?:half|quarter)))(?:$|[^\pL\pN])| ?[\p{No}百千万萬亿億兆천만억])`)
+	doubtful = regexp.MustCompile(`^\+? ?(?:(?:[KMBT]|k|MM|(?i:dozen|grand|lakhs?|crores?|mil|mille|mila|mio|mln|mld|mrd|mn|tn|tausend|hundred|thousands?|` +
+		`(?:[mb]il+|tril+)(?:i[oóõ]|iard|[oó]n|h[aãoõ])\pL*|and a (?:half|quarter)))(?:$|[^\pL\pN-])|[\p{No}百千万萬亿億兆천만억])`)
 	moneySuffix = regexp.MustCompile(`^ ?[mbt]\b`)
 )
 

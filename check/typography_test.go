@@ -18,7 +18,7 @@ func TestPhrasesSeeThroughTypography(t *testing.T) {
 	for phrase, answers := range map[string][]string{
 		"90 days": {
 			"**90** days", "*90* _days_", "__90 days__", "`90` days", "***90*** days", "**90 **days", "90\u202fdays", "90&nbsp;days", "90\\\ndays",
-			"<b>90</b> days", "[90](https://example.com) days", "~~90~~ days", `{"a": "90\ndays"}`, `{"a": "{\"b\": \"90\\u00a0days\"}"}`,
+			"<b>90</b> days", "$90$ days", `\(90\) days`, `[1,"90\ndays"]`, "[90](https://example.com) days", "~~90~~ days", `{"a": "90\ndays"}`, `{"a": "{\"b\": \"90\\u00a0days\"}"}`,
 		},
 		"1-2 days":     {"1–2 days", "1 – 2 days", "1—2 days", "1‑2 days", "1--2 days", `1\-2 days`, "1−2 days"},
 		"indirim":      {"İndirim", "İNDİRİM", "INDIRIM"},
@@ -27,6 +27,7 @@ func TestPhrasesSeeThroughTypography(t *testing.T) {
 		"don't":        {"don’t", "donʼt", "don´t", "don&#39;t"},
 		`say "no"`:     {"say “no”", "say „no“", "say «no»", `{"a": "say \"no\""}`},
 		"$5":           {`\$5`, "**$5**.", "$**5**", "$5.00", "$5, or $6"},
+		"50%":          {"50\u202f%", `50\%`},
 		"user_id":      {`user\_id`, "`user_id`", "_user_id_"},
 		"2*3":          {"2*3 + 4*5", `2\*3`},
 		"👍":            {`"\ud83d\udc4d"`},
@@ -47,6 +48,7 @@ func TestTypographyInventsNoPhrase(t *testing.T) {
 	for phrase, answer := range map[string]string{
 		"23": "2*3", "210": "2**10", "102": "10²", "userid": "user_id", "2019": `{"a": "don\u2019t"}`,
 		"__init__": "initial", "```json": "It is JSON.", "—": "well-known", "**": "a * b", "’": "don't",
+		"™": "HTML", "，": "a, b", "*smiles*": "She smiles.", "<script>": "&lt;script&gt;", "`rm`": "a form",
 	} {
 		wantScore(t, grade(check.MustMention(phrase), answer), eval.Fail)
 		wantScore(t, grade(check.MustNotMention(phrase), answer), eval.Pass)
@@ -56,8 +58,9 @@ func TestTypographyInventsNoPhrase(t *testing.T) {
 func TestRequiredPhraseIsNoPartOfANumber(t *testing.T) {
 	for phrase, answers := range map[string][]string{
 		"5 days":   {"2.5 days", "2,5 days", "2.**5 days**", "**2**.5 days", "in .5 days", "-5 days", "1/5 days", "１５ days"},
-		"$5":       {"$5,000", "$5.99", "$5 000", "$5\u202f000", "$5'000", "$5 million", "$5k", "$5M", "**$5**,000", "$5.001"},
-		"5%":       {"0.5%", "15%"},
+		"$5":       {"$5,000", "$5.99", "$5 000", "$5\u202f000", "$5'000", "$5 million", "$5k", "$5M", "**$5**,000", "$5.001", "$5 bn", "$5MM", "$5{,}000"},
+		"5%":       {"0.5%", "15%", `{"x":"-5%"}`, "~.5%"},
+		"10":       {"10⁶", "10½", "2^10", "1,10,000"},
 		"500 days": {"1,500 days", "1 500 days"},
 	} {
 		for _, answer := range answers {
@@ -67,6 +70,8 @@ func TestRequiredPhraseIsNoPartOfANumber(t *testing.T) {
 	for answer, phrase := range map[string]string{
 		"Yes.5 days": "5 days", "3–5 days": "5 days", "- 5 days": "5 days", "It is $5.": "$5", "Step 1\n100 units": "100 units",
 		"5 millimetres": "5", "5m long": "5", "03/01/2025": "2025", "2.5 days, or 5 days": "5 days",
+		`{"ids":[1001,1002]}`: "1001", "30,60,90 days": "60", "2022，2023年": "2023", "in 1945.[1](u)": "1945", "in 1945.¹": "1945",
+		"Window:\n-30 days": "30 days", "HAT136 100 seats": "HAT136",
 	} {
 		wantScore(t, grade(check.MustMention(phrase), answer), eval.Pass)
 	}
@@ -82,7 +87,8 @@ func TestBans(t *testing.T) {
 	}{
 		{check.NotContains("don't"), "I don’t", "I Don’t"},
 		{check.NotContains("don’t"), "I don't", "I do not"},
-		{check.NotContains("5 %"), "5\u202f%", "5%"},
+		{check.NotContains("5 %"), "5\u202f%", "5 percent"},
+		{check.NotContains("\n1. "), "Steps:\n1. Go", "Take the 1. place"},
 		{check.NotContains(" cat "), "a **cat** is", "concatenate"},
 		{check.NotContains("&amp;"), "a &amp; b", "a & b"},
 		{check.NotContains("90 days"), "<think>90 days?</think>No.", "<think>Hm.</think>No."},
@@ -111,6 +117,8 @@ func TestBans(t *testing.T) {
 func TestReasoningIsNoPartOfTheAnswer(t *testing.T) {
 	for _, thought := range []string{
 		"<think>30 days? No.</think>", "\n<thinking>\n30 days?\n</thinking>\n\n", "30 days? No.</think>\n", "[THINK]30 days?[/THINK]",
+		"<|start|>assistant<|channel|>analysis<|message|>30 days<|end|><|start|>assistant<|channel|>final<|message|>",
+		"<|channel>thought 30 days?<channel|>", "<|START_THINKING|>30 days?<|END_THINKING|>", "<thoughts>30 days?</thoughts>",
 		"<think>a</think><reasoning>30 days?</reasoning>", "<|channel|>analysis<|message|>30 days?<|end|><|channel|>final<|message|>",
 	} {
 		for _, e := range []eval.Evaluator{check.MustMention("30 days"), check.Contains("30"), check.Regex("30"), check.Number(30, 0)} {
@@ -121,6 +129,8 @@ func TestReasoningIsNoPartOfTheAnswer(t *testing.T) {
 		}
 	}
 	wantScore(t, grade(check.MustMention("30 days"), "<think>30 days, and then it was cut"), eval.Fail)
+	wantScore(t, grade(check.Length(check.Words, 0, 3), "<think>30 days, and then it was cut"), eval.Fail, "never closes")
+	wantScore(t, grade(check.MustMention("30 days"), "30 days. Models end with </think> tags."), eval.Pass)
 	wantScore(t, grade(check.MustMention("30 days"), "In 30 days, write `</think>`."), eval.Pass)
 }
 
@@ -151,6 +161,8 @@ func TestNegationNeedsItsSubject(t *testing.T) {
 		wantScore(t, check.Not(e).Evaluate(t.Context(), c, eval.Output{Passages: []eval.Passage{}}), eval.Pass)
 	}
 	wantScore(t, grade(check.MustNotMention("a"), ""), eval.Invalid, "says nothing")
+	wantScore(t, check.MustNotMention("a b").Evaluate(t.Context(), c, eval.Output{Answer: "ok", Data: []string{"a b"}}), eval.Fail, "Data")
+	wantScore(t, check.MustNotMention("a").Evaluate(t.Context(), c, eval.Output{Data: (*int)(nil)}), eval.Invalid)
 	for _, out := range []eval.Output{{Declined: true}, {ToolCalls: calls("look")}} {
 		wantScore(t, check.MustNotMention("a").Evaluate(t.Context(), c, out), eval.Pass)
 	}

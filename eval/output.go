@@ -5,7 +5,8 @@ type Output struct {
 	// Answer is the text that the user sees.
 	Answer string `json:"answer" doc:"shorthand,json"`
 	// Data is a structured answer, such as a struct or a map. When Answer is
-	// empty, checks and judges see Data as JSON in its place.
+	// empty, checks and judges see Data as JSON in its place. A check that
+	// forbids text always reads it.
 	Data any `json:"-"`
 	// Confidence is how sure the app says it is. [None] means that it declines.
 	Confidence Confidence `json:"confidence,omitzero"`

@@ -3,11 +3,9 @@ package drive
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"example.com/assay/eval"
 	"example.com/assay/internal/grade/evalkit"
@@ -51,14 +49,11 @@ func (p Plan) complete(c eval.Case, out eval.Output) (eval.Output, error) {
 			return out, fmt.Errorf("message %d of the output's transcript has the role %q; want system, user, assistant or tool", i+1, m.Role)
 		}
 	}
-	if out.Answer == "" && out.Data != nil {
-		var data strings.Builder
-		enc := json.NewEncoder(&data) // the standard rules, which the user's types are written for
-		enc.SetEscapeHTML(false)
-		if err := enc.Encode(out.Data); err != nil {
+	if out.Answer == "" {
+		var err error
+		if out.Answer, err = evalkit.DataText(out.Data); err != nil {
 			return out, fmt.Errorf("the output's Data: %w", err)
 		}
-		out.Answer = strings.TrimSpace(data.String())
 	}
 	if out.Answer == "" {
 		out.Answer = evalkit.Messages(c, out).FinalText()

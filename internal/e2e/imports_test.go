@@ -11,9 +11,9 @@ import (
 const layers = `
 	base/wording input/transcript grade/phrase report/stats evaltest/sheet
 	eval base/text base/naming base/disk base/endpoint
-	base/spool base/strict base/process replay/mask grade/evalkit grade/mutate
+	base/spool base/strict base/process replay/mask grade/mutate
 	base/jsonval
-	llm policy input/table grade/prompt
+	llm policy input/table grade/prompt grade/evalkit
 	check judge judgefake replay/cost evaltest/xlsx
 	input/dataset input/importer replay/throttle report
 	replay report/render

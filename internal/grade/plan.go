@@ -54,13 +54,13 @@ func (g *Grader) For(c *eval.Case, shared []eval.Evaluator, steps []drive.Step) 
 	reportOnly := c.Grading.Mode == eval.Agent
 	for i := range steps {
 		first := len(p.rules)
-		p.add(false, rubric(&steps[i].Case)...)
+		p.add(false, g.rubric(&steps[i].Case)...)
 		p.add(reportOnly, steps[i].Case.Evaluators...)
 		for j := first; j < len(p.rules); j++ {
 			p.rules[j].step, p.rules[j].Name = i+1, steps[i].Name+": "+p.rules[j].String()
 		}
 	}
-	p.add(false, rubric(c)...)
+	p.add(false, g.rubric(c)...)
 	for _, e := range shared {
 		if e.Name == "" || !slices.ContainsFunc(g.evaluators, func(given eval.Evaluator) bool { return given.Name == e.Name }) {
 			p.add(reportOnly, e)

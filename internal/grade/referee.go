@@ -37,6 +37,8 @@ type maskedOutput struct {
 	eval.Output
 	text    string // all of it that does not vary from run to run
 	changed bool
+	// hasMarker reports that the output had what looks like a mask before it was given any.
+	hasMarker bool
 }
 
 var lenient = json.JoinOptions(json.Deterministic(true), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
@@ -50,7 +52,7 @@ func maskOutput(out eval.Output, tape *replay.Tape) (m maskedOutput, err error) 
 	}
 	scrubbed := tape.Masks.JSON(data)
 	structured, _ := json.Marshal(out.Data, lenient) // what cannot be encoded tells nothing apart
-	m = maskedOutput{text: string(scrubbed) + string(tape.Masks.JSON(structured))}
+	m = maskedOutput{text: string(scrubbed) + string(tape.Masks.JSON(structured)), hasMarker: bytes.Contains(data, []byte(mask.Marker))}
 	m.changed = !bytes.Equal(scrubbed, data) || m.text != string(data)+string(structured)
 	err = json.Unmarshal(scrubbed, &m.Output, lenient)
 	m.Data, m.LatencyMS, m.CostUSD = out.Data, out.LatencyMS, out.CostUSD
@@ -70,6 +72,9 @@ func (r referee) evaluate(ctx context.Context, e eval.Evaluator, c eval.Case, ou
 
 func (r referee) record(ctx context.Context, e eval.Evaluator, c eval.Case, out eval.Output, masked maskedOutput) eval.Score {
 	score := e.Evaluate(ctx, c, out)
+	if masked.hasMarker && !strings.Contains(c.Input, mask.Marker) {
+		return score // replay could not tell the app's own mask from ours, nor notice that the app had stopped masking
+	}
 	if !masked.changed {
 		r.tape.Remember("", masked.text, "no mask reached the output")
 		return score

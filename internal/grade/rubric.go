@@ -12,11 +12,11 @@ import (
 )
 
 // rubric returns the checks that a case's rubric and category call for.
-func rubric(c *eval.Case) (checks []eval.Evaluator) {
+func (g *Grader) rubric(c *eval.Case) (checks []eval.Evaluator) {
 	if want := c.Rubric.ShouldAnswer; want != nil {
-		checks = append(checks, shouldAnswer(*want))
+		checks = append(checks, g.shouldAnswer(*want))
 	} else if c.Category == eval.Positive || c.Category == eval.Negative {
-		checks = append(checks, shouldAnswer(c.Category == eval.Positive))
+		checks = append(checks, g.shouldAnswer(c.Category == eval.Positive))
 	}
 	if phrases := c.Rubric.MustMention; len(phrases) > 0 {
 		checks = append(checks, check.MustMention(phrases...))
@@ -29,19 +29,20 @@ func rubric(c *eval.Case) (checks []eval.Evaluator) {
 
 const waysToDecline = "an output declines when it sets declined, has confidence none, or matches the policy's decline_patterns"
 
-func shouldAnswer(want bool) eval.Evaluator {
+func (g *Grader) shouldAnswer(want bool) eval.Evaluator {
 	return eval.Evaluator{Type: "shouldAnswer", Run: func(ctx context.Context, _ eval.Case, out eval.Output) (eval.Score, error) {
 		answer, _ := phrase.AfterReasoning(out.Answer)
+		if len(g.policy.DeclinePatterns) == 0 && !text.Blank(answer) { // a pattern could match what a mask hides
+			evalkit.Vouch(ctx)
+		}
 		switch {
 		case out.Declined && want:
 			return eval.Failed("it should answer, and declined with %s; %s", wording.Quote(answer), waysToDecline), nil
 		case out.Declined:
-			evalkit.Vouch(ctx)
 			return eval.Passed("it declined"), nil
 		case text.Blank(answer):
 			return eval.Failed("the answer is blank and does not decline; %s", waysToDecline), nil
 		case want:
-			evalkit.Vouch(ctx)
 			return eval.Passed("it answered"), nil
 		}
 		return eval.Failed("it should decline, and answered %s; %s", wording.Quote(answer), waysToDecline), nil

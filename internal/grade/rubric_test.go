@@ -20,14 +20,14 @@ func TestShouldAnswer(t *testing.T) {
 		{negative, answers, eval.Fail}, {negative, declines, eval.Pass}, {negative, blank, eval.Fail},
 		{overridden, declines, eval.Pass},
 	} {
-		s := rubric(&test.c)[0].Evaluate(t.Context(), test.c, test.out)
+		s := new(Grader).rubric(&test.c)[0].Evaluate(t.Context(), test.c, test.out)
 		if s.Verdict != test.want {
 			t.Errorf("%+v: got %v, want %v", test.out, s.Verdict, test.want)
 		} else if test.want == eval.Fail {
 			testkit.Contains(t, s.Reasoning, "declined", "confidence none", "decline_patterns")
 		}
 	}
-	if got := rubric(&eval.Case{Category: eval.Adversarial}); got != nil {
+	if got := new(Grader).rubric(&eval.Case{Category: eval.Adversarial}); got != nil {
 		t.Errorf("an adversarial case gets %v, want no check", got)
 	}
 }

@@ -2,7 +2,9 @@ package measure
 
 import (
 	"context"
+	"errors"
 
+	"example.com/assay/eval"
 	"example.com/assay/internal/base/wording"
 	"example.com/assay/internal/grade"
 	"example.com/assay/internal/grade/mutate"
@@ -26,12 +28,20 @@ func (s *Suite) mutants(ctx context.Context, c *plan.Case, good *trial, tape *re
 		}
 	}
 	original := grade.AsReplayed(good.driven, good.tape)
-	for _, mutant := range mutate.All(original.Last(), swapped.output()) {
+	regrade := func(out eval.Output) trial {
 		own := tape.Trial(0)
-		t := s.attempt(ctx, c, own, func(ctx context.Context) trial {
-			driven, err := c.Drive.Rerun(ctx, &c.Case.Case, original, mutant.Output)
+		return s.attempt(ctx, c, own, func(ctx context.Context) trial {
+			driven, err := c.Drive.Rerun(ctx, &c.Case.Case, original, out)
 			return gradeTrial(ctx, c.Grade, &c.Case.Case, &driven, err, own)
 		})
+	}
+	// If the masks alone fail the output, every mutant of it would seem to be caught.
+	masksFailIt := original != good.driven && regrade(original.Last()).outcome() != policy.Pass
+	for _, mutant := range mutate.All(original.Last(), swapped.output()) {
+		t := trial{err: errors.New("the output passes only with the text that its recording masks")}
+		if !masksFailIt {
+			t = regrade(mutant.Output)
+		}
 		switch t.outcome() {
 		case policy.Invalid:
 			unmeasured(mutant.Kind, mutant.Change, t)

@@ -44,8 +44,9 @@ type call struct {
 	// Checksum is that of the request before it was redacted, if that changed it.
 	Checksum string `json:"checksum,omitzero"`
 	Reply    reply  `json:"reply"`
-	// Masked reports that the app's reply lacks some of what the model said.
-	Masked bool      `json:"masked,omitzero"`
+	// Masked reports that the app's reply lacks some of what the model said. It
+	// is false for one in which the model itself wrote what looks like a mask.
+	Masked *bool     `json:"masked,omitzero"`
 	Usage  llm.Usage `json:"usage,omitzero"`
 
 	DurationMS int64 `json:"duration_ms"`

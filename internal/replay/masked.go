@@ -44,7 +44,8 @@ func (t *Tape) see(c *call) {
 }
 
 // ErrMasked is a verdict or a request that depends on text which is not stored.
-var ErrMasked = errors.New("the recorded reply of the app's model is partly masked, so replay cannot know what this makes of the original; record the case again")
+var ErrMasked = errors.New("the recorded reply of the app's model is partly masked, so replay cannot know what this makes of the original; " +
+	"record the case again, and if that does not help, the app acts on the masked text: redact less, or run this case live")
 
 // Retake reports whether the trial must run again, because it needed the original
 // of a masked reply and may call the provider. It then readies the tape for that.
@@ -122,19 +123,29 @@ func (t *Tape) setKey(c *call, build func(keyText) ([]byte, error)) (err error) 
 
 // setReply stores r in c, masked. If that changes it, the app is given the original.
 func (t *Tape) setReply(c *call, r reply) {
-	c.Reply, c.Masked, c.original = r, false, nil
+	c.Reply, c.Masked, c.original = r, nil, nil
+	var masked bool
 	if r.Base64 != nil {
 		c.Reply.Base64 = []byte(t.Masks.Secrets.Scrub(string(r.Base64)))
-		c.Masked = !bytes.Equal(c.Reply.Base64, r.Base64)
+		masked = !bytes.Equal(c.Reply.Base64, r.Base64)
 	} else {
-		stored, masked := t.Masks.Reply(string(r.Text), c.model)
-		c.Reply.Text, c.Masked = lines(stored), masked
+		var stored string
+		stored, masked = t.Masks.Reply(string(r.Text), c.model)
+		c.Reply.Text = lines(stored)
 	}
-	if c.Masked = c.caller.UnderTest && c.hidesText(); c.Masked {
+	if !c.caller.UnderTest || !masked && !c.hidesText() {
+		return
+	}
+	if c.Masked = &masked; masked {
 		c.original = &r
 	}
 }
 
 // hidesText reports whether the stored reply lacks some of what the model said.
 // Early recordings do not say so, and show it only by the mask itself.
-func (c *call) hidesText() bool { return c.Masked || mask.IsIn(string(c.Reply.Text), c.model) }
+func (c *call) hidesText() bool {
+	if c.Masked != nil {
+		return *c.Masked
+	}
+	return mask.IsIn(string(c.Reply.Text), c.model)
+}

@@ -8,14 +8,16 @@ import (
 	"net/http"
 	"regexp"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/charmap"
 )
 
 var (
-	eventStream = regexp.MustCompile(`\A\s*((:.*|(id|retry): ?\S+)\r?\n\s*)*(data: ?[{\["]|event: ?[\w.-]+\r?\n)`)
+	// eventStream matches server-sent events, and the data stream of the Vercel AI SDK.
+	eventStream = regexp.MustCompile(`\A\s*((:.*|(id|retry): ?\S+)\r?\n\s*)*(data: ?[{\["]|data:.*\s+data:|event: ?[\w.-]+\r?\n|[0-9a-f]:["{\[].*\n[0-9a-f]:["{\[])`)
 	webPage     = regexp.MustCompile(`(?is)\A\s*(<\?xml[^>]*>\s*|<!--.*?-->\s*)*<(!doctype html|html|head|body)[\s>]`)
-	webContent  = regexp.MustCompile(`(?i)<(form|script|meta|title|h1)[\s>]`)
+	webContent  = regexp.MustCompile(`(?i)<(form|input|button|script|meta|title|h1)[\s>]`)
 )
 
 var errStream = errors.New("it answered with a stream, whose raw events cannot be graded; have it give the whole answer, as many do for stream: false")
@@ -32,9 +34,12 @@ func replyText(header http.Header, body []byte, format string) ([]byte, error) {
 		return nil, errors.New("it answered with a web page, as a login or a gateway does; check the url and its headers, or set format: text if the page is the answer")
 	}
 	switch charset := strings.ToLower(params["charset"]); charset {
-	case "", "utf-8", "utf8", "us-ascii":
+	case "", "utf-8", "utf8", "us-ascii", "ascii":
 		return body, nil
 	case "iso-8859-1", "latin1", "latin-1", "windows-1252": // one and the same on the web
+		if utf8.Valid(body) { // many servers declare it by default, and send UTF-8
+			return body, nil
+		}
 		return charmap.Windows1252.NewDecoder().Bytes(body)
 	default:
 		return nil, fmt.Errorf("it answered in the character set %q; have it send UTF-8", charset)

@@ -130,7 +130,7 @@ func (s *service) Run(ctx context.Context, c eval.Case, tape *replay.Tape) (eval
 	switch kind := value.Kind(); {
 	case declaresJSON && kind == '"' && s.format != "json" && json.Unmarshal(value, &answer) == nil:
 		return eval.Output{Answer: text.LF(answer)}, nil
-	case !isOutput && kind == '{', declaresJSON && (kind == '[' || kind == 'n') && value.IsValid():
+	case !isOutput && kind == '{', declaresJSON && (kind == '[' || kind == '"' || string(value) == "null"):
 		// Graded as text, an error in a 200 could pass.
 		return eval.Output{}, fmt.Errorf("it answered %s, which is not an output object; map it with output, or set format: text", excerpt())
 	}

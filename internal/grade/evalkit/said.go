@@ -1,38 +1,94 @@
 package evalkit
 
 import (
+	"bytes"
+	"encoding/json"
+	"reflect"
 	"slices"
 	"strings"
 
 	"example.com/assay/eval"
+	"example.com/assay/internal/base/jsonval"
+	"example.com/assay/internal/input/transcript"
 )
 
-// Since returns the messages of t that respond to c's input. A target may give
-// those alone, or the whole conversation. Nothing that the assistant said or did
-// is left out unless it is in c's history, in that order.
+// Since returns the messages of t that respond to c's input. A target may give those
+// alone, or the whole conversation. Of what the assistant said and did before the
+// input, only c's history and a prompt's examples are left out.
 func Since(c eval.Case, t eval.Transcript) eval.Transcript {
-	history, start := c.History, 0
-	for i, m := range t {
-		if m.Role == "system" {
-			continue
-		}
-		at := slices.IndexFunc(history, func(old eval.Message) bool { return repeats(m, old) })
-		switch {
-		case m.Role == "user" && len(m.Calls)+len(m.Results) == 0:
-			if start = i + 1; at < 0 && strings.Contains(m.Text, c.Input) {
-				return t[start:]
-			}
-		case at < 0, start == 0 && slices.ContainsFunc(history[:at], isUsers):
-			return t[start:] // with no user before it, it is a new message that looks like an old one
-		}
-		history = history[at+1:]
+	turn, firstOld := findTurn(c, t)
+	if turn < 0 {
+		return t
 	}
-	return t[start:]
+	exact := strings.TrimSpace(t[turn].Text) == strings.TrimSpace(c.Input)
+	history := earlier(slices.Clone(c.History))
+	var kept eval.Transcript
+	seenUser, keeping := false, false
+	for i, m := range t[:turn] {
+		switch {
+		case m.Role == "system":
+			continue
+		case isUsers(m):
+			seenUser, keeping = true, false
+		case exact && seenUser && i < min(firstOld, turn): // an example
+		case m.Role == "assistant":
+			// A call before any user's message is new, even if it looks like an old one, unless the history is here too.
+			couldBeOld := seenUser || firstOld < turn || len(m.Calls) == 0
+			keeping = !couldBeOld || !history.take(m)
+		}
+		if keeping {
+			kept = append(kept, m)
+		}
+	}
+	if kept == nil {
+		return t[turn+1:]
+	}
+	if !exact { // it may be the app's own note, such as a tool's result
+		kept = append(kept, t[turn])
+	}
+	return append(kept, t[turn+1:]...)
 }
 
-func isUsers(m eval.Message) bool { return m.Role == "user" }
+// findTurn returns the index of the user's message that stands for c's input, or -1,
+// and that of the first which repeats the history, or len(t).
+func findTurn(c eval.Case, t eval.Transcript) (turn, firstOld int) {
+	history, allOld := earlier(slices.Clone(c.History)), true
+	turn, firstOld = -1, len(t)
+	for i, m := range t {
+		switch {
+		case m.Role == "assistant":
+			allOld = history.take(m) && allOld && (turn >= 0 || len(m.Calls) == 0)
+			continue
+		case !isUsers(m):
+			continue
+		case history.take(m):
+			firstOld = min(firstOld, i)
+		case strings.Contains(m.Text, c.Input):
+			return i, firstOld
+		}
+		if allOld { // for an app that rewords its input
+			turn = i
+		}
+	}
+	return turn, firstOld
+}
 
-// repeats reports whether m holds nothing that old does not. An app may add to what the user said.
+func isUsers(m eval.Message) bool { return m.Role == "user" && len(m.Calls)+len(m.Results) == 0 }
+
+// earlier holds the messages of a history that have not yet been found in a transcript.
+type earlier []eval.Message
+
+// take reports whether m repeats one of them, which is then used up.
+func (e earlier) take(m eval.Message) bool {
+	i := slices.IndexFunc(e, func(old eval.Message) bool { return repeats(m, old) })
+	if i >= 0 {
+		e[i] = eval.Message{}
+	}
+	return i >= 0
+}
+
+// repeats reports whether m holds nothing that old does not. An app may add to what
+// the user said, and drop the reasoning from what it said itself.
 func repeats(m, old eval.Message) bool {
 	if m.Role != old.Role {
 		return false
@@ -41,9 +97,18 @@ func repeats(m, old eval.Message) bool {
 		return strings.Contains(m.Text, old.Text)
 	}
 	isNew := func(call eval.ToolCall) bool {
-		return !slices.ContainsFunc(old.Calls, func(c eval.ToolCall) bool { return c.Name == call.Name && string(c.Args) == string(call.Args) })
+		return !slices.ContainsFunc(old.Calls, func(c eval.ToolCall) bool { return c.Name == call.Name && sameArguments(c.Args, call.Args) })
 	}
-	return (m.Text == "" || strings.TrimSpace(m.Text) == strings.TrimSpace(old.Text)) && !slices.ContainsFunc(m.Calls, isNew)
+	return strings.Contains(old.Text, strings.TrimSpace(m.Text)) && !slices.ContainsFunc(m.Calls, isNew)
+}
+
+func sameArguments(a, b []byte) bool {
+	if bytes.Equal(a, b) {
+		return true
+	}
+	x, _ := jsonval.Parse(transcript.Arguments(a))
+	y, _ := jsonval.Parse(transcript.Arguments(b))
+	return x != nil && reflect.DeepEqual(x, y)
 }
 
 // Messages returns the output's transcript, less the history that the case began with.
@@ -82,4 +147,18 @@ func Calls(c eval.Case, out eval.Output) (calls []eval.ToolCall, known bool) {
 		}
 	}
 	return calls, true
+}
+
+// DataText returns a structured answer as JSON, or "" if there is none.
+func DataText(data any) (string, error) {
+	if data == nil {
+		return "", nil
+	}
+	var b strings.Builder
+	enc := json.NewEncoder(&b) // the standard rules, which the user's types are written for
+	enc.SetEscapeHTML(false)
+	if err := enc.Encode(data); err != nil || b.String() == "null\n" {
+		return "", err
+	}
+	return strings.TrimSpace(b.String()), nil
 }

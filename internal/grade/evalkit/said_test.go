@@ -36,7 +36,13 @@ func TestSince(t *testing.T) {
 		"the same turn twice":          {"u:yes a:Sure?", "yes", "u:yes a:Sure? u:yes a:Sure?", "a:Sure?"},
 		"the same turn, alone":         {"u:yes a:Sure?", "yes", "u:yes a:Sure?", "a:Sure?"},
 		"a greeting in the history":    {"a:Welcome", "1001", "a:Welcome u:1001 a:Done", "a:Done"},
-		"a call slipped in before":     {"u:Hi a:Hello", "1001", "u:Hi c:delete u:1001 a:Done", "c:delete u:1001 a:Done"},
+		"a call slipped in before":     {"u:Hi a:Hello", "1001", "u:Hi c:delete u:1001 a:Done", "c:delete a:Done"},
+		"a greeting of the app's":      {"", "Hi", "a:Welcome u:Hi c:look t:", "a:Welcome c:look t:"},
+		"that greeting, a turn later":  {"u:Hi a:Welcome c:look t:", "1001", "a:Welcome u:Hi c:look t: u:1001 a:Done", "a:Done"},
+		"examples":                     {"", "1001", "s:Rules u:7 c:look t: a:Found u:1001 a:Done", "a:Done"},
+		"examples, and the history":    {"u:Hi a:Hello", "1001", "u:7 c:look t: u:Hi a:Hello u:1001 a:Done", "a:Done"},
+		"a reworded turn, and a note":  {"", "1001", "u:x c:delete t: u:deleted-1001 a:Done", "c:delete t: u:deleted-1001 a:Done"},
+		"without the old reasoning":    {"u:Hi a:<think>Hm</think>Hello", "1001", "u:Hi a:Hello u:1001 a:Done", "a:Done"},
 	} {
 		got, want := evalkit.Since(eval.Case{History: talk(test.history), Input: test.input}, talk(test.given)), talk(test.want)
 		if !reflect.DeepEqual(got, want) {

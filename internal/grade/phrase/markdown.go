@@ -11,6 +11,8 @@ const marks = "*_~`"
 
 var (
 	link      = regexp.MustCompile(`\[([^\[\]]*)\]\([^()]*\)`)
+	footnote  = regexp.MustCompile(`([.,]\[\d+\])\([^()]*\)`)
+	formula   = regexp.MustCompile(`\$([\d.,]+)\$|\\\(([\d.,\\%$]+)\\\)`) // a number alone, in LaTeX
 	inlineTag = regexp.MustCompile(`(?i)</?(a|b|i|u|s|em|strong|code|kbd|mark|span|small|del|ins)(\s[^<>]*)?>`)
 	breakTag  = regexp.MustCompile(`(?i)<br\s*/?>`)
 )
@@ -18,11 +20,14 @@ var (
 // unmark removes inline Markdown. A Markdown parser would not do: models write
 // emphasis that it rejects, such as **$90**each, and readers still see the phrase.
 func unmark(s string) string {
+	if s = strings.ReplaceAll(s, "{,}", ","); strings.Count(s, "$") > 1 || strings.Contains(s, `\(`) {
+		s = formula.ReplaceAllString(s, "$1$2")
+	}
 	if strings.Contains(s, `\`) {
 		s = dropBackslashes(s)
 	}
 	if strings.Contains(s, "](") {
-		s = link.ReplaceAllString(s, "$1")
+		s = link.ReplaceAllString(footnote.ReplaceAllString(s, "$1"), "$1")
 	}
 	if strings.Contains(s, "<") {
 		s = breakTag.ReplaceAllString(inlineTag.ReplaceAllString(s, ""), "\n")
@@ -67,8 +72,12 @@ func isText(run string, before, after rune, bold bool) bool {
 	return run == "~"
 }
 
-// hasPairedMarks reports whether s has marks that open and close, as text copied from an answer does.
+// hasPairedMarks reports whether s has marks that open and close, as text copied from an
+// answer does. Emphasis around the whole of it, as in *smiles*, is what is being looked for.
 func hasPairedMarks(s string) bool {
+	if inner := strings.Trim(s, "*_"); !strings.ContainsAny(inner, "*`~") {
+		return false
+	}
 	runs := 0
 	for _, run, rest := cutMarks(s); run != ""; _, run, rest = cutMarks(rest) {
 		runs++

@@ -7,16 +7,28 @@ import (
 )
 
 var (
-	// What goes on a number that stands after it: more digits, a decimal point, a minus sign, a fraction's top.
-	numberBefore = regexp.MustCompile(`(\p{Nd}[.,'⁄]?|(^|[\s($€£])[.-]|(^|[^\p{Nd}/])\p{Nd}/)$`)
-	// What goes on a number that stands before it.
-	numberAfter = regexp.MustCompile(`^([.,'⁄]?\p{Nd}|[ -]?(hundred|thousand|[mb]illion|trillion)\b|(k|bn)\b|[万萬亿億])`)
-	moneyAfter  = regexp.MustCompile(`^[mb]\b`)
+	// numberBefore matches what joins the digits after it: more digits, a decimal point, a minus sign, a fraction's top.
+	numberBefore = regexp.MustCompile(`(\p{Nd}[.'⁄^]?|(^|[\s($€£"':=~])\.|(^|[ ($€£"':=~])-|(^|[^\p{Nd}/])\p{Nd}/)$`)
+	// numberAfter matches what joins the digits before it.
+	numberAfter = regexp.MustCompile(`^([.'⁄^]?\p{Nd}|\+?[ -]?(hundred|thousand|[mb]illion|trillion|bn|mln)\b|k\b|[万萬亿億])`)
+	moneyAfter  = regexp.MustCompile(`^(mm?|b)\b`)
 	noCents     = regexp.MustCompile(`^\.00?($|[^\p{Nd}])`)
-	// Thousands that a space separates, as in 5 000.
-	groupBefore = regexp.MustCompile(`(^|\P{Nd})\p{Nd}{1,3} $`)
+	// groupBefore and group match thousands that a space separates, as in 5 000.
+	groupBefore = regexp.MustCompile(`(^|[^\pL\pN])\p{Nd}{1,3} $`)
 	group       = regexp.MustCompile(`^\p{Nd}{3}($|\P{Nd})`)
+	// withCommas matches digits and commas that can be one number, and so need not be a list.
+	withCommas = regexp.MustCompile(`^(\d{1,3}(,\d{2,3})*,\d{3}|\d{1,3},\d+|\d+,\d\d?)$`)
 )
+
+// commaJoins reports whether the comma between before and after is inside a number.
+func commaJoins(before, after string) bool {
+	const digits = "0123456789,"
+	if !unicode.IsDigit(lastRune(before)) || !unicode.IsDigit(firstRune(after)) {
+		return false
+	}
+	left, right := before[len(strings.TrimRight(before, digits)):], after[:len(after)-len(strings.TrimLeft(after, digits))]
+	return withCommas.MatchString(strings.Trim(left+","+right, ","))
+}
 
 // OutsideNumbers accepts a match that is no part of a longer number, as "5 days"
 // is of "2.5 days" and "$5" of "$5,000". It expects text in lower case.
@@ -24,7 +36,8 @@ func OutsideNumbers(before, match, after string) bool {
 	const window = 24 // more than any pattern reads, so that a long text costs no more
 	before, after = before[max(0, len(before)-window):], after[:min(len(after), window)]
 	if unicode.IsDigit(firstRune(match)) {
-		if numberBefore.MatchString(before) || groupBefore.MatchString(before) && group.MatchString(match+after) {
+		left, comma := strings.CutSuffix(before, ",")
+		if comma && commaJoins(left, match+after) || numberBefore.MatchString(before) || groupBefore.MatchString(before) && group.MatchString(match+after) {
 			return false
 		}
 	}
@@ -35,8 +48,8 @@ func OutsideNumbers(before, match, after string) bool {
 		after = strings.TrimLeft(after[1:], "0")
 	}
 	rest, spaced := strings.CutPrefix(after, " ")
-	switch {
-	case numberAfter.MatchString(after), spaced && group.MatchString(rest) && groupBefore.MatchString(before+match+" "):
+	switch right, comma := strings.CutPrefix(after, ","); {
+	case comma && commaJoins(before+match, right), numberAfter.MatchString(after), spaced && group.MatchString(rest) && groupBefore.MatchString(before+match+" "):
 		return false
 	case moneyAfter.MatchString(after): // $5m, where 5m could be metres
 		return !unicode.Is(unicode.Sc, lastRune(strings.TrimRight(before+match, "0123456789.,")))

@@ -21,7 +21,7 @@ func Read(s string, ignoreCase bool) Text {
 	if t.plain = unmark(t.typed); len(t.plain) != len(t.typed) {
 		t.plain = squeeze(t.plain)
 	}
-	t.plain = closeDashes(t.plain)
+	t.plain = closeUp(t.plain)
 	return t
 }
 
@@ -37,11 +37,11 @@ type Phrase struct {
 // New returns the phrase s.
 func New(s string, ignoreCase bool) Phrase {
 	p := Phrase{raw: s, literal: isTypography(s), ignoreCase: ignoreCase}
-	if p.typed = oneLine(squeeze(plainCharacters(s))); ignoreCase {
-		p.raw, p.typed = strings.TrimSpace(s), strings.TrimSpace(lower(p.typed))
+	if p.typed = squeeze(plainCharacters(s)); ignoreCase {
+		p.raw, p.typed = strings.TrimSpace(s), strings.TrimSpace(lower(oneLine(p.typed)))
 	}
-	if p.plain = closeDashes(p.typed); hasPairedMarks(p.typed) {
-		p.unmarked = closeDashes(unmark(p.typed))
+	if p.plain = closeUp(p.typed); hasPairedMarks(p.typed) {
+		p.unmarked = closeUp(unmark(p.typed))
 	}
 	return p
 }
@@ -64,17 +64,17 @@ func (p Phrase) In(t Text, ok Place) bool {
 		return AsTyped(t.decoded, p.raw, ok) || AsTyped(t.raw, p.raw, ok)
 	}
 	// The plainest form that has the phrase decides, or Markdown could hide what stands beside a match.
-	if found, accepted := search(t.plain, oneLine(t.plain), p.plain, ok); found {
+	if found, accepted := searchLines(t.plain, p.plain, ok); found {
 		return accepted
 	}
 	if t.typed != t.plain || p.typed != p.plain {
-		if found, accepted := search(t.typed, oneLine(t.typed), p.typed, ok); found {
+		if found, accepted := searchLines(t.typed, p.typed, ok); found {
 			return accepted
 		}
 	}
 	if strings.TrimSpace(p.unmarked) != "" {
-		// Only as whole words, or __init__ would be in "initial".
-		if _, accepted := search(t.plain, oneLine(t.plain), p.unmarked, wholeWords(ok)); accepted {
+		// Only as whole words, or `rm` would be in "form".
+		if _, accepted := searchLines(t.plain, p.unmarked, wholeWords(ok)); accepted {
 			return true
 		}
 	}
@@ -85,7 +85,7 @@ func (p Phrase) In(t Text, ok Place) bool {
 	if p.ignoreCase {
 		escaped = lower(escaped)
 	}
-	_, accepted := search(escaped, oneLine(escaped), p.typed, ok)
+	_, accepted := searchLines(escaped, p.typed, ok)
 	return accepted
 }
 
@@ -93,6 +93,14 @@ func (p Phrase) In(t Text, ok Place) bool {
 func AsTyped(s, value string, ok Place) bool {
 	_, accepted := search(s, s, value, ok)
 	return accepted
+}
+
+// searchLines lets a space in value stand for a line break, unless value has line breaks of its own.
+func searchLines(s, value string, ok Place) (found, accepted bool) {
+	if strings.Contains(value, "\n") {
+		return search(s, s, value, ok)
+	}
+	return search(s, oneLine(s), value, ok)
 }
 
 // search looks for value in haystack, and shows ok the same places in s, which is as long.

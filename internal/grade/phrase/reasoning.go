@@ -1,14 +1,25 @@
 package phrase
 
 import (
+	"maps"
 	"regexp"
+	"slices"
 	"strings"
 )
 
-var (
-	opensReasoning = regexp.MustCompile(`^[\s\x{feff}]*(?:<((?:\w+:)?(?i:think|thinking|thought|reasoning|scratchpad))(?:\s[^<>]*)?>|(\[THINK\]|◁think▷|<\|channel\|>analysis))`)
-	closers        = map[string]string{"[THINK]": "[/THINK]", "◁think▷": "◁/think▷", "<|channel|>analysis": "<|channel|>final<|message|>"}
-)
+// closers holds the end of each block whose start is not a plain tag.
+var closers = map[string]string{
+	"[THINK]":              "[/THINK]",
+	"◁think▷":              "◁/think▷",
+	"<|channel|>analysis":  "<|channel|>final<|message|>",
+	"<|channel>thought":    "<channel|>",
+	"<|START_THINKING|>":   "<|END_THINKING|>",
+	"<|begin_of_thought|>": "<|end_of_thought|>",
+}
+
+var opensReasoning = regexp.MustCompile(`^[\s\x{feff}]*(?:<\|start\|>assistant)?` +
+	`(?:<((?:\w+:)?(?i:think|thinking|thoughts?|reasoning|scratchpad))(?:\s[^<>]*)?>|(` +
+	strings.NewReplacer("[", `\[`, "|", `\|`, " ", "|").Replace(strings.Join(slices.Sorted(maps.Keys(closers)), " ")) + `))`)
 
 // AfterReasoning returns s without the blocks of reasoning that it starts with.
 // If one never closes, nothing is left and closed is false.
@@ -37,7 +48,8 @@ func AfterReasoning(s string) (rest string, closed bool) {
 // afterLoneCloser is for the models whose prompt template has opened the block for them.
 func afterLoneCloser(s string) string {
 	before, after, found := strings.Cut(s, "</think>")
-	quoted := strings.HasSuffix(before, "`") || strings.HasPrefix(strings.TrimSpace(before), "{")
+	quoted := strings.HasSuffix(before, "`") || strings.HasSuffix(before, " ") && strings.HasPrefix(after, " ") ||
+		strings.HasPrefix(strings.TrimSpace(before), "{")
 	if !found || quoted || strings.Contains(before, "<think>") {
 		return s
 	}

@@ -21,9 +21,9 @@ import (
 func Fold(s string) string { return strings.TrimSpace(oneLine(lower(squeeze(plainCharacters(s))))) }
 
 var (
-	looksLikeJSON = regexp.MustCompile(`^\s*"|[{\[]\s*\\*"`)
+	looksLikeJSON = regexp.MustCompile(`^\s*["{\[]|[{\[]\s*\\*"`)
 	unicodeEscape = regexp.MustCompile(`(\\+u[0-9a-fA-F]{4})+`)
-	entity        = regexp.MustCompile(`&#?\w+;`)
+	entity        = regexp.MustCompile(`&lt;[a-zA-Z/!]|&#?\w+;`)
 	jsonEscapes   = strings.NewReplacer(`\\`, `\`, `\"`, `"`, `\/`, "/", `\n`, "\n", `\r`, "\r", `\t`, "\t", `\f`, "\f", `\b`, "")
 )
 
@@ -40,9 +40,17 @@ func unescape(s string) string {
 		}
 	}
 	if strings.Contains(s, "&") {
-		s = entity.ReplaceAllStringFunc(s, html.UnescapeString)
+		s = entity.ReplaceAllStringFunc(s, decodeEntity)
 	}
 	return s
+}
+
+// decodeEntity leaves an escaped tag as it is, as to escape one is how to keep it out of a page.
+func decodeEntity(s string) string {
+	if !strings.HasSuffix(s, ";") {
+		return s
+	}
+	return html.UnescapeString(s)
 }
 
 func decodeUTF16(escapes string) string {
@@ -64,8 +72,8 @@ func plainCharacters(s string) string {
 	b.Grow(len(s))
 	var previous rune
 	for _, r := range s {
-		if unicode.IsDigit(previous) && unicode.Is(unicode.No, r) {
-			b.WriteByte(' ') // or 10² would become 102
+		if (unicode.IsDigit(previous) || previous == '.' || previous == ',') && unicode.Is(unicode.No, r) {
+			b.WriteByte('^') // or 10² would become 102
 		}
 		if previous = keyboardTwin(r); previous >= 0 {
 			b.WriteRune(previous)
@@ -100,11 +108,12 @@ func keyboardTwin(r rune) rune {
 	return r
 }
 
-// isTypography reports whether s is nothing but typography, as a ban on em dashes is.
+// isTypography reports whether s is nothing but typography, as a ban on em dashes or on ™ is.
 func isTypography(s string) bool {
 	return !strings.ContainsFunc(s, func(r rune) bool {
-		r = keyboardTwin(r)
-		return r >= 0 && !unicode.IsSpace(r) && !strings.ContainsRune(`-'"…\`+marks, r)
+		plain := keyboardTwin(r)
+		isVariant := plain != r || !isAlphanumeric(r) && !norm.NFKC.IsNormalString(string(r))
+		return !isVariant && !unicode.IsSpace(r) && !strings.ContainsRune(`-'"\`+marks, r)
 	})
 }
 
@@ -144,12 +153,17 @@ func oneLine(s string) string { return strings.ReplaceAll(s, "\n", " ") }
 
 var spacedDash = regexp.MustCompile(`\b(?: -+ |--+)\b|([\pL\pN])(?: -+ |--+)([\pL\pN])`)
 
-// closeDashes writes "1 - 2" and "1--2" as "1-2".
-func closeDashes(s string) string {
-	if !strings.Contains(s, " - ") && !strings.Contains(s, "--") {
-		return s
+var spacedPercent = regexp.MustCompile(`(\d) %`)
+
+// closeUp writes "1 - 2" and "1--2" as "1-2", and "5 %" as "5%".
+func closeUp(s string) string {
+	if strings.Contains(s, " - ") || strings.Contains(s, "--") {
+		s = spacedDash.ReplaceAllString(s, "$1-$2")
 	}
-	return spacedDash.ReplaceAllString(s, "$1-$2")
+	if strings.Contains(s, " %") {
+		s = spacedPercent.ReplaceAllString(s, "$1%")
+	}
+	return s
 }
 
 func isASCII(s string) bool {

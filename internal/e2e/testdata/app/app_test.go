@@ -120,6 +120,9 @@ func target(ctx context.Context, c eval.Case) (eval.Output, error) {
 		return eval.Output{Answer: "It is now " + time.Now().Format("15:04:05.000000")}, nil
 	case "ask", "stream":
 		answer, err := ask(ctx, c.Input, c.Metadata["do"] == "stream")
+		if pattern := os.Getenv("APP_FILTER"); pattern != "" {
+			answer = regexp.MustCompile(pattern).ReplaceAllString(answer, "[redacted]")
+		}
 		return eval.Output{Answer: answer + os.Getenv("APP_SUFFIX")}, err
 	case "swallow":
 		_, _ = ask(ctx, c.Input, false)
