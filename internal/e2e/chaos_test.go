@@ -179,7 +179,7 @@ func TestChaos(t *testing.T) {
 	r := rand.New(rand.NewPCG(2, 2))
 	provider.set(0.1, 0.0002)
 	for round := range 8 {
-		cmd := p.command(built(t, "app.test", "test", "-c"), "-update")
+		cmd := p.command(appPath(t), "-update")
 		testkit.Must(t, cmd.Start())
 		time.Sleep(time.Duration(r.IntN(1200)) * time.Millisecond)
 		_ = cmd.Process.Signal([]os.Signal{os.Kill, os.Interrupt}[round%2])

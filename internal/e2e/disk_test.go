@@ -27,7 +27,7 @@ func TestWritesThatFail(t *testing.T) {
 		return p.exec("sh", append([]string{"-c", `ulimit -f 32 && exec "$@"`, "sh"}, args...)...)
 	}
 	live, _ := p.with("ASSAY_MODE=refresh").judgedBy(judgefake.Score(0.9))
-	for _, front := range [][]string{{built(t, "app.test", "test", "-c")}, {assayPath(t), "run", "cases", "--name=TestSuite"}} {
+	for _, front := range [][]string{{appPath(t)}, {assayPath(t), "run", "cases", "--name=TestSuite"}} {
 		for _, p := range []*project{live, p} { // the recording cannot be written, and then only the report
 			if r := cramped(p, front...); r.code == 0 || p.report().Verdict == "pass" || !strings.Contains(r.out, "cannot write") {
 				t.Errorf("%v exited with %d and the verdict %s:\n%s", front, r.code, p.report().Verdict, r.out)
@@ -45,7 +45,7 @@ func TestReadOnlyPackage(t *testing.T) {
 	p, judge := newProject(t, many(3, judgedRight)).judgedBy(byAnswer)
 	p.test("-update").passes()
 	testkit.Must(t, os.RemoveAll(filepath.Join(p.dir, ".assay")))
-	out, binary := t.TempDir(), built(t, "app.test", "test", "-c")
+	out, binary := t.TempDir(), appPath(t)
 	p.exec("chmod", "a+rx", scratch, filepath.Dir(p.dir), p.dir).exits(0)
 	p.exec("chmod", "a+rwx", out).exits(0)
 	p.exec("chmod", "-R", "a-w", p.dir).exits(0)

@@ -8,22 +8,11 @@ import (
 	"os"
 	"os/exec"
 	"strings"
-	"testing"
 	"time"
-
-	"example.com/assay/internal/testkit"
 )
 
-// programArg makes this test binary an app for a command target.
-const programArg = "-be-the-app"
-
-func programTarget(t *testing.T, behaviour, more string) string {
-	self, err := os.Executable()
-	testkit.Must(t, err)
-	return fmt.Sprintf("target: {command: [%q, %s, %s], %s}\n", self, programArg, behaviour, more)
-}
-
-func program(behaviour string) {
+// program is an app for a command target. It is on the PATH, and its argument says what it does.
+func program() {
 	stdin, _ := io.ReadAll(os.Stdin)
 	var c struct{ ID, Input string }
 	_ = json.Unmarshal(stdin, &c)
@@ -38,7 +27,7 @@ func program(behaviour string) {
 		data, _ := io.ReadAll(resp.Body)
 		return fmt.Sprint(resp.StatusCode, " ", string(data))
 	}
-	switch behaviour {
+	switch os.Args[1] {
 	case "stdin":
 		fmt.Printf("got %s", stdin)
 	case "input":
@@ -55,7 +44,7 @@ func program(behaviour string) {
 		host := strings.Join(strings.Split(base, "/")[:3], "/")
 		fmt.Print(post(host+"/other-token/openai/chat/completions", "{}"), post(base+"/../../admin", "{}"), post(base+"/%2e%2e/elsewhere/x", "{}"))
 	case "parent":
-		child := exec.Command(os.Args[0], programArg, "child")
+		child := exec.Command(os.Args[0], "child")
 		child.Stdout = os.Stdout
 		_ = child.Run()
 	case "child": // shows that it is alive for a minute at most

@@ -12,33 +12,15 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
-	_ "example.com/assay/evaltest" // so that a change to it is not served from the test cache
 	"example.com/assay/internal/testkit"
 	"example.com/assay/judgefake"
 	"example.com/assay/llm"
 )
 
 type files = testkit.Files
-
-var scratch string // for what every test shares
-
-func TestMain(m *testing.M) {
-	if len(os.Args) > 1 && os.Args[1] == programArg {
-		program(os.Args[2])
-		return
-	}
-	_, _ = os.ReadDir("../../cmd/assay") // nor a change to the command, which cannot be imported
-	var err error
-	if scratch, err = os.MkdirTemp("", "assay-e2e"); err != nil {
-		panic(err)
-	}
-	defer os.RemoveAll(scratch)
-	m.Run()
-}
 
 func repoRoot(t testing.TB) string {
 	root, err := filepath.Abs("../..")
@@ -56,7 +38,7 @@ type project struct {
 // newProject returns a module with testdata/app's test file and the given others.
 func newProject(t *testing.T, given files) *project {
 	t.Helper()
-	p := &project{t: t, dir: t.TempDir()}
+	p := &project{t, t.TempDir(), []string{linkOnce(t)}}
 	moduleFiles(t).Write(t, p.dir)
 	p.write(given)
 	return p
@@ -117,28 +99,6 @@ func (p *project) test(args ...string) *result {
 func (p *project) assay(args ...string) *result {
 	p.t.Helper()
 	return p.exec(assayPath(p.t), args...)
-}
-
-func assayPath(t *testing.T) string { return built(t, "assay", "build", "example.com/assay/cmd/assay") }
-
-func appPath(t *testing.T) string { return built(t, "app", "test", "-c") }
-
-var builds sync.Map
-
-// built returns the path of a program that a go command builds once in the app's module.
-func built(t *testing.T, name string, args ...string) string {
-	t.Helper()
-	path := filepath.Join(scratch, name)
-	build, _ := builds.LoadOrStore(name, sync.OnceValue(func() error {
-		cmd := exec.Command("go", slices.Insert(args, 1, "-o", path)...)
-		cmd.Dir = moduleFiles(t).Dir(t)
-		if out, err := cmd.CombinedOutput(); err != nil {
-			return fmt.Errorf("%w\n%s", err, out)
-		}
-		return nil
-	}))
-	testkit.Must(t, build.(func() error)())
-	return path
 }
 
 func (p *project) command(name string, args ...string) *exec.Cmd {

@@ -38,7 +38,7 @@ func (p *project) appModel(steps ...llm.Model) (*project, *judgefake.Scripted) {
 
 // raw returns the base URL of a server that always gives the same response.
 func raw(t *testing.T, status int, body string, header ...string) string {
-	server := httptest.NewServer(respond(status, body, header...))
+	server := httptest.NewServer(respond(status, body, append(header, "Content-Type", "application/json")...))
 	t.Cleanup(server.Close)
 	return server.URL + "/v1"
 }

@@ -1,200 +1,160 @@
 package e2e
 
 import (
-	"encoding/json"
-	"errors"
 	"fmt"
-	"net/http"
-	"net/http/httptest"
-	"os"
-	"os/exec"
+	"io/fs"
 	"path/filepath"
-	"slices"
+	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"example.com/assay/internal/testkit"
-	"example.com/assay/judgefake"
-	"example.com/assay/llm"
 )
 
-// TestScripts runs each file in testdata/script in a user's module. On the path
-// are assay, and app, which is the test binary of testdata/app.
+// TestScripts runs each file below testdata/script in a user's module. Beside
+// testscript's own commands, a script has those in [commands], and:
+//
+//   - On the path: assay; app, the test binary of testdata/app; and [program].
+//   - $REPO, the checkout; $LF, a line feed; and $BOM, a byte order mark.
+//   - Ranges: a line of a file that has <1..20> stands for twenty lines, one for each number.
 func TestScripts(t *testing.T) {
 	t.Parallel()
 	assayPath(t)
 	appPath(t)
-	module := moduleFiles(t)
-	testscript.Run(t, testscript.Params{
-		Dir: "testdata/script",
-		Setup: func(env *testscript.Env) error {
-			env.Vars = append(env.Vars, goEnv()...)
-			env.Setenv("PATH", scratch+string(os.PathListSeparator)+env.Getenv("PATH"))
-			for name, content := range module {
-				if _, err := os.Stat(filepath.Join(env.WorkDir, name)); err != nil {
-					testkit.Files{name: content}.Write(t, env.WorkDir)
-				}
+	module, root := moduleFiles(t), repoRoot(t)
+	setup := func(env *testscript.Env) error {
+		env.Values[stateKey{}] = &state{servers: map[string]func() []string{}, folders: map[string]files{}}
+		env.Vars = append(env.Vars, goEnv()...)
+		env.Vars = append(env.Vars, "REPO="+root, "LF=\n", "BOM=\ufeff", "PATH="+searchPath(), linkOnce(t)+" -vet=off")
+		given, err := readFolder(env.WorkDir)
+		for name, content := range module {
+			if _, replaced := given[name]; !replaced {
+				given[name] = content
 			}
-			return nil
-		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"pass":     func(ts *testscript.TestScript, _ bool, args []string) { cmdVerdict(ts, "pass", 0, args) },
-			"fail":     func(ts *testscript.TestScript, _ bool, args []string) { cmdVerdict(ts, "fail", 1, args) },
-			"exit":     cmdExit,
-			"says":     cmdSays,
-			"holds":    cmdHolds,
-			"outcomes": cmdOutcomes,
-			"rerun":    cmdRerun,
-			"model":    cmdModel,
-			"requests": cmdRequests,
-			"serve":    cmdServe,
-		},
-	})
-}
-
-var goEnv = sync.OnceValue(func() []string {
-	vars := []string{"GOWORK=off"}
-	names := strings.Fields("GOCACHE GOMODCACHE GOPATH GOPROXY GONOSUMDB GOSUMDB GOFLAGS GOTOOLCHAIN")
-	out, _ := exec.Command("go", append([]string{"env"}, names...)...).Output()
-	for i, value := range strings.Split(string(out), "\n")[:len(names)] {
-		vars = append(vars, names[i]+"="+value)
+		}
+		for name, content := range given {
+			given[name] = expandRanges(content)
+		}
+		given.Write(t, env.WorkDir)
+		return err
 	}
-	return vars
-})
-
-// exit CODE [NAME=VALUE...] PROGRAM [ARG...] runs a program, which must exit with that code.
-func cmdExit(ts *testscript.TestScript, _ bool, args []string) {
-	want, err := strconv.Atoi(args[0])
-	ts.Check(err)
-	args = args[1:]
-	for ; strings.Contains(args[0], "="); args = args[1:] {
-		name, value, _ := strings.Cut(args[0], "=")
-		defer ts.Setenv(name, ts.Getenv(name))
-		ts.Setenv(name, value)
-	}
-	code := 0
-	err = ts.Exec(args[0], args[1:]...)
-	if exited, ok := errors.AsType[*exec.ExitError](err); ok {
-		code = exited.ExitCode()
-	} else {
-		ts.Check(err)
-	}
-	if code != want {
-		ts.Fatalf("exit code %d, want %d", code, want)
+	for area, scripts := range scriptsByFolder(t) {
+		t.Run(area, func(t *testing.T) {
+			t.Parallel()
+			testscript.Run(t, testscript.Params{Files: scripts, Setup: setup, Cmds: commands, RequireUniqueNames: true})
+		})
 	}
 }
 
-// pass and fail are exit, and hold the run to one verdict: its exit code, console and report agree.
-func cmdVerdict(ts *testscript.TestScript, verdict string, code int, args []string) {
-	cmdExit(ts, false, append([]string{strconv.Itoa(code)}, args...))
-	cmdSays(ts, false, []string{"assay: " + strings.ToUpper(verdict)})
-	if got := lastReport(ts).Verdict; got != verdict {
-		ts.Fatalf("evaluation.json says %q, want %q", got, verdict)
-	}
-}
-
-// says TEXT... looks for each text in what the last program printed.
-func cmdSays(ts *testscript.TestScript, neg bool, args []string) {
-	wantTexts(ts, neg, "the output", ts.ReadFile("stdout")+ts.ReadFile("stderr"), args)
-}
-
-// holds PATH TEXT... looks for each text in a file, or in all those of a folder.
-func cmdHolds(ts *testscript.TestScript, neg bool, args []string) {
-	var content strings.Builder
-	ts.Check(filepath.WalkDir(ts.MkAbs(args[0]), func(path string, entry os.DirEntry, err error) error {
+func scriptsByFolder(t *testing.T) map[string][]string {
+	found := map[string][]string{}
+	testkit.Must(t, filepath.WalkDir("testdata/script", func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
-			content.WriteString(ts.ReadFile(path))
+			folder := filepath.Base(filepath.Dir(path))
+			found[folder] = append(found[folder], path)
 		}
 		return err
 	}))
-	wantTexts(ts, neg, args[0], content.String(), args[1:])
+	return found
 }
 
-func wantTexts(ts *testscript.TestScript, neg bool, name, content string, texts []string) {
-	for _, text := range texts {
-		if has := strings.Contains(content, text); has == neg {
-			ts.Fatalf("%s has %q: %t\n%s", name, text, has, content)
+type command = func(ts *testscript.TestScript, neg bool, args []string)
+
+// Each command is described at its function. The number is the fewest arguments that it takes.
+var commands = map[string]command{
+	// Programs and their output.
+	"pass":  plain(1, cmdPass),
+	"fail":  plain(1, cmdFail),
+	"exit":  plain(2, cmdExit),
+	"rerun": plain(1, cmdRerun),
+	"says":  negatable(1, cmdSays),
+
+	// The last run's evaluation.json.
+	"outcomes": plain(1, cmdOutcomes),
+	"report":   plain(2, cmdReport),
+
+	// Files.
+	"write":     plain(2, cmdWrite),
+	"replace":   plain(3, cmdReplace),
+	"holds":     negatable(2, cmdHolds),
+	"files":     plain(2, cmdFiles),
+	"remember":  plain(1, cmdRemember),
+	"unchanged": plain(1, cmdUnchanged),
+	"golden":    plain(2, cmdGolden),
+
+	// Models and other servers.
+	"model":    plain(2, cmdModel),
+	"serve":    plain(4, cmdServe),
+	"requests": plain(2, cmdRequests),
+	"asked":    negatable(2, cmdAsked),
+}
+
+func negatable(least int, run command) command {
+	return func(ts *testscript.TestScript, neg bool, args []string) {
+		if len(args) < least {
+			ts.Fatalf("this command needs %d arguments or more", least)
+		}
+		run(ts, neg, args)
+	}
+}
+
+func plain(least int, run func(*testscript.TestScript, []string)) command {
+	return negatable(least, func(ts *testscript.TestScript, neg bool, args []string) {
+		if neg {
+			ts.Fatalf("this command cannot be negated")
+		}
+		run(ts, args)
+	})
+}
+
+// state is what the commands of one script share.
+type state struct {
+	servers map[string]func() []string // the requests so far, by address
+	folders map[string]files           // what remember saw, by path
+}
+
+type stateKey struct{}
+
+func stateOf(ts *testscript.TestScript) *state { return ts.Value(stateKey{}).(*state) }
+
+// option takes -NAME or -NAME=VALUE from the front of args.
+func option(args *[]string, name string) (value string, given bool) {
+	key, value, _ := strings.Cut((*args)[0], "=")
+	if key != "-"+name {
+		return "", false
+	}
+	*args = (*args)[1:]
+	return value, true
+}
+
+// matches reports whether got is want, or is within a bound such as <=2 or >=300.
+func matches(got, want string) bool {
+	var n, bound float64
+	if _, err := fmt.Sscanf(got+" "+want, "%g <=%g", &n, &bound); err == nil {
+		return n <= bound
+	}
+	if _, err := fmt.Sscanf(got+" "+want, "%g >=%g", &n, &bound); err == nil {
+		return n >= bound
+	}
+	return got == want
+}
+
+var numberRange = regexp.MustCompile(`<(\d+)\.\.(\d+)>`)
+
+func expandRanges(content string) string {
+	var b strings.Builder
+	for line := range strings.Lines(content) {
+		m := numberRange.FindStringSubmatch(line)
+		if m == nil {
+			b.WriteString(line)
+			continue
+		}
+		for i := must(strconv.Atoi(m[1])); i <= must(strconv.Atoi(m[2])); i++ {
+			b.WriteString(strings.ReplaceAll(line, m[0], strconv.Itoa(i)))
 		}
 	}
-}
-
-func lastReport(ts *testscript.TestScript) (e evaluation) {
-	ts.Check(json.Unmarshal([]byte(ts.ReadFile(".assay/evaluation.json")), &e))
-	return e
-}
-
-// outcomes ID=OUTCOME... lists every case of the last run with its failure, or pass.
-func cmdOutcomes(ts *testscript.TestScript, _ bool, want []string) {
-	if got := lastReport(ts).outcomes(); !slices.Equal(got, want) {
-		ts.Fatalf("the outcomes are %v", got)
-	}
-}
-
-// rerun pass|fail runs the command that the last run printed for its first failure.
-func cmdRerun(ts *testscript.TestScript, _ bool, args []string) {
-	for _, s := range lastReport(ts).Suites {
-		for _, c := range s.Cases {
-			if c.Rerun != "" {
-				cmdVerdict(ts, args[0], map[string]int{"fail": 1}[args[0]], []string{"sh", "-c", c.Rerun})
-				return
-			}
-		}
-	}
-	ts.Fatalf("no case has a command")
-}
-
-// models holds the script behind each address that the command model has served.
-var models sync.Map
-
-// model VAR STEP... serves a model whose address goes in VAR. It plays its steps
-// in order and repeats the last. A step is one of those below, or else a reply.
-func cmdModel(ts *testscript.TestScript, _ bool, args []string) {
-	named := map[string]llm.Model{"echo": echo, "by-answer": byAnswer}
-	var steps []llm.Model
-	for _, word := range args[1:] {
-		step, ok := named[word]
-		if !ok {
-			step = judgefake.Reply(word)
-		}
-		steps = append(steps, step)
-	}
-	script := judgefake.Script(steps...)
-	server := judgefake.Serve(script)
-	ts.Defer(server.Close)
-	models.Store(server.URL, script)
-	ts.Setenv(args[0], server.URL)
-}
-
-// requests VAR N [TEXT...] checks how many requests a model has had, and texts among them.
-func cmdRequests(ts *testscript.TestScript, _ bool, args []string) {
-	script, _ := models.Load(ts.Getenv(args[0]))
-	requests := script.(*judgefake.Scripted).Requests()
-	if got := strconv.Itoa(len(requests)); got != args[1] {
-		ts.Fatalf("the model got %s requests", got)
-	}
-	wantTexts(ts, false, "the requests", fmt.Sprint(requests), args[2:])
-}
-
-// serve VAR STATUS TYPE FILE [HEADER VALUE...] serves one response, at the address that goes in VAR.
-func cmdServe(ts *testscript.TestScript, _ bool, args []string) {
-	status, err := strconv.Atoi(args[1])
-	ts.Check(err)
-	server := httptest.NewServer(respond(status, ts.ReadFile(args[3]), append([]string{"Content-Type", args[2]}, args[4:]...)...))
-	ts.Defer(server.Close)
-	ts.Setenv(args[0], server.URL+"/v1")
-}
-
-func respond(status int, body string, header ...string) http.HandlerFunc {
-	return func(w http.ResponseWriter, _ *http.Request) {
-		w.Header().Set("Content-Type", "application/json")
-		for pair := range slices.Chunk(header, 2) {
-			w.Header().Set(pair[0], pair[1])
-		}
-		w.WriteHeader(status)
-		fmt.Fprint(w, body)
-	}
+	return b.String()
 }

@@ -34,7 +34,7 @@ func TestShards(t *testing.T) {
 	recordAll := func() {
 		var wg sync.WaitGroup
 		results := make([]*result, 3)
-		built(t, "app.test", "test", "-c")
+		appPath(t)
 		for i := range results {
 			wg.Go(func() { results[i] = shard(i+1).test("-update", "-v") })
 		}

@@ -87,7 +87,7 @@ func TestInterruptLosesNothing(t *testing.T) {
 		t.Skip("there are no signals to send")
 	}
 	for _, signal := range []os.Signal{os.Interrupt, os.Kill} {
-		for _, args := range [][]string{{built(t, "app.test", "test", "-c"), "-update"}, {assayPath(t), "run", "cases", "--update"}} {
+		for _, args := range [][]string{{appPath(t), "-update"}, {assayPath(t), "run", "cases", "--update"}} {
 			stuck := make(chan struct{})
 			p, _ := newProject(t, many(5, judgedRight)).judgedBy(byAnswer, byAnswer, llm.Func(func(ctx context.Context, _ llm.Request) (llm.Reply, error) {
 				close(stuck)
@@ -118,8 +118,8 @@ func TestInterruptEndsChildren(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("there are no signals to send")
 	}
-	p := newProject(t, withHeader(programTarget(t, "parent", ""), many(1, checked))).with("APP_NO_TARGET=1")
-	cmd := p.command(built(t, "app.test", "test", "-c"))
+	p := newProject(t, withHeader("target: {command: [program, parent]}\n", many(1, checked))).with("APP_NO_TARGET=1")
+	cmd := p.command(appPath(t))
 	testkit.Must(t, cmd.Start())
 	for range 3000 {
 		if _, err := os.Stat(filepath.Join(p.dir, "cases", "alive")); err == nil {

@@ -27,7 +27,7 @@ const anyAnswer = "evaluators: [{type: length, min: 1}]"
 
 func TestCommandGetsNoExpectedAnswer(t *testing.T) {
 	t.Parallel()
-	p := newProject(t, withHeader(programTarget(t, "stdin", ""), cases(
+	p := newProject(t, withHeader("target: {command: [program, stdin]}\n", cases(
 		`id: a, input: "$(touch x); a<b", expected: hidden, criteria: [hidden], category: adversarial, output: hidden, rubric: {mustNotMention: [hidden]}, metadata: {k: v}`)))
 	p.write(files{"policy.yaml": "required_dimensions: {adversarial: []}"})
 	const want = `got {"id":"a","input":"$(touch x); a<b","metadata":{"k":"v"}}`
@@ -41,7 +41,7 @@ func TestCommandGetsNoExpectedAnswer(t *testing.T) {
 func TestWhatACommandPrints(t *testing.T) {
 	t.Parallel()
 	printing := func(id, printed string) string { return fmt.Sprintf("id: %s, input: %q, %s", id, printed, checked) }
-	p := newProject(t, withHeader(programTarget(t, "input", ""), cases(
+	p := newProject(t, withHeader("target: {command: [program, input]}\n", cases(
 		printing("text", "right\r\n"),
 		printing("object", `{"answer": "right", "passages": [{"id": "p"}], "citations": ["p"]}`),
 		printing("other-json", `{"verdict": "right"}`),
@@ -51,7 +51,7 @@ func TestWhatACommandPrints(t *testing.T) {
 		printing("nothing", ""))))
 	p.assay("run", "cases").fails(`did you mean "citations"?`, "send logs to standard error", "it gave nothing back").
 		outcomes(strings.Fields("text=pass object=pass other-json=pass misspelt=invalid logs=invalid cut=invalid nothing=invalid")...)
-	p.write(withHeader(programTarget(t, "crash", ""), many(1, checked)))
+	p.write(withHeader("target: {command: [program, crash]}\n", many(1, checked)))
 	p.assay("run", "cases").fails("exit status 3", "Traceback: it broke")
 	p.write(withHeader("target: {command: python3 app.py}\n", many(1, checked)))
 	p.assay("run", "cases").exits(2, "cases/cases.yaml:1: target:", "write it as a list")
@@ -69,7 +69,7 @@ func (p *project) wantChildGone() {
 
 func TestTimeoutEndsChildren(t *testing.T) {
 	t.Parallel()
-	p := newProject(t, withHeader(programTarget(t, "parent", "timeout: 3s"), many(1, checked)))
+	p := newProject(t, withHeader("target: {command: [program, parent], timeout: 3s}\n", many(1, checked)))
 	p.assay("run", "cases").fails("it timed out after 3s").outcomes("c1=invalid").wantChildGone()
 }
 
@@ -97,7 +97,7 @@ func spy(t *testing.T, body string) (url string, seen func() string) {
 func TestProxy(t *testing.T) {
 	t.Parallel()
 	url, seen := spy(t, `{"said":"right"}`)
-	offline := newProject(t, withHeader(programTarget(t, "ask", ""), many(3, checked)))
+	offline := newProject(t, withHeader("target: {command: [program, ask]}\n", many(3, checked)))
 	p := offline.with("OPENAI_BASE_URL="+url+"/gateway?tenant=1", "OPENAI_API_KEY=test-key-0000", "ANTHROPIC_BASE_URL="+url+"/a", "GOOGLE_GEMINI_BASE_URL="+url+"/g")
 	p.assay("run", "cases").fails("the app's request is not recorded", "record: assay run cases --case c1 --update")
 	p.assay("run", "cases", "--update").passes("3 live")
@@ -106,12 +106,12 @@ func TestProxy(t *testing.T) {
 	offline.assay("run", "cases").passes("3 replayed")
 	offline.with("APP_NO_TARGET=1", "APP_NAME=cases").test().passes("3 replayed")
 
-	p.write(withHeader(programTarget(t, "each-provider", ""), many(1, checked)))
+	p.write(withHeader("target: {command: [program, each-provider]}\n", many(1, checked)))
 	p.assay("run", "cases", "--update").passes()
 	testkit.Contains(t, seen(), "/a/v1/messages ", "/g/v1/models/m:generateContent?alt=x ")
 
 	before := seen()
-	p.write(withHeader(programTarget(t, "wander", ""), many(1, anyAnswer)))
+	p.write(withHeader("target: {command: [program, wander]}\n", many(1, anyAnswer)))
 	answer := p.assay("run", "cases", "--update").report().Suites[0].Cases[0].Output.Answer
 	if strings.Count(answer, "403 ") != 3 || seen() != before {
 		t.Errorf("the proxy answered %s and forwarded %s", answer, strings.TrimPrefix(seen(), before))
