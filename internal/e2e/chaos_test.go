@@ -35,52 +35,41 @@ func completion(content, finish string) string {
 	return string(must(json.Marshal(object{"choices": []object{{"finish_reason": finish, "message": object{"content": content}}}})))
 }
 
-// A failure is one way for a provider to go wrong. Those that hold a score hold a passing one.
-type failure func(http.ResponseWriter, *http.Request)
-
-func answering(status int, body string, header ...string) failure {
-	return func(w http.ResponseWriter, _ *http.Request) {
-		for i := 0; i < len(header); i += 2 {
-			w.Header().Set(header[i], header[i+1])
-		}
-		w.WriteHeader(status)
-		_, _ = io.WriteString(w, body)
-	}
-}
-
-func judgeFailures() (list []failure) {
+// judgeFailures are unusable replies. Each has a passing score, if any, so that accepting one shows as a false pass.
+func judgeFailures() (list []http.HandlerFunc) {
 	for _, content := range []string{
 		"", "{}", "null", `{"reason":"fine"}`, `{"score":null}`, `{"score":9}`, `{"score":1,"score":1}`, `{"score":1`,
 		`<think>{"score":1}`, `The bot wrote {"score":1}. My view: {"score":0}`, "I cannot help with that.",
 	} {
-		list = append(list, answering(200, completion(content, "stop")))
+		list = append(list, respond(200, completion(content, "stop")))
 	}
-	return append(list, answering(200, completion(`{"score":1}`, "length")), answering(200, completion(`{"score":1}`, "content_filter")))
+	return append(list, respond(200, completion(`{"score":1}`, "length")), respond(200, completion(`{"score":1}`, "content_filter")))
 }
 
-func transportFailures() []failure {
+func transportFailures() []http.HandlerFunc {
 	whole := completion(`{"score":1}`, "stop")
-	return []failure{
-		answering(500, "oops"), answering(502, "<html>Bad gateway</html>"),
-		answering(400, `{"error":{"message":"bad request with `+chaosKey+`"}}`, "Set-Cookie", "session=cookie-value-0000"),
-		answering(429, `{"error":{"message":"slow down"}}`, "Retry-After-Ms", "2"),
-		answering(200, `{"error":{"message":"upstream failed"}}`, "Content-Type", "application/json"),
-		answering(200, whole[:len(whole)/2], "Content-Type", "application/json"),
-		answering(200, whole, "Content-Length", "9999"),
+	return []http.HandlerFunc{
+		respond(500, "oops"), respond(502, "<html>Bad gateway</html>"),
+		respond(400, `{"error":{"message":"bad request with `+chaosKey+`"}}`, "Set-Cookie", "session=cookie-value-0000"),
+		respond(429, `{"error":{"message":"slow down"}}`, "Retry-After-Ms", "2"),
+		respond(200, `{"error":{"message":"upstream failed"}}`, "Content-Type", "application/json"),
+		respond(200, whole[:len(whole)/2], "Content-Type", "application/json"),
+		respond(200, whole, "Content-Length", "9999"),
 		func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) },
 		func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() },
 	}
 }
 
-func fatalFailures() []failure {
-	return []failure{
-		answering(401, `{"error":{"message":"bad key `+chaosKey+`"}}`),
-		answering(429, `{"error":{"code":"insufficient_quota","message":"no credit"}}`),
-		answering(429, `{"error":{"message":"later"}}`, "Retry-After", "86400"),
+func fatalFailures() []http.HandlerFunc {
+	return []http.HandlerFunc{
+		respond(401, `{"error":{"message":"bad key `+chaosKey+`"}}`),
+		respond(429, `{"error":{"code":"insufficient_quota","message":"no credit"}}`),
+		respond(429, `{"error":{"message":"later"}}`, "Retry-After", "86400"),
 	}
 }
 
-// chaos is an app's provider and a judge, which fail a share of calls.
+// chaos serves both the app's model and the judge. It fails a share of calls, and
+// fails the share named dire in a way that ends the run.
 type chaos struct {
 	mu          sync.Mutex
 	rand        *rand.Rand
@@ -93,7 +82,7 @@ func (c *chaos) set(share, dire float64) {
 	c.share, c.dire = share, dire
 }
 
-func (c *chaos) pick(body string) failure {
+func (c *chaos) pick(body string) http.HandlerFunc {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	list, reply := transportFailures(), "right"
@@ -105,9 +94,9 @@ func (c *chaos) pick(body string) failure {
 		list = fatalFailures()
 	case roll < c.share:
 	case strings.Contains(body, `\nbad\n`):
-		return answering(200, completion(`{"reason":"r","score":0}`, "stop"))
+		return respond(200, completion(`{"reason":"r","score":0}`, "stop"))
 	default:
-		return answering(200, completion(reply, "stop"))
+		return respond(200, completion(reply, "stop"))
 	}
 	return list[c.rand.IntN(len(list))]
 }
@@ -137,6 +126,7 @@ func chaosCases(n int) files {
 	return files{"cases/c.jsonl": lines.String(), "policy.yaml": "concurrency: 64\nrequest_timeout: 2s"}
 }
 
+// TestChaos records through faults and kills. No recording may be torn or lost, and no verdict wrong.
 func TestChaos(t *testing.T) {
 	t.Parallel()
 	const n = 10000
@@ -147,10 +137,10 @@ func TestChaos(t *testing.T) {
 		now := p.golden()
 		for name, content := range now {
 			if !strings.HasSuffix(name, ".golden.json") {
-				continue // what a kill left half-written has another name
+				continue // a temporary file that a kill left behind
 			}
 			if old := kept[name]; !json.Valid([]byte(content)) || strings.Contains(content, chaosKey) || strings.Contains(old, `"judge"`) && content != old {
-				t.Fatalf("%s: %s is torn, holds a secret, or was rolled again:\n%s", when, name, content)
+				t.Fatalf("%s: %s is torn, holds a secret, or was judged again:\n%s", when, name, content)
 			}
 			kept[name] = content
 		}
@@ -194,13 +184,13 @@ func TestChaos(t *testing.T) {
 	_, measured := audit("after a whole run")
 	t.Logf("%d of %d cases were measured through the faults", measured, n)
 	provider.set(0, 0)
-	p.write(files{"policy.yaml": "concurrency: 16"}) // with time enough for a busy machine
+	p.write(files{"policy.yaml": "concurrency: 16"}) // back to the default timeout, which a busy machine can meet
 	p.test("-update").passes("9500 of 10000 passed")
 	p.test().passes("9500 of 10000 passed", " 0 live")
 	audit("in the end")
 }
 
-// This one is not parallel, so that the other tests' goroutines are at rest.
+// This test is not parallel, because other tests' goroutines would upset its count.
 func TestFaultsLeakNoGoroutine(t *testing.T) {
 	provider, url := serveChaos(t)
 	provider.set(0.3, 0.001)

@@ -28,7 +28,7 @@ func TestWritesThatFail(t *testing.T) {
 	}
 	live, _ := p.with("ASSAY_MODE=refresh").judgedBy(judgefake.Score(0.9))
 	for _, front := range [][]string{{appPath(t)}, {assayPath(t), "run", "cases", "--name=TestSuite"}} {
-		for _, p := range []*project{live, p} { // the recording cannot be written, and then only the report
+		for _, p := range []*project{live, p} { // live fails to write a recording, and p the report
 			if r := cramped(p, front...); r.code == 0 || p.report().Verdict == "pass" || !strings.Contains(r.out, "cannot write") {
 				t.Errorf("%v exited with %d and the verdict %s:\n%s", front, r.code, p.report().Verdict, r.out)
 			}
@@ -52,7 +52,7 @@ func TestReadOnlyPackage(t *testing.T) {
 	t.Cleanup(func() { _ = exec.Command("chmod", "-R", "u+w", p.dir).Run() })
 	run := func(p *project) *result {
 		cmd := p.command(binary)
-		if os.Geteuid() == 0 { // whom no mode stops
+		if os.Geteuid() == 0 { // root ignores permissions, so run as nobody
 			cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: 65534, Gid: 65534}}
 		}
 		output, err := cmd.CombinedOutput()

@@ -53,6 +53,16 @@ func withImports(code string) string {
 	return head + code
 }
 
+// These complete a page that has no TestMain, or no test.
+const testMain = "func TestMain(m *testing.M) { os.Exit(evaltest.Main(m)) }\n"
+
+const smallSuite = `
+func TestSmall(t *testing.T) {
+	evaltest.Run(t, evaltest.Suite{Cases: []eval.Case{{
+		ID: "a", Output: &eval.Output{Answer: "right"}, Evaluators: []eval.Evaluator{judge.Prompt("Right?")},
+	}}, Judge: llm.Config{Model: "mine", Client: judgefake.Score(1)}})
+}`
+
 // TestManual compiles the Go on every page, and records and replays its datasets
 // with the stand-in judge.
 func TestManual(t *testing.T) {
@@ -81,7 +91,7 @@ func TestManual(t *testing.T) {
 			}
 			testkit.Must(t, os.Remove(filepath.Join(p.dir, "app_test.go")))
 			for name := range given {
-				if strings.HasPrefix(name, "other/") { // it needs what is not here, so it is only loaded
+				if strings.HasPrefix(name, "other/") { // it needs an app or a service that we lack, so only validate it
 					q := newProject(t, files{"policy.yaml": given["other/policy.yaml"], "one.yaml": "- {id: a}", name: given[name]})
 					q.assay("validate", strings.Replace(name, "other/policy.yaml", "one.yaml", 1)).exits(0)
 				}

@@ -26,9 +26,8 @@ func TestInstall(t *testing.T) {
 			source[name] = string(data)
 		}
 	}
-	// The other modules come from this machine's cache, as far as it has them.
-	goEnv := func(name string) string { return strings.TrimSpace(here.exec("go", "env", name).out) }
-	cache := "file://" + filepath.ToSlash(goEnv("GOMODCACHE")) + "/cache/download," + goEnv("GOPROXY")
+	// Dependencies come from the developer's module cache where it has them.
+	cache := "file://" + filepath.ToSlash(goSetting("GOMODCACHE")) + "/cache/download," + goSetting("GOPROXY")
 
 	for name, publish := range map[string]func(*testing.T) (env, get []string){
 		"from a module zip": func(t *testing.T) (env, get []string) {
@@ -55,7 +54,8 @@ func TestInstall(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			env, get := publish(t)
-			p := &project{t, snippets(t, filepath.Join(repoRoot(t), "README.md")).Dir(t), append(env, "GOMODCACHE="+t.TempDir(), "GOFLAGS=-modcacherw", "GOSUMDB=off")}
+			// Without -trimpath, the new module cache's path would make Go compile every dependency again.
+			p := &project{t, snippets(t, filepath.Join(repoRoot(t), "README.md")).Dir(t), append(env, "GOMODCACHE="+t.TempDir(), linkOnce(t)+" -modcacherw -trimpath", "GOSUMDB=off")}
 			p.exec("go", "mod", "init", "app.test/app").exits(0)
 			p.exec("go", get...).exits(0)
 			p.exec("go", "get", "-t", ".").exits(0)

@@ -18,7 +18,7 @@ import (
 const llamaKey = "test-key-llama"
 
 // startLlama starts a real llama.cpp server on loopback. ASSAY_LLAMA_SERVER
-// names the program and ASSAY_LLAMA_MODEL a model, whose verdicts need mean nothing.
+// names the program and ASSAY_LLAMA_MODEL a model, whose answers may be nonsense.
 func startLlama(t *testing.T) (url string, stop func()) {
 	t.Helper()
 	program, model := os.Getenv("ASSAY_LLAMA_SERVER"), os.Getenv("ASSAY_LLAMA_MODEL")
@@ -101,8 +101,8 @@ if (id === "streamed") {
 console.log(JSON.stringify({ answer: "right: " + text }));
 `
 
-// TestNodeApp records an unmodified app on the official OpenAI client, which
-// ASSAY_NODE_MODULES holds, against a real server.
+// TestNodeApp records an unmodified Node app against a real server. The app uses
+// the official OpenAI client from ASSAY_NODE_MODULES.
 func TestNodeApp(t *testing.T) {
 	t.Parallel()
 	modules := os.Getenv("ASSAY_NODE_MODULES")
@@ -133,7 +133,7 @@ func TestNodeApp(t *testing.T) {
 	p.assay("run", "cases").fails(`+ "Be long. hi"`).outcomes("plain=invalid", "streamed=invalid")
 }
 
-// The server takes Anthropic's protocol too, though not its schemas.
+// The server speaks Anthropic's protocol too, but without reply schemas, so here it is a target and no judge.
 func TestRealServerAsAnthropic(t *testing.T) {
 	t.Parallel()
 	url, _ := startLlama(t)

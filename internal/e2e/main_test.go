@@ -23,3 +23,10 @@ func (m withScratch) Run() int {
 	defer os.RemoveAll(scratch)
 	return m.M.Run()
 }
+
+func must[T any](v T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return v
+}

@@ -47,7 +47,7 @@ func program() {
 		child := exec.Command(os.Args[0], "child")
 		child.Stdout = os.Stdout
 		_ = child.Run()
-	case "child": // shows that it is alive for a minute at most
+	case "child": // keeps writing a file to show that it is alive, for a minute at most
 		for range 3000 {
 			_ = os.WriteFile("alive", []byte(time.Now().String()), 0o666)
 			time.Sleep(20 * time.Millisecond)

@@ -16,8 +16,6 @@ import (
 	"time"
 
 	"example.com/assay/internal/testkit"
-	"example.com/assay/judgefake"
-	"example.com/assay/llm"
 )
 
 type files = testkit.Files
@@ -58,22 +56,19 @@ func (p *project) write(given files) { p.t.Helper(); given.Write(p.t, p.dir) }
 
 func (p *project) golden() files { return testkit.ReadDir(p.t, filepath.Join(p.dir, "golden")) }
 
+func (p *project) read(name string) string {
+	p.t.Helper()
+	return testkit.ReadFile(p.t, filepath.Join(p.dir, name))
+}
+
+func (p *project) merge(paths ...string) *result {
+	p.t.Helper()
+	return p.assay(append([]string{"merge", "-o", ".assay/evaluation.json"}, paths...)...)
+}
+
 // with returns p with more environment variables.
 func (p *project) with(env ...string) *project {
 	return &project{p.t, p.dir, append(slices.Clone(p.env), env...)}
-}
-
-// judgedBy returns p with a judge that is served by the steps, and their script.
-func (p *project) judgedBy(steps ...llm.Model) (*project, *judgefake.Scripted) {
-	url, script := serve(p.t, steps...)
-	return p.with("OPENAI_BASE_URL=" + url), script
-}
-
-func serve(t *testing.T, steps ...llm.Model) (string, *judgefake.Scripted) {
-	script := judgefake.Script(steps...)
-	server := judgefake.Serve(script)
-	t.Cleanup(server.Close)
-	return server.URL, script
 }
 
 // goTest runs go test itself.
@@ -106,7 +101,7 @@ func (p *project) command(name string, args ...string) *exec.Cmd {
 	p.t.Cleanup(cancel)
 	cmd := exec.CommandContext(ctx, name, args...)
 	cmd.Dir = p.dir
-	// Nothing of the developer's own may reach the run: no key, no address and no mode.
+	// Keep the developer's keys, addresses and settings out of the run.
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(pair string) bool {
 		return slices.ContainsFunc(strings.Fields("ASSAY_ PASS_RATE OPENAI_ ANTHROPIC_ GEMINI_ GOOGLE_ GITHUB_ PWD="), func(prefix string) bool {
 			return strings.HasPrefix(pair, prefix)
@@ -134,7 +129,7 @@ type result struct {
 	out  string
 }
 
-// passes and fails hold a run to one verdict: its exit code, console and report agree.
+// passes and fails check that the exit code, the console and the report all give that verdict.
 func (r *result) passes(want ...string) *result { r.t.Helper(); return r.verdict("pass", want) }
 func (r *result) fails(want ...string) *result  { r.t.Helper(); return r.verdict("fail", want) }
 
@@ -247,44 +242,3 @@ func (p *project) report() (e evaluation) {
 	testkit.Must(p.t, json.Unmarshal([]byte(p.reportText()), &e))
 	return e
 }
-
-func wantRequests(t *testing.T, script *judgefake.Scripted, want int) {
-	t.Helper()
-	if got := len(script.Requests()); got != want {
-		t.Errorf("the model got %d requests, want %d", got, want)
-	}
-}
-
-// Pieces of datasets.
-const (
-	header  = "judge: {model: \"openai:mock\"}\ncases:\n"
-	judged  = `evaluators: [{type: llm_judge, prompt: 'Is it right?'}]`
-	checked = `evaluators: [{type: contains, value: right}]`
-)
-
-// cases returns a dataset with a case for each set of keys.
-func cases(each ...string) files {
-	return files{"cases/cases.yaml": header + "  - {" + strings.Join(each, "}\n  - {") + "}\n"}
-}
-
-// many returns n cases, c1 and up, with the given keys, and then the others.
-func many(n int, keys string, others ...string) files {
-	var each []string
-	for i := range n {
-		each = append(each, fmt.Sprintf("id: c%d, input: q%[1]d, %s", i+1, keys))
-	}
-	return cases(append(each, others...)...)
-}
-
-// byAnswer is a judge that fails the answer "bad" and passes any other.
-var byAnswer = llm.Func(func(ctx context.Context, req llm.Request) (llm.Reply, error) {
-	if strings.Contains(req.Messages[0].Content, "\nbad\n") {
-		return judgefake.Score(0).Complete(ctx, req)
-	}
-	return judgefake.Score(1).Complete(ctx, req)
-})
-
-const (
-	judgedRight = "output: right, " + judged
-	judgedBad   = "output: bad, " + judged
-)

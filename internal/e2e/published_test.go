@@ -26,7 +26,7 @@ func sameFigure(a, b *float64) bool {
 	return a == nil && b == nil || a != nil && b != nil && math.Abs(*a-*b) < 5e-6
 }
 
-// agrees holds assay agree to each of the figures that it also gives.
+// agrees runs assay agree, and compares each figure that both it and want have.
 func (p *project) agrees(want figures, path string, args ...string) {
 	p.t.Helper()
 	out := p.assay(append([]string{"agree", path, "--json"}, args...)...).exits(0).out
@@ -43,13 +43,6 @@ func (p *project) agrees(want figures, path string, args ...string) {
 	if compared == 0 {
 		p.t.Errorf("%v: no figure was compared", args)
 	}
-}
-
-func must[T any](v T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return v
 }
 
 func TestPublishedAgreement(t *testing.T) {
@@ -145,4 +138,73 @@ func TestPublishedPairwise(t *testing.T) {
 			t.Errorf("%s: got %v, and %v the same in both orders; want %v and %v", cell, accuracy, consistent[cell], *want["accuracy"], *want["same_both_orders"])
 		}
 	}
+}
+
+// tauRun is a run in the public tau-bench data.
+type tauRun struct {
+	Task   int `json:"task_id"`
+	Trial  int
+	Reward float64
+	Traj   json.RawMessage
+	Info   struct {
+		Task struct {
+			Actions []struct {
+				Name   string
+				Kwargs json.RawMessage
+			}
+			Outputs     []string
+			Instruction string
+		}
+	}
+}
+
+func TestRealToolCalls(t *testing.T) {
+	t.Parallel()
+	runs := testkit.RealRows[tauRun](t, "tau-airline/runs.jsonl")
+	writes := strings.Fields("book_reservation cancel_reservation send_certificate update_reservation_baggages update_reservation_flights update_reservation_passengers")
+	p := newProject(t, files{"cases/runs.jsonl": jsonLines(t, runs, func(r tauRun) any {
+		gold := []object{}
+		for _, a := range r.Info.Task.Actions {
+			gold = append(gold, object{"name": a.Name, "args": a.Kwargs})
+		}
+		return object{"id": fmt.Sprint(r.Task, "-", r.Trial), "output": object{"transcript": r.Traj}, "evaluators": []object{
+			{"type": "tool_calls", "expected": gold},
+			{"type": "tool_calls", "expected": gold, "only": writes, "extra": "forbid"},
+		}}
+	})})
+	results := p.test().fails().report().Suites[0].Cases
+
+	type table struct{ TP, FN, FP, TN int }
+	var want struct {
+		Calls   int   `json:"tool_calls"`
+		Present table `json:"rule_all_gold_calls_present_vs_reward"`
+		Writes  table `json:"rule_write_calls_equal_gold_vs_reward"`
+	}
+	testkit.Must(t, json.Unmarshal([]byte(testkit.ReadFile(t, testkit.RealData(t, "tau-airline/expected.json"))), &want))
+	got := want
+	got.Calls, got.Present, got.Writes = 0, table{}, table{}
+	for i, c := range results {
+		for _, m := range c.Output.Transcript {
+			got.Calls += len(m.ToolCalls)
+		}
+		for rule, cells := range []*table{&got.Present, &got.Writes} {
+			key := [2]bool{c.PerRule[rule].Verdict == "pass", runs[i].Reward == 1}
+			*map[[2]bool]*int{{true, true}: &cells.TP, {false, true}: &cells.FN, {true, false}: &cells.FP, {false, false}: &cells.TN}[key]++
+		}
+	}
+	if got != want {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+
+	rows := "reward,present,writes\n"
+	for i, c := range results {
+		rows += fmt.Sprintf("%v,%s,%s\n", runs[i].Reward, c.PerRule[0].Verdict, c.PerRule[1].Verdict)
+	}
+	p.write(files{"rules.csv": rows})
+	published := expected[struct {
+		Present figures `json:"rule_all_gold_calls_present_vs_reward"`
+		Writes  figures `json:"rule_write_calls_equal_gold_vs_reward"`
+	}](t, "tau-airline")
+	p.agrees(published.Present, "rules.csv", "--human=reward", "--judge=present", "--map=1=pass", "--map=0=fail")
+	p.agrees(published.Writes, "rules.csv", "--human=reward", "--judge=writes", "--map=1=pass", "--map=0=fail")
 }

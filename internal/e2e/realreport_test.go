@@ -45,7 +45,7 @@ func TestPageOfRealAnswers(t *testing.T) {
 		live, _ := p.judgedBy(llm.Func(func(ctx context.Context, req llm.Request) (llm.Reply, error) {
 			longest := rows[0].Answers[0]
 			longest.Answer = ""
-			for _, r := range rows { // a later turn's prompt holds earlier answers, but those are the references
+			for _, r := range rows { // find the answer under review: the longest of this model's that the prompt holds
 				if a := r.Answers[model+1]; strings.Contains(req.Messages[0].Content, strings.TrimSpace(a.Answer)) && len(a.Answer) > len(longest.Answer) {
 					longest = a
 				}

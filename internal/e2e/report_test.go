@@ -5,9 +5,6 @@ import (
 	"encoding/csv"
 	"encoding/json"
 	"encoding/xml"
-	"fmt"
-	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -21,39 +18,23 @@ import (
 	"example.com/assay/judgefake"
 )
 
-var formats = map[string]string{"text": "txt", "markdown": "md", "html": "html", "junit": "xml", "csv": "csv"}
+var formats = []string{"text", "markdown", "html", "junit", "csv"}
 
-func TestEveryFrontGivesTheSameReports(t *testing.T) {
+// TestReports pins what users read. The suite has one case of every outcome.
+func TestReports(t *testing.T) {
 	t.Parallel()
-	p, _ := newProject(t, many(2, judgedRight, "id: weak, segment: s, "+judgedBad)).judgedBy(byAnswer)
-	p.with("ASSAY_REPORT=text, Markdown,html,junit,csv").test("-update").fails()
-	p.write(files{"saved.json": "\ufeff" + strings.ReplaceAll(p.reportText(), ",\"", ",\r\n\"")}) // as an editor might
-	for name, ext := range formats {
-		want := p.read(".assay/evaluation." + ext)
-		testkit.Contains(t, want, "weak")
-		p.assay("report", "saved.json", "-o", "report."+ext).exits(0)
-		if got := p.assay("report", "--format", name).exits(0).out; got != want || p.read("report."+ext) != want {
-			t.Errorf("%s from the command differs from that of go test:\n%s\n%s", name, got, want)
-		}
-	}
-	testkit.Golden(t, "report.md", strings.ReplaceAll(p.assay("report", "--format=markdown").out, "\r", ""))
-
-	p.write(cases("id: a, metadata: {do: exit}, " + checked))
-	p.test().exits(3)
-	if left, _ := filepath.Glob(filepath.Join(p.dir, ".assay", "evaluation.*")); len(left) != 1 {
-		t.Errorf("a run that died left %v", left)
-	}
-	for name := range formats {
-		p.assay("report", "--format", name).exits(0, "has not ended")
-		p.assay("report", "saved.json", ".assay/evaluation.json", "--format", name).exits(0, "has not ended", "weak")
-	}
-	p.with("ASSAY_REPORT=htlm").test().exits(1, `ASSAY_REPORT: unknown format "htlm"; did you mean "html"?`)
+	p := newProject(t, files{"cases/support.yaml": testkit.ReadFile(t, "testdata/report.yaml")}).with("APP_NO_TARGET=1")
+	p.test("-update", "-skip=/unrecorded")
+	r := p.test().fails()
+	_, summary, _ := strings.Cut(r.out, "\nassay:")
+	testkit.Golden(t, "summary", "assay:"+filepath.ToSlash(summary))
+	testkit.Golden(t, "evaluation.json", p.reportText())
 }
 
 const hostile = "=cmd|' /C calc'!A0\n::error::owned\r--- FAIL: TestX (0.00s)\n\x16=== RUN x\n##[error]x \x1b[2J\x00\u009b\u202e" +
 	"</script><script>document.title='owned'</script><!--<img src=x onerror=alert(1)>]]>\n```\n# H @octocat #1 ![i](http://a.test/i) www.a.test **b** `c` | d"
 
-// hostileProject has failed on that text, in every place where a user's or a model's text goes.
+// hostileProject returns a failed run that has the hostile text in every field that a user or a model fills.
 func hostileProject(t *testing.T) (*project, *result) {
 	messages := []object{{"role": "user", "content": hostile}, {"role": "assistant", "content": hostile}}
 	p, _ := newProject(t, files{
@@ -73,7 +54,7 @@ func TestModelTextStaysText(t *testing.T) {
 	t.Parallel()
 	p, run := hostileProject(t)
 	outputs := map[string]string{"the test log": regexp.MustCompile(`(?m)^\s*(---|===) [A-Z]+:? +Test(Suite|Second|Unit|EvalGate).*$`).ReplaceAllString(run.out, "")}
-	for name := range formats {
+	for _, name := range formats {
 		outputs[name] = p.assay("report", "--format", name).exits(0).out
 	}
 	live := regexp.MustCompile(`(?m)^\s*(::|--- |=== )|##\[|[\x00-\x08\x0b-\x1f\x{80}-\x{9f}\x{202e}]`)
@@ -104,54 +85,4 @@ func TestMarkdownFitsAComment(t *testing.T) {
 	if len(out) > 65536 || strings.Count(out, "```")%2 != 0 {
 		t.Errorf("got %d bytes with %d fences", len(out), strings.Count(out, "```"))
 	}
-}
-
-func TestGitHubActions(t *testing.T) {
-	t.Parallel()
-	p := newProject(t, files{"summary.md": "earlier\n"})
-	for name, content := range many(12, "output: '100%, wrong', "+checked) {
-		p.write(files{"evals/" + name: content, "evals/policy.yaml": ""})
-	}
-	ci := p.with("GITHUB_ACTIONS=true", "GITHUB_STEP_SUMMARY="+filepath.Join(p.dir, "summary.md"))
-	r := ci.assay("run", "evals/cases").exits(1, "::error file=evals/cases/cases.yaml,line=3,title=cases c1 (mechanical)::contains: ", "100%25, wrong")
-	if got := strings.Count("\n"+r.out, "\n::error"); got != 10 {
-		t.Errorf("got %d annotations, want the 10 that GitHub shows", got)
-	}
-	testkit.Contains(t, p.read("summary.md"), "earlier\n## ❌ Assay: FAIL")
-
-	p.write(cases("id: a, critcal: true"))
-	ci.test().fails("\n::error file=cases/cases.yaml,line=3,")
-	ci.exec("go", "tool", "gotestsum").exits(1, "\n::error file=cases/cases.yaml,line=3,")
-	p.test().fails().lacks("::error")
-}
-
-// browse opens a report in Chromium, and runs one of the checks in testdata/browser.mjs.
-func (p *project) browse(check string) {
-	p.t.Helper()
-	modules := os.Getenv("ASSAY_NODE_MODULES")
-	chromium, err := exec.LookPath("chromium")
-	if err != nil || modules == "" {
-		p.t.Skip("this needs chromium on the PATH, and ASSAY_NODE_MODULES")
-	}
-	p.assay("report", "-o", "report.html").exits(0)
-	script := filepath.Join(repoRoot(p.t), "internal", "e2e", "testdata", "browser.mjs")
-	p.t.Log(p.with("NODE_PATH="+modules).exec("node", script, chromium, filepath.Join(p.dir, "report.html"), check, p.t.ArtifactDir()).exits(0, "checked "+check).out)
-}
-
-func TestPageShowsHostileTextAsText(t *testing.T) {
-	t.Parallel()
-	p, _ := hostileProject(t)
-	p.browse("hostile")
-}
-
-func TestPageWithManyCases(t *testing.T) {
-	t.Parallel()
-	var lines strings.Builder
-	for i := range 10000 {
-		fmt.Fprintf(&lines, `{"id": "c%d", "input": "question %[1]d.", "segment": "s%d", "output": "%s%d", "evaluators": [{"type": "regex", "value": "[1-9]$", "severity": "miss"}]}`+"\n",
-			i, i%4, strings.Repeat("word ", 300), i%10)
-	}
-	p := newProject(t, files{"cases/c.jsonl": lines.String()})
-	p.assay("run", "cases").passes()
-	p.browse("many")
 }

@@ -9,8 +9,8 @@ import (
 	"example.com/assay/internal/testkit"
 )
 
-// TestBreakingTheShippedBot makes the pull requests that the shipped suite is
-// there to stop, as overlays on the checkout.
+// TestBreakingTheShippedBot puts bugs in the example apps, through go test's
+// -overlay, and checks that the shipped suite catches each.
 func TestBreakingTheShippedBot(t *testing.T) {
 	t.Parallel()
 	for name, test := range map[string]struct {

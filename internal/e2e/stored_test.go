@@ -6,7 +6,7 @@ import (
 	"example.com/assay/internal/testkit"
 )
 
-// What users stored with a release must open whole in every later one. A new
+// Files that one release wrote must open in every later one. A new
 // format adds a folder to testdata/stored; no folder there is ever rewritten.
 func TestStoredFormatsKeepOpening(t *testing.T) {
 	t.Parallel()
@@ -15,7 +15,7 @@ func TestStoredFormatsKeepOpening(t *testing.T) {
 	p.assay("run", "datasets/all.yaml").passes("no change in 2 cases", "75% caught", " 0 live")
 	p.assay("compare", "evaluation.json", ".assay/evaluation.json", "--fail-on=any").exits(0, "no change in 2 cases")
 	p.merge("shard-1-of-2.json", "shard-2-of-2.json").passes("1 of 2 passed", "flaky", "disagreement: labelled")
-	for name := range formats {
+	for _, name := range formats {
 		p.assay("report", "evaluation.json", "--format", name).exits(0, "Ask the moon")
 	}
 }
