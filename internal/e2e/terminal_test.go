@@ -32,7 +32,7 @@ func TestProgress(t *testing.T) {
 		"assay": func(p *project) {
 			p.with("NO_COLOR=").onTerminal(assayPath(p.t)+" run cases").exits(0, progress, "\x1b[1;32mPASS")
 		},
-		"assay in a pipe": func(p *project) { p.assay("run", "cases").passes().lacks(" failed, about ", "\x1b") },
+		"assay in a pipe": func(p *project) { p.assay("run", "cases").lacks(" failed, about ", "\x1b").passes() },
 	} {
 		wg.Go(func() {
 			t.Run(name, func(t *testing.T) {
