@@ -21,6 +21,11 @@ func assayPath(t *testing.T) string {
 
 func appPath(t *testing.T) string { return built(t, "app", "test", "-c", "-vet=off") }
 
+func programPath(t *testing.T) string {
+	source := files{"main.go": testkit.ReadFile(t, "testdata/program/main.go")}.Dir(t)
+	return built(t, "program", "build", filepath.Join(source, "main.go"))
+}
+
 // searchPath is a PATH that has the programs built so far.
 func searchPath() string { return scratch + string(os.PathListSeparator) + os.Getenv("PATH") }
 

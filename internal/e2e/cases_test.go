@@ -37,6 +37,11 @@ func withHeader(lines string, dataset files) files {
 	return files{"cases/cases.yaml": lines + dataset["cases/cases.yaml"]}
 }
 
+// programTarget returns a header line that makes testdata/program the target, with more keys if given.
+func programTarget(t *testing.T, behaviour, more string) string {
+	return fmt.Sprintf("target: {command: [%q, %s], %s}\n", programPath(t), behaviour, more)
+}
+
 type object = map[string]any
 
 func jsonLines[T any](t *testing.T, rows []T, each func(T) any) string {

@@ -25,7 +25,7 @@ func TestEndlessRepliesAreRefused(t *testing.T) {
 		"one that lingers":  `target: {command: [sh, -c, "trap '' PIPE; yes; sleep 600"]}` + "\n",
 		"a service":         "target: {http: " + server.URL + "}\n",
 		"a prompt's model":  "target: {model: \"openai:app\", prompt: Go on.}\n",
-		"a program's model": "target: {command: [program, ask]}\n",
+		"a program's model": programTarget(t, "ask", ""),
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := newProject(t, withHeader(target, many(2, checked))).with("OPENAI_BASE_URL=" + server.URL)

@@ -50,7 +50,7 @@ func TestInterruptEndsChildren(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("there are no signals to send")
 	}
-	p := newProject(t, withHeader("target: {command: [program, parent]}\n", many(1, checked))).with("APP_NO_TARGET=1")
+	p := newProject(t, withHeader(programTarget(t, "parent", ""), many(1, checked))).with("APP_NO_TARGET=1")
 	cmd := p.command(appPath(t))
 	testkit.Must(t, cmd.Start())
 	for range 3000 {
@@ -66,7 +66,7 @@ func TestInterruptEndsChildren(t *testing.T) {
 
 func TestTimeoutEndsChildren(t *testing.T) {
 	t.Parallel()
-	p := newProject(t, withHeader("target: {command: [program, parent], timeout: 3s}\n", many(1, checked)))
+	p := newProject(t, withHeader(programTarget(t, "parent", "timeout: 3s"), many(1, checked)))
 	p.assay("run", "cases").fails("it timed out after 3s").outcomes("c1=invalid").wantChildGone()
 }
 

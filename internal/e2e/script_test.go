@@ -17,13 +17,14 @@ import (
 // TestScripts runs each file below testdata/script in a user's module. Beside
 // testscript's own commands, a script has those in [commands], and:
 //
-//   - On the path: assay; app, the test binary of testdata/app; and [program].
+//   - On the path: assay; app, the test binary of testdata/app; and program, from testdata/program.
 //   - $REPO, the checkout; $LF, a line feed; and $BOM, a byte order mark.
 //   - Ranges: a line of a file that has <1..20> stands for twenty lines, one for each number.
 func TestScripts(t *testing.T) {
 	t.Parallel()
 	assayPath(t)
 	appPath(t)
+	programPath(t)
 	module, root := moduleFiles(t), repoRoot(t)
 	setup := func(env *testscript.Env) error {
 		env.Values[stateKey{}] = &state{servers: map[string]func() []string{}, folders: map[string]files{}}

@@ -1,4 +1,5 @@
-package e2e
+// Program is an app for a command target. Its argument says what it does.
+package main
 
 import (
 	"encoding/json"
@@ -11,8 +12,7 @@ import (
 	"time"
 )
 
-// program is an app for a command target. It is on the PATH, and its argument says what it does.
-func program() {
+func main() {
 	stdin, _ := io.ReadAll(os.Stdin)
 	var c struct{ ID, Input string }
 	_ = json.Unmarshal(stdin, &c)
