@@ -23,7 +23,7 @@ junit: ## Run the shipped suite and write junit.xml
 lint: ## Check formatting, then vet and lint all code
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "not gofmt-clean: $$unformatted"; exit 1; }
 	go vet ./...
-	go run $(GOLANGCI_LINT) run ./... ./internal/e2e/testdata/app
+	go run $(GOLANGCI_LINT) run ./... ./internal/e2e/testdata/app ./internal/e2e/testdata/program
 
 fuzz: ## Fuzz each parser in turn
 	for p in eval judge internal/plan internal/grade/phrase internal/replay internal/report/render; do go test ./$$p -run '^$$' -fuzz . -fuzztime $(FUZZTIME) -fuzzminimizetime 5s || exit 1; done

@@ -7,7 +7,7 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
-	"example.com/assay/internal/doc"
+	"example.com/assay/internal/base/strict"
 	"example.com/assay/internal/testkit"
 )
 
@@ -21,7 +21,7 @@ func TestSchemasAgreeWithTheLoader(t *testing.T) {
 		schemas[isPolicy] = jsonschema.NewCompiler().MustCompile(filepath.Join(p.dir, name+".json"))
 	}
 	check := func(name, content string) error {
-		n, err := doc.Parse(name, []byte(content))
+		n, err := strict.Parse(name, []byte(content))
 		testkit.Must(t, err)
 		value, err := jsonschema.UnmarshalJSON(strings.NewReader(string(n.JSON())))
 		testkit.Must(t, err)
