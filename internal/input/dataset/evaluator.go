@@ -120,6 +120,9 @@ func (d *evaluators) build(n *strict.Node) eval.Evaluator {
 		if !d.Decode(n, &c, options) {
 			return errReported
 		}
+		if o, ok := options.(negatable); ok && c.Not {
+			o.checkNegated(d.Decoder, n)
+		}
 		return nil
 	})
 	if !decoded {
@@ -134,7 +137,6 @@ func (d *evaluators) build(n *strict.Node) eval.Evaluator {
 		d.Errorf(n.At("weight"), "the weight is %v; want 0 or more", *c.Weight)
 	}
 	if c.Not {
-		checkNegated(d.Decoder, name, n)
 		e = check.Not(e)
 	}
 	return e

@@ -98,11 +98,13 @@ func checkLines(c column, lines []strict.Node) error {
 	return fmt.Errorf("each line has a bullet or a separator, as %s does, which would keep its phrase from matching; remove them, or %s", wording.Quote(lines[0].Value), useAnArray)
 }
 
-// checkNegated treats the values of a negated contains_any or contains_all as forbidden phrases.
-func checkNegated(d *strict.Decoder, name string, n *strict.Node) {
-	if !slices.Contains([]string{"contains_any", "contains_all"}, name) {
-		return
-	}
+// negatable options have more to check when their evaluator has not: true.
+type negatable interface {
+	checkNegated(d *strict.Decoder, n *strict.Node)
+}
+
+// checkNegated treats the values as forbidden phrases.
+func (textsOptions) checkNegated(d *strict.Decoder, n *strict.Node) {
 	for _, key := range []string{"values", "value"} {
 		if values := n.Get(key); values != nil {
 			if err := checkOnePhrase(d.Expand(values)); err != nil {

@@ -53,13 +53,13 @@ func oneText(build func(string, ...check.TextOption) eval.Evaluator) Type {
 	})
 }
 
+type textsOptions struct {
+	Values []string `json:"values" doc:"required,alias=value"`
+	caseOption
+}
+
 func manyTexts(build func([]string, ...check.TextOption) eval.Evaluator) Type {
-	return typeOf(func(o struct {
-		Values []string `json:"values" doc:"required,alias=value"`
-		caseOption
-	}) eval.Evaluator {
-		return build(o.Values, o.option())
-	})
+	return typeOf(func(o textsOptions) eval.Evaluator { return build(o.Values, o.option()) })
 }
 
 func ranked(build func(k int) eval.Evaluator) Type {
