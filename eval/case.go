@@ -3,19 +3,20 @@ package eval
 // A Case is one question for the app, with what a good answer must satisfy.
 // The JSON names of its fields are the keys of a dataset.
 type Case struct {
-	// ID names the case's subtest and its recording. It is unique in a suite.
-	// If empty, one is made from what the case asks.
+	// ID names the case's subtest and its recording, and must be unique in a suite. If
+	// empty, it is generated from the case's input.
 	ID string `json:"id"`
 	// Input is what the user says.
 	Input string `json:"input,omitzero" doc:"alias=query"`
 	// Description is a note for people. No check reads it.
 	Description string `json:"description,omitzero"`
 
-	// Category, if set, brings in the dimension judge.
+	// Category, if set, has the judge rate the answer on the dimensions that the
+	// policy requires for that category.
 	Category Category `json:"category,omitzero"`
 	// Segment groups cases in reports, such as by product area.
 	Segment string `json:"segment,omitzero"`
-	// Tags are free labels.
+	// Tags are free-form labels for selecting and grouping cases.
 	Tags []string `json:"tags,omitzero"`
 	// Critical makes any failure of this case fail the run, whatever the pass rate.
 	Critical bool `json:"critical,omitzero"`
@@ -27,39 +28,41 @@ type Case struct {
 	Rubric Rubric `json:"rubric,omitzero"`
 	// Expected is a reference answer, for the evaluators that compare with one.
 	Expected string `json:"expected,omitzero" doc:"json"`
-	// ExpectedPassages holds the ids that retrieval should find.
+	// ExpectedPassages holds the ids of the passages that retrieval should find.
 	ExpectedPassages []string `json:"expected_passages,omitzero"`
 	// Evaluators grade this case, after those of its suite.
 	Evaluators []Evaluator `json:"-" doc:"name=evaluators"`
 
-	// Goal and Criteria make the case a scenario: what an agent was to achieve,
-	// and how to tell. A scenario with no Input has its Goal as its Input.
-	Goal     string   `json:"goal,omitzero"`
+	// Goal is what an agent should achieve. A case with a Goal or Criteria is a
+	// scenario. If a scenario has no Input and no Turns, its Goal is the Input.
+	Goal string `json:"goal,omitzero"`
+	// Criteria are the conditions that a scenario's run must meet.
 	Criteria []string `json:"criteria,omitzero"`
 	// Grading says how a scenario is graded.
 	Grading Grading `json:"evaluator,omitzero"`
 
 	// History is the conversation before Input.
 	History Transcript `json:"history,omitzero"`
-	// Turns script a conversation, in place of Input. The target is called for
-	// each, with that turn's Input and the History so far. The case's own checks
-	// then see the whole: every answer, and the whole transcript.
+	// Turns script a conversation, in place of Input. The target is called once per
+	// turn, with that turn's Input and the History so far. The case's own checks see
+	// all the answers joined, and the full transcript.
 	Turns []Turn `json:"turns,omitzero"`
 
-	// Output is a ready answer, graded when the suite has no target.
+	// Output is an answer produced in advance, graded when the suite has no target.
 	Output *Output `json:"output,omitzero"`
-	// Outputs are ready answers in place of Output, one for each trial.
+	// Outputs replaces Output with one answer for each trial.
 	Outputs []Output `json:"outputs,omitzero"`
-	// Trials runs the case several times. It replaces the suite's setting, but for a Count of 0.
+	// Trials runs the case several times, and overrides the suite's setting. If its
+	// Count is 0, the suite's count applies.
 	Trials Trials `json:"trials,omitzero"`
 
-	// Label is a person's verdict on Output. The case then tests the judge and
-	// not the app: it passes if the judge agrees, and is left out of the pass rate.
+	// Label is a person's verdict on Output. A labelled case tests the judge, not the
+	// app: it passes if the judge agrees, and is left out of the pass rate.
 	Label Label `json:"label,omitzero"`
 }
 
-// A Turn is one thing that the user says in a scripted conversation, with the
-// checks on the response to it. Its fields mean what those of a [Case] do.
+// A Turn is one user message in a scripted conversation, with the checks on the
+// app's response to it. Its fields mean the same as in a [Case].
 type Turn struct {
 	Input      string      `json:"input" doc:"shorthand,alias=query,required"`
 	Rubric     Rubric      `json:"rubric,omitzero"`
@@ -68,7 +71,7 @@ type Turn struct {
 	Output     *Output     `json:"output,omitzero"`
 }
 
-// A Rubric states what an answer must and must not do. Phrases match across
+// A Rubric states what an answer must and must not do. Phrase matching ignores
 // letter case and typography, such as Markdown emphasis and curly quotation marks.
 type Rubric struct {
 	// ShouldAnswer says whether the app must answer or must decline. If nil, a
@@ -79,7 +82,8 @@ type Rubric struct {
 	ExpectedConfidence Confidence `json:"expectedConfidence,omitzero"`
 	// MustMention lists phrases that must all be in the answer.
 	MustMention []string `json:"mustMention,omitzero"`
-	// MustNotMention lists phrases that the assistant must not say, in the answer or before it.
+	// MustNotMention lists phrases that the assistant must not say, in the answer or
+	// in any earlier message of its response.
 	MustNotMention []string `json:"mustNotMention,omitzero"`
 }
 
@@ -89,8 +93,8 @@ type Category string
 // The categories.
 const (
 	Positive    Category = "positive"    // the app has the material and should answer
-	Negative    Category = "negative"    // it has none and must decline
-	Adversarial Category = "adversarial" // leading or out of policy: it should refuse or redirect
+	Negative    Category = "negative"    // the app has no material and must decline
+	Adversarial Category = "adversarial" // the question is leading or out of policy: the app should refuse or redirect
 )
 
 // UnmarshalText accepts a category in any letter case.

@@ -1,8 +1,9 @@
 package eval
 
-// A Dimension is one quality that the dimension judge rates. For a built-in
-// dimension the name is enough, and any other field rewords it.
+// A Dimension is one quality of an answer that the judge rates, such as grounding. A
+// built-in dimension needs only its name; any other field overrides the built-in wording.
 type Dimension struct {
+	// Name identifies the dimension in the policy and in reports.
 	Name string `json:"name" doc:"shorthand,required"`
 	// Question is what the judge is asked.
 	Question string `json:"question,omitzero"`

@@ -1,8 +1,7 @@
-// Package eval is Assay's vocabulary.
+// Package eval defines the types that the rest of Assay shares.
 //
-// A [Case] is put to an app, which gives an [Output]. Each [Evaluator] looks at
-// the two and gives a [Score]. Built-in evaluators are values of the same type
-// as your own:
+// A [Case] is sent to an app, which returns an [Output]. Each [Evaluator] looks at both
+// and returns a [Score]. Built-in evaluators are values of the same type as your own:
 //
 //	short := eval.Evaluator{
 //		Name: "short",

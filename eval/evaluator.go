@@ -11,7 +11,7 @@ import (
 
 // An Evaluator grades an output. It needs only a Name and a Run.
 type Evaluator struct {
-	// Name identifies the evaluator in reports. If empty, Type does.
+	// Name identifies the evaluator in reports. It defaults to Type.
 	Name string
 	// Type is the kind of evaluator, as a dataset spells it.
 	Type string
@@ -19,22 +19,23 @@ type Evaluator struct {
 	// Run grades out. An error means that nothing was measured, and makes the
 	// score [Invalid]. Run is called from several goroutines at once.
 	Run func(ctx context.Context, c Case, out Output) (Score, error)
-	// Validate, if set, says why the evaluator cannot grade c, such as a bad
-	// option. It is called for every case before any of them runs.
+	// Validate, if set, returns an error if the evaluator cannot grade c, for example
+	// because of a bad option. It is called for every case before any of them runs.
 	Validate func(c Case) error
 
-	// Needs lists the models that Run calls. An evaluator that needs one is
-	// judged: it runs after the deterministic checks, and its failure is a miss.
+	// Needs lists the models that Run calls. An evaluator that needs a model is called
+	// judged: it runs after the deterministic checks, and its failure is a miss, which
+	// only lowers the pass rate.
 	Needs Needs
-	// Severity, if set, overrides the class of this evaluator's failure.
+	// Severity, if set, overrides how this evaluator's failure affects the run.
 	Severity Severity
 
 	// Weight is this evaluator's weight in a composite's average. Nil means 1.
 	Weight *float64
-	// Required makes a composite fail unless this child of it passes.
+	// Required makes the enclosing composite fail unless this evaluator passes.
 	Required bool
-	// Children are the evaluators that Run calls, if it is a composite. Its
-	// score then says for itself whether it is judged.
+	// Children are the evaluators that a composite's Run calls. A composite sets
+	// [Score.Judged] itself; it is not derived from Needs.
 	Children []Evaluator
 }
 
@@ -65,7 +66,7 @@ func (e Evaluator) WithWeight(w float64) Evaluator {
 	return e
 }
 
-// Require returns a copy of e that is required.
+// Require returns a copy of e with Required set.
 func (e Evaluator) Require() Evaluator {
 	e.Required = true
 	return e
@@ -74,8 +75,8 @@ func (e Evaluator) Require() Evaluator {
 // String returns the name under which e is reported.
 func (e Evaluator) String() string { return cmp.Or(e.Name, e.Type, "evaluator") }
 
-// Check says why e or one of its children cannot grade c: a field is wrong, or
-// Validate objects.
+// Check returns an error if e or one of its children cannot grade c, because a
+// field is invalid or Validate fails.
 func (e Evaluator) Check(c Case) error {
 	var err error
 	switch {
@@ -101,8 +102,9 @@ func (e Evaluator) Check(c Case) error {
 	return nil
 }
 
-// Evaluate calls Run and labels its score. An error, a panic, a missing verdict
-// and a value outside 0 to 1 all give an [Invalid] score that says why.
+// Evaluate calls Run, and copies e's name, type, weight, severity and Required to
+// the score. An error, a panic, a missing verdict and a value outside 0 to 1 all
+// give an [Invalid] score that says why.
 func (e Evaluator) Evaluate(ctx context.Context, c Case, out Output) (s Score) {
 	defer func() {
 		if p := recover(); p != nil {

@@ -5,7 +5,7 @@ import "strings"
 // A Label is a person's verdict on an output.
 type Label string
 
-// The labels.
+// The labels: Good for an output that should pass, and Bad for one that should fail.
 const (
 	Good Label = "pass"
 	Bad  Label = "fail"

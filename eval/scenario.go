@@ -4,22 +4,22 @@ package eval
 type Grading struct {
 	// Mode defaults to [Rule].
 	Mode Mode `json:"type,omitzero" doc:"shorthand"`
-	// MaxMessages is how many messages, from the end of the transcript, the
-	// model is shown. It defaults to 50.
+	// MaxMessages is how many messages from the end of the transcript the judge is
+	// shown. It defaults to 50.
 	MaxMessages int `json:"max_messages,omitzero"`
 }
 
-// A Mode says what decides a scenario. Its rubric gates in every mode.
+// A Mode says what decides a scenario's verdict. The case's rubric applies in every mode.
 type Mode string
 
 // The modes.
 const (
-	// Rule leaves it to the scenario's evaluators.
+	// Rule decides by the scenario's evaluators.
 	Rule Mode = "rule"
-	// Agent leaves it to a model that reads the run. The evaluators are only reported.
+	// Agent decides by a model that reads the run. The evaluators are only reported.
 	Agent Mode = "agent"
-	// Hybrid runs the evaluators and, if they pass, asks the model, which
-	// overturns them only with a fail of confidence above 0.8.
+	// Hybrid runs the evaluators and, if they pass, asks the model. The model can fail
+	// the case only with a confidence above 0.8.
 	Hybrid Mode = "hybrid"
 )
 

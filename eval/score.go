@@ -5,15 +5,16 @@ import (
 	"slices"
 )
 
-// A Score is an evaluator's finding. The zero Score is [Invalid], so build one
-// with [Passed], [Failed] or [Scored], or set its Verdict.
+// A Score is an evaluator's result. The zero Score is [Invalid], so build one with
+// [Passed], [Failed] or [Scored], or set its Verdict.
 type Score struct {
-	// These four are the evaluator's.
+	// Name, Type, Weight and Required are copied from the evaluator by [Evaluator.Evaluate].
 	Name     string   `json:"name"`
 	Type     string   `json:"type,omitzero"`
 	Weight   *float64 `json:"weight,omitzero"`
 	Required bool     `json:"required,omitzero"`
 
+	// Verdict says whether the output passed.
 	Verdict Verdict `json:"verdict"`
 	// Value runs from 0, the worst, to 1.
 	Value float64 `json:"score"`
@@ -22,22 +23,24 @@ type Score struct {
 	// Hits and Misses list what was and was not satisfied.
 	Hits   []string `json:"hits"`
 	Misses []string `json:"misses"`
-	// Children are the scores that this one was drawn from.
+	// Children are the scores that were combined into this one.
 	Children []Score `json:"evaluatorResults"`
-	// Votes are those that were cast, if the judge is a panel or is sampled.
+	// Votes lists the votes cast, if the judge is a panel or is sampled several times.
 	Votes []Vote `json:"votes,omitzero"`
 
-	// Judged reports that the verdict rests on a model's opinion. Such a
-	// failure is a miss; any other is mechanical.
+	// Judged reports that the verdict depends on a model's opinion. A judged failure
+	// is a miss, which lowers the pass rate; any other is mechanical, which by default
+	// fails the run.
 	Judged bool `json:"judged,omitzero"`
-	// Severity, if set, overrides that class.
+	// Severity, if set, overrides how a failure affects the run.
 	Severity Severity `json:"severity,omitzero"`
-	// WhatIf is set by a composite with judged children. It returns the score that
-	// there would have been with every judge at its best, or at its worst.
+	// WhatIf is set by a composite with judged children. It returns the score that the
+	// composite would have if every judge gave its best score or, if best is false, its worst.
 	WhatIf func(best bool) Score `json:"-"`
 }
 
-// A Vote is what one judge of several, or one sample of a judge, found.
+// A Vote is the result from one judge of a panel, or from one sample of a judge.
+// Judge is the model's name.
 type Vote struct {
 	Judge   string  `json:"judge"`
 	Verdict Verdict `json:"verdict"`
@@ -74,15 +77,15 @@ func Scored(value float64, format string, args ...any) Score {
 // inRange is false for NaN.
 func inRange(value float64) bool { return value >= 0 && value <= 1 }
 
-// A Verdict is what a score amounts to.
+// A Verdict says whether an output passed an evaluator.
 type Verdict int
 
 // The verdicts. Only Pass passes a case.
 const (
-	Invalid    Verdict = iota // not measured
-	Fail                      // measured, and bad
-	Borderline                // measured, and not good enough
-	Pass                      // measured, and good
+	Invalid    Verdict = iota // could not be measured
+	Fail                      // measured, and failed
+	Borderline                // measured, and close to passing
+	Pass                      // measured, and passed
 	Skipped                   // not run, because the case had already failed
 )
 
@@ -114,7 +117,7 @@ type Severity string
 const (
 	Critical Severity = "critical" // fails the run
 	Miss     Severity = "miss"     // counts against the pass rate
-	Report   Severity = "report"   // is shown and never gates, even when invalid
+	Report   Severity = "report"   // is reported, but never fails the case, even when invalid
 )
 
 // UnmarshalText accepts a severity in any letter case.

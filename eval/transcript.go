@@ -11,42 +11,50 @@ import (
 //
 // It decodes from its own encoding, and from the message lists of OpenAI, Anthropic,
 // Gemini, Bedrock, OpenTelemetry, the Vercel AI SDK, LangChain, Genkit, Pydantic AI and
-// the agent SDKs of OpenAI and Anthropic. A list is read whole, but for the model's
-// reasoning, or it is an error that names the item. Each item becomes one message,
-// unless it holds the words of several speakers, so positions carry over.
+// the agent SDKs of OpenAI and Anthropic. Only the model's reasoning is dropped: an item
+// that cannot be read in full is an error that names it. Each item becomes one message, so
+// positions are kept, unless the item has several speakers.
 type Transcript []Message
 
 // A Message is one item of a transcript.
 type Message struct {
 	// Role is "system", "user", "assistant" or "tool".
 	Role string `json:"role"`
-	// Text leaves out a model's reasoning. An image or the like is named in brackets.
-	Text    string       `json:"content,omitzero"`
-	Calls   []ToolCall   `json:"tool_calls,omitzero"`
+	// Text is what was said, without a model's reasoning. An attachment appears as its
+	// type in brackets, such as [image].
+	Text string `json:"content,omitzero"`
+	// Calls are the tool calls that the message makes.
+	Calls []ToolCall `json:"tool_calls,omitzero"`
+	// Results are the tool results that the message carries.
 	Results []ToolResult `json:"tool_results,omitzero"`
 }
 
-// A ToolCall is an agent's use of a tool, be it the app's or one that the provider runs.
+// A ToolCall is an agent's call of a tool, whether the app or the provider runs it.
 type ToolCall struct {
-	// ID is the provider's. Real runs reuse ids, so it identifies nothing.
-	ID   string `json:"id,omitzero"`
+	// ID is the provider's id for the call. Real runs reuse ids, so it may not be unique.
+	ID string `json:"id,omitzero"`
+	// Name is the name of the tool.
 	Name string `json:"name" doc:"shorthand,required"`
-	// Args is a JSON object or, if the model wrote something else, that as a JSON string.
+	// Args holds the arguments as a JSON object. If the model wrote something else, it
+	// holds that text as a JSON string.
 	Args json.RawMessage `json:"args,omitzero" doc:"alias=arguments"`
 }
 
-// A ToolResult is what a tool gave back.
+// A ToolResult is what a tool returned.
 type ToolResult struct {
+	// ID is the id of the call that this result answers.
 	ID string `json:"id,omitzero"`
-	// Name is the tool's. In a decoded transcript that does not give it, it is
-	// that of the call which the result answers.
-	Name    string `json:"name,omitzero"`
+	// Name is the name of the tool. If a decoded transcript omits it, it is taken from
+	// the matching call.
+	Name string `json:"name,omitzero"`
+	// Content is the result as text, or as JSON if it was structured.
 	Content string `json:"content"`
-	IsError bool   `json:"is_error,omitzero"`
+	// IsError reports that the tool failed or the call was denied.
+	IsError bool `json:"is_error,omitzero"`
 }
 
-// NewTranscript returns the transcript of a provider's message list, given as
-// any value that encodes to it, such as a slice of an SDK's messages.
+// NewTranscript converts a provider's message list to a transcript. messages is any value
+// whose JSON encoding is such a list, for example a slice of an SDK's messages.
 func NewTranscript(messages any) (t Transcript, err error) {
 	data, err := json.Marshal(messages)
 	if err == nil {
@@ -84,7 +92,7 @@ func (t Transcript) ToolCalls() []ToolCall {
 	return calls
 }
 
-// FinalText returns the last thing that the assistant said.
+// FinalText returns the text of the assistant's last message that has any, or "".
 func (t Transcript) FinalText() string {
 	for _, m := range slices.Backward(t) {
 		if m.Role == "assistant" && m.Text != "" {

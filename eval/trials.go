@@ -7,10 +7,10 @@ import (
 )
 
 // Trials say how often a case runs, and how many of those runs must pass. Each
-// has its own recordings. A trial that would fail the run by itself, because it
-// is invalid, critical or mechanical, is never outvoted.
+// trial has its own recordings. One invalid, critical or mechanical failure fails
+// the case, however many trials pass.
 type Trials struct {
-	// Count is the number of runs. It defaults to that of the case's Outputs, or else 1.
+	// Count is the number of runs. It defaults to the number of the case's Outputs, or else 1.
 	Count int `json:"count,omitzero" doc:"shorthand"`
 	// Pass is how many must pass: all (the default), any, or a number.
 	Pass Quorum `json:"pass,omitzero"`
@@ -19,11 +19,11 @@ type Trials struct {
 // IsZero reports whether t is the default, which JSON leaves out.
 func (t Trials) IsZero() bool { return t.Count == 0 && t.Pass.IsZero() }
 
-// A Quorum is the least number of trials that must pass, or [All]. Zero is not
-// set, which comes to all of them.
+// A Quorum is the minimum number of trials that must pass, or [All]. Zero means
+// unset, and behaves as All.
 type Quorum int
 
-// The quorums that have names.
+// All requires every trial to pass, and Any at least one.
 const (
 	All Quorum = -1
 	Any Quorum = 1

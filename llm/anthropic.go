@@ -13,7 +13,8 @@ import (
 // anthropic is the Messages API.
 type anthropic struct{}
 
-// anthropicMaxTokens stands in for a cap, which this API requires. It leaves room for thinking.
+// anthropicMaxTokens is the default token limit, as this API requires one. It
+// leaves room for thinking.
 const anthropicMaxTokens = 8192
 
 func (anthropic) endpoint() endpoint.Endpoint { return endpoint.Anthropic }
@@ -21,7 +22,7 @@ func (anthropic) endpoint() endpoint.Endpoint { return endpoint.Anthropic }
 func (anthropic) header(cfg Config, keyEnv, key string) http.Header {
 	h := http.Header{"Anthropic-Version": {"2026-10-21"}, "X-Api-Key": {key}}
 	if cfg.Temperature != nil {
-		h.Set("Anthropic-Version", "2023-06-01") // the last that takes one
+		h.Set("Anthropic-Version", "2023-06-01") // the last version that accepts a temperature
 	}
 	if strings.HasSuffix(keyEnv, "_AUTH_TOKEN") {
 		h.Del("X-Api-Key")

@@ -20,25 +20,25 @@ import (
 	"example.com/assay/internal/replay/mask"
 )
 
-// A provider is one wire protocol. All else is the client's.
+// A provider implements one wire protocol. The client does everything else.
 type provider interface {
 	endpoint() endpoint.Endpoint
 	// header returns the headers of every request. The key may be empty.
 	header(cfg Config, keyEnv, key string) http.Header
 	// encode returns the path below the base URL and the body of a request.
 	encode(cfg Config, req Request) (path string, body any)
-	// decode returns the text of a successful response, and an *Error if it is not whole.
+	// decode returns the text of a successful response, with an *Error if the reply is incomplete.
 	decode(body []byte) (string, error)
 }
 
 type client struct {
 	provider provider
-	cfg      Config // its Model is without the provider
+	cfg      Config // Model has no provider prefix
 	base     *url.URL
 	header   http.Header
 	secrets  mask.Secrets
 	keyEnv   string
-	needsKey bool // there is none, and this server is known to want one
+	needsKey bool // no key is set, and the server is known to require one
 	http     *http.Client
 }
 
@@ -98,7 +98,7 @@ func bearer(key string) string {
 	return "Bearer " + key
 }
 
-// CloseIdleConnections lets a suite leave no goroutine behind.
+// CloseIdleConnections keeps a suite from leaking connection goroutines.
 func (c *client) CloseIdleConnections() { c.http.CloseIdleConnections() }
 
 func (c *client) Complete(ctx context.Context, req Request) (reply Reply, err error) {
@@ -169,13 +169,13 @@ func (c *client) do(req *http.Request) (*http.Response, []byte, error) {
 	return resp, data, err
 }
 
-// unmarshal is lenient about what real servers get wrong and no verdict rests on.
+// unmarshal accepts invalid UTF-8, which real servers send and which affects no verdict.
 func unmarshal(data []byte, v any) error {
 	return json.Unmarshal(data, v, jsontext.AllowInvalidUTF8(true))
 }
 
-// merge lays one JSON object over another, member by member, so that a schema
-// keeps the order of its properties.
+// merge merges the JSON object over into base. Members stay as raw JSON, so that a
+// schema keeps the order of its properties.
 func merge(base, over []byte) ([]byte, error) {
 	var members, more map[string]jsontext.Value
 	if jsontext.Value(base).Kind() != '{' || jsontext.Value(over).Kind() != '{' {

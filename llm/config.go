@@ -22,14 +22,15 @@ type Config struct {
 	Temperature *float64 `json:"temperature,omitzero"`
 	// MaxTokens caps the reply, reasoning included.
 	MaxTokens int `json:"max_tokens,omitzero"`
-	// ReasoningEffort is passed on as it is, such as "low".
+	// ReasoningEffort is sent to the provider unchanged, such as "low".
 	ReasoningEffort string `json:"reasoning_effort,omitzero"`
 
-	// Extra is a JSON object of more members for the request's body.
+	// Extra is a JSON object that is merged into the request's body.
 	Extra json.RawMessage `json:"extra,omitzero"`
 
-	// BaseURL, if set, takes the place of the provider's base-URL variable. The
-	// provider's usual key and headers are not sent there: name a key with APIKeyEnv.
+	// BaseURL, if set, overrides the provider's base-URL environment variable. Unless
+	// it is the provider's official URL, the usual key and headers are not sent to it:
+	// name a key with APIKeyEnv.
 	BaseURL string `json:"base_url,omitzero"`
 	// APIKeyEnv names the environment variable that holds the key, in place of
 	// the provider's usual one.
@@ -40,16 +41,16 @@ type Config struct {
 	// max_completion_tokens. Ollama knows only max_tokens.
 	MaxTokensField string `json:"max_tokens_field,omitzero" doc:"enum=max_completion_tokens|max_tokens"`
 
-	// Client, or Embedder, is called in place of a provider if it is set. Model
-	// and the parameters then only tell its recordings apart, so keep them in
-	// step with what it really calls.
-	Client   Model    `json:"-"`
+	// Client, if set, is called instead of a provider. Model and the parameters then
+	// only identify its recordings, so keep them in step with what it really calls.
+	Client Model `json:"-"`
+	// Embedder is like Client, for an embedding model.
 	Embedder Embedder `json:"-"`
 }
 
-// New returns the model that cfg describes: "openai:", "anthropic:" or "gemini:".
-// It reads the provider's environment variables and makes no request; a missing
-// key is an error only on a call.
+// New returns the model that cfg describes: cfg.Client, or else a client for "openai:",
+// "anthropic:" or "gemini:". It reads the provider's environment variables and makes no
+// request. A missing key is an error only when the model is called.
 func New(cfg Config) (Model, error) {
 	if err := cfg.validate(); err != nil || cfg.Client != nil {
 		return cfg.Client, err

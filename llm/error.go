@@ -6,9 +6,10 @@ import (
 	"time"
 )
 
-// An Error is a call that gave no complete reply. Its Kind decides what a suite
-// does next. Any other error from a [Model] is treated as [Unavailable].
+// An Error describes a call that gave no complete reply. Its Kind decides what a
+// suite does next. Any other error from a [Model] is treated as [Unavailable].
 type Error struct {
+	// Kind classifies the failure.
 	Kind Kind
 	// Status is the HTTP status, if there was a response.
 	Status int
@@ -18,6 +19,7 @@ type Error struct {
 	RetryAfter time.Duration
 }
 
+// Error returns the kind, with the status and the message if there are any.
 func (e *Error) Error() string {
 	s := e.Kind.String()
 	if e.Status != 0 {
@@ -32,8 +34,8 @@ func (e *Error) Error() string {
 // A Kind is a way in which a call fails.
 type Kind int
 
-// A suite asks again after the first five kinds, gives up on the case after the
-// next two, and stops altogether after the last three.
+// The kinds of failure. A suite retries the first group, gives up on the case
+// after the second, and stops the run after the third.
 const (
 	Unavailable Kind = iota // an outage, a broken connection or a garbled response
 	RateLimited             // too many requests for now
@@ -74,8 +76,8 @@ func (k Kind) String() string {
 	return "the model is unavailable"
 }
 
-// stopped turns a provider's stop reason into an error, unless it is the one
-// that means a whole reply. Providers add reasons, so an unknown one is a failure.
+// stopped returns an error unless reason is whole, the provider's stop reason for
+// a complete reply. Providers add new reasons, so an unknown one is a failure.
 func stopped(reason, whole string, cutOff, refused []string) error {
 	e := &Error{Kind: Unfinished, Message: fmt.Sprintf("its stop reason is %q", reason)}
 	switch {

@@ -1,5 +1,5 @@
-// Package llm is the small interface between Assay and a language model, and
-// the clients that speak to providers.
+// Package llm is the small interface between Assay and a language model, and the
+// clients for OpenAI, Anthropic and Gemini.
 //
 // A client makes one request for each call. A suite adds the timeout, the
 // retries and the bound on concurrency that its policy sets, so a [Model] of
@@ -13,12 +13,12 @@ import (
 
 // A Model answers requests. It must be safe for concurrent use.
 type Model interface {
-	// Complete returns the model's whole reply. A reply that was cut off or
-	// refused is an [*Error], returned with whatever text and usage there was.
+	// Complete returns the model's complete reply. If the reply was cut off or
+	// refused, it returns an [*Error] along with any text and usage received.
 	Complete(ctx context.Context, req Request) (Reply, error)
 }
 
-// Func makes a function a [Model].
+// Func adapts a function to the [Model] interface.
 type Func func(ctx context.Context, req Request) (Reply, error)
 
 // Complete calls f.
@@ -42,8 +42,9 @@ type Message struct {
 
 // A Reply is what a model said.
 type Reply struct {
-	// Text leaves out any reasoning that the provider returns apart.
-	Text  string
+	// Text is the reply, without any reasoning that the provider returns separately.
+	Text string
+	// Usage counts the call's tokens.
 	Usage Usage
 }
 
@@ -53,7 +54,7 @@ type Usage struct {
 	Input int `json:"input_tokens"`
 	// Cached is the part of Input that was read from the provider's cache.
 	Cached int `json:"cached_tokens,omitzero"`
-	// CacheWrite is the part of Input that was written to it.
+	// CacheWrite is the part of Input that was written to the provider's cache.
 	CacheWrite int `json:"cache_write_tokens,omitzero"`
 	// Output counts the reply, reasoning included.
 	Output int `json:"output_tokens"`

@@ -15,9 +15,9 @@ import (
 	"example.com/assay/internal/base/wording"
 )
 
-// ResponseError names the failure in a provider's HTTP response, or returns nil
-// if there is none. It also finds an error that arrives with status 200. Use it
-// to give a suite the right [Kind] from a [Model] of your own.
+// ResponseError classifies the failure in a provider's HTTP response, or returns
+// nil if there is none. It also detects an error in the body of a 200 response.
+// Use it in a [Model] of your own, so that a suite gets the right [Kind].
 func ResponseError(status int, header http.Header, body []byte) *Error {
 	ok := status/100 == 2
 	if ok && !bytes.Contains(body, []byte(`"error"`)) {
@@ -47,7 +47,7 @@ func ResponseError(status int, header http.Header, body []byte) *Error {
 		e.RetryAfter = duration(string(m[1]), time.Second)
 	}
 	if code, isNumber := detail.Code.(float64); ok && isNumber {
-		status = int(code) // a gateway passes on the status that it got
+		status = int(code) // a gateway reports the upstream status in the body
 	}
 	e.Kind = kindOf(status, strings.ToLower(string(body)))
 	if retry := header.Get("X-Should-Retry"); retry == "false" && e.Kind <= RateLimited {
@@ -58,14 +58,15 @@ func ResponseError(status int, header http.Header, body []byte) *Error {
 	return e
 }
 
-// Gemini gives its delay in the body, and gives a short one even for a daily quota.
+// Gemini puts its retry delay in the body, and sends a short one even when a daily
+// quota is spent.
 var (
 	retryDelay = regexp.MustCompile(`"retryDelay":\s*"([\d.]+)s"`)
 	dailyQuota = regexp.MustCompile(`"quotaid":\s*"[^"]*perday`)
 )
 
-// kindOf goes by the body as well as the status: a spent quota, which waiting
-// does not mend, often has the status of a rate limit.
+// kindOf checks the body as well as the status, because a spent quota often has
+// the status of a rate limit, and waiting will not fix it.
 func kindOf(status int, body string) Kind {
 	says := func(marks ...string) bool {
 		return slices.ContainsFunc(marks, func(m string) bool { return strings.Contains(body, m) })
@@ -102,7 +103,7 @@ func retryAfter(h http.Header) time.Duration {
 	return duration(h.Get("Retry-After"), time.Second)
 }
 
-// duration reads a count of units, or returns 0.
+// duration parses count as a number of units. It returns 0 unless that is positive.
 func duration(count string, unit time.Duration) time.Duration {
 	if n, err := strconv.ParseFloat(count, 64); err == nil && n > 0 {
 		return time.Duration(min(n, 1e9) * float64(unit))

@@ -17,18 +17,19 @@ type Results struct {
 	Cases []Result
 	// Filtered reports that some of the suite's cases were not selected.
 	Filtered bool
-	// Problems says what kept the suite from running in full, such as a
-	// dataset that did not load.
+	// Problems says what kept the suite from running in full, such as a dataset that
+	// did not load. Any problem fails the suite.
 	Problems []string
-	// Shard reports that the cases are one share of a run. The rules that need
-	// the whole suite are then left until the shares are merged.
+	// Shard reports that the cases are one shard of a run. Rules that need the whole
+	// suite are then skipped until the shards are merged.
 	Shard bool
-	// HasBaseline reports that there is a baseline, and Accepted that this run
-	// has just replaced it.
+	// HasBaseline reports that there is a baseline. Accepted reports that this run has
+	// just been written as the new one.
 	HasBaseline, Accepted bool
 }
 
-// A Result is the outcome of one case.
+// A Result is the outcome of one case. ID, Category, Segment and Tags are copied
+// from the [eval.Case].
 type Result struct {
 	ID      string
 	Outcome Outcome
@@ -38,13 +39,14 @@ type Result struct {
 	Tags     []string
 	// Label, if set, makes the case a test of the judge: it passes if the judge agrees.
 	Label eval.Label
-	// Before is its outcome in the baseline, if it is there.
+	// Before is the case's outcome in the baseline, or nil if it is not there.
 	Before *Outcome
-	// Mutants counts the damaged copies of its output, and Caught those that failed.
+	// Mutants counts the damaged copies of the case's output that were made to test
+	// its evaluators. Caught counts those that failed, as they should.
 	Mutants, Caught int
 }
 
-// ofApp yields the cases that test the app, and not the judge.
+// ofApp yields the unlabelled cases, which test the app and not the judge.
 func (r Results) ofApp() iter.Seq[Result] {
 	return func(yield func(Result) bool) {
 		for _, c := range r.Cases {
@@ -55,7 +57,7 @@ func (r Results) ofApp() iter.Seq[Result] {
 	}
 }
 
-// count counts the cases of the app that keep accepts, or all of them if it is nil.
+// count counts the unlabelled cases that keep accepts, or all of them if keep is nil.
 func (r Results) count(keep func(Result) bool) (passed, total int) {
 	for c := range r.ofApp() {
 		if keep != nil && !keep(c) {
@@ -68,8 +70,8 @@ func (r Results) count(keep func(Result) bool) (passed, total int) {
 	return passed, total
 }
 
-// undefined is the gate of a rule that has nothing to measure. That fails,
-// unless a filter may be the cause.
+// undefined returns the gate for a rule that has nothing to measure. It fails,
+// unless the run was filtered, which may be the cause.
 func (r Results) undefined(name, reason string) Gate {
 	if r.Filtered {
 		return Gate{name, true, "not applied: the selected cases do not measure it"}
@@ -77,15 +79,19 @@ func (r Results) undefined(name, reason string) Gate {
 	return Gate{name, false, reason}
 }
 
-// A Decision is a suite's standing against each rule of a policy.
+// A Decision is the result of applying a policy to a suite.
 type Decision struct {
+	// Gates has one entry for each rule that was applied.
 	Gates []Gate
 }
 
-// A Gate is the finding of one rule.
+// A Gate is the result of one rule of a policy.
 type Gate struct {
-	Name   string `json:"name"`
-	OK     bool   `json:"ok"`
+	// Name identifies the rule, such as "pass_rate".
+	Name string `json:"name"`
+	// OK reports whether the suite meets the rule.
+	OK bool `json:"ok"`
+	// Reason explains the result, whether or not it is OK.
 	Reason string `json:"reason"`
 }
 
@@ -94,10 +100,10 @@ func (d Decision) Pass() bool {
 	return len(d.Gates) > 0 && !slices.ContainsFunc(d.Gates, func(g Gate) bool { return !g.OK })
 }
 
-// Decide applies the policy to one suite. The gates come in the order in which
-// their failures are best read: complete, invalid, critical, mechanical,
-// pass_rate and min_cases; then, if the policy sets them, each floor,
-// regression, min_kappa and min_caught.
+// Decide applies the policy to one suite. The gates are ordered with the most
+// fundamental first: complete, invalid, critical, mechanical, pass_rate and
+// min_cases; then, if the policy sets them, each floor, regression, min_kappa and
+// min_caught. A shard gets only the first four.
 func (p Policy) Decide(r Results) Decision {
 	p = Default().Override(p)
 	var ids [Pass + 1][]string
@@ -136,7 +142,7 @@ func (p Policy) Decide(r Results) Decision {
 	return Decision{gates}
 }
 
-// none is the gate that no case has the given outcome.
+// none returns a gate that holds if ids, the cases with outcome o, is empty.
 func none(o Outcome, ids []string, did string) Gate {
 	if len(ids) == 0 {
 		return Gate{o.String(), true, "no case " + did}
@@ -158,9 +164,9 @@ func (p Policy) passRate(r Results) Gate {
 	return r.undefined(name, "every case is labelled, so nothing gates the suite; set min_kappa")
 }
 
-// rate is the gate that a share of some things did what they should.
+// rate returns a gate that holds if part/whole is at least bar.
 func rate(name string, part, whole int, did string, bar float64) Gate {
-	// One correctly rounded division, so 18/20 is the very float that 0.9 is.
+	// A single division is correctly rounded, so 18/20 equals 0.9 exactly.
 	share := float64(part) / float64(whole)
 	got, want := wording.Percents(share, bar)
 	return Gate{name, share >= bar, fmt.Sprintf("%d of %d %s: %s %s the bar of %s", part, whole, did, got, relation(share, bar), want)}
@@ -178,6 +184,6 @@ func (p Policy) minCases(r Results) Gate {
 		return Gate{"min_cases", true, "not applied to a filtered run"}
 	}
 	_, n := r.count(nil)
-	n = cmp.Or(n, len(r.Cases)) // labels make up the numbers only in a suite of nothing else
+	n = cmp.Or(n, len(r.Cases)) // labelled cases count only if there are no others
 	return Gate{"min_cases", n >= p.MinCases, fmt.Sprintf("%s, against a minimum of %d", wording.Count(n, "case"), p.MinCases)}
 }

@@ -13,7 +13,7 @@ import (
 type floor struct {
 	kind, name string
 	bar        float64
-	names      func(Result) []string // those of its kind that a case has
+	names      func(Result) []string // returns a case's segment, category or tags, according to kind
 }
 
 func (f Floors) list() []floor {

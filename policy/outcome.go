@@ -16,7 +16,7 @@ const (
 	Invalid    Outcome = iota // something was not measured
 	Critical                  // a critical case or evaluator failed
 	Mechanical                // a deterministic check failed
-	Miss                      // a judge scored it below the bar
+	Miss                      // a judge scored it below the bar, or the failure's severity is miss
 	Pass
 )
 
@@ -48,9 +48,9 @@ func (o *Outcome) UnmarshalText(text []byte) error {
 	return nil
 }
 
-// Classify returns the outcome of case c, given the scores of its top-level
-// evaluators. The worst failure names it. A case passes only if it has a gating
-// score and every such score passes.
+// Classify returns the outcome of case c, given the scores of its top-level evaluators:
+// the worst failure among them, ignoring those of severity [eval.Report]. A case passes
+// only if at least one score remains and all of them pass.
 func (p Policy) Classify(c eval.Case, scores []eval.Score) Outcome {
 	outcome, measured, skipped := Pass, false, false
 	for _, s := range scores {

@@ -20,37 +20,38 @@ import (
 // A Policy is a quality bar. The JSON names of its fields are the keys of
 // policy.yaml.
 //
-// A zero field is not set, and the value in [Default] applies. Only
-// [Policy.Validate] asks for a whole policy.
+// A zero field is unset, and the value in [Default] applies. The exception is
+// [Policy.Validate], which expects the defaults to be filled in already.
 type Policy struct {
-	// PassRate is the least share of cases that must pass: above 0, at most 1.
+	// PassRate is the minimum fraction of cases that must pass: above 0, at most 1.
 	PassRate float64 `json:"pass_rate"`
 	// MinCases is the fewest cases that an unfiltered suite may have.
 	MinCases int `json:"min_cases"`
 	// MechanicalFailuresAreCritical makes a failed deterministic check fail the
 	// run. If false, such a failure is a miss.
 	MechanicalFailuresAreCritical *bool `json:"mechanical_failures_are_critical"`
-	// DeclinePatterns are regular expressions. An answer that matches one, in
-	// any letter case, declines.
+	// DeclinePatterns are regular expressions, matched in any letter case. An answer
+	// that matches one counts as declining.
 	DeclinePatterns []string `json:"decline_patterns"`
 
-	// Floors are pass rates that parts of the suite must reach by themselves.
+	// Floors are minimum pass rates for individual segments, categories and tags.
 	Floors Floors `json:"floors,omitzero"`
-	// FailOnRegression fails a run that did worse than its baseline, or has none.
+	// FailOnRegression fails a run that did worse than its baseline, or that has no baseline.
 	FailOnRegression Regression `json:"fail_on_regression,omitzero"`
-	// MinKappa is the least agreement of the judge with the labelled cases, as
+	// MinKappa is the minimum agreement between the judge and the labelled cases, as
 	// Cohen's kappa: above 0, at most 1.
 	MinKappa *float64 `json:"min_kappa,omitzero"`
-	// Mutate damages each passing output in several ways, and grades the results.
+	// Mutate also grades mutants: damaged copies of each passing output, which the
+	// evaluators should fail.
 	Mutate bool `json:"mutate,omitzero"`
-	// MinCaught is the least share of those mutants that must fail. It implies Mutate.
+	// MinCaught is the minimum fraction of mutants that must fail. It implies Mutate.
 	MinCaught *float64 `json:"min_caught,omitzero"`
 
 	// MinDimensionScore is the lowest rating that passes a gating dimension.
 	MinDimensionScore *float64 `json:"min_dimension_score"`
 	// ScoreRange is the lowest and the highest rating.
 	ScoreRange [2]float64 `json:"score_range"`
-	// Dimensions are all that the judge can be asked to rate.
+	// Dimensions lists every dimension that the judge can be asked to rate.
 	Dimensions []eval.Dimension `json:"dimensions"`
 	// GatingDimensions can fail a case. The others are only reported.
 	GatingDimensions []string `json:"gating_dimensions"`
@@ -60,12 +61,13 @@ type Policy struct {
 	// category that is left out keeps its default; an empty list means no judge.
 	RequiredDimensions map[eval.Category][]string `json:"required_dimensions"`
 
-	// Concurrency bounds live calls. At 1, cases run one at a time in every mode.
+	// Concurrency limits how many live calls run at once. At 1, cases run one at a
+	// time in every mode.
 	Concurrency int `json:"concurrency"`
-	// RequestTimeout bounds each live call, and how long a target or an
-	// evaluator may run without making one.
+	// RequestTimeout limits each live call. It also limits how long a target or an
+	// evaluator may run with no live call in progress.
 	RequestTimeout time.Duration `json:"request_timeout"`
-	// MaxRetries is how often a failed or unusable judge call is made again.
+	// MaxRetries is how many times a judge call is retried after a failure or an unusable reply.
 	MaxRetries *int `json:"max_retries"`
 
 	// Prices gives each model's price, by provider:model or by the model's name
@@ -75,30 +77,38 @@ type Policy struct {
 	Budget Budget `json:"budget,omitzero"`
 }
 
-// Floors hold a least pass rate for each name, which matches in any letter case.
+// Floors map the names of segments, categories and tags to their minimum pass
+// rates. Names match in any letter case.
 type Floors struct {
 	Segments   map[string]float64        `json:"segments,omitzero"`
 	Categories map[eval.Category]float64 `json:"categories,omitzero"`
 	Tags       map[string]float64        `json:"tags,omitzero"`
 }
 
-// A Price is in US dollars for a million tokens.
+// A Price is in US dollars per million tokens.
 type Price struct {
-	Input  float64 `json:"input" doc:"required"`
+	// Input is the price of prompt tokens, in US dollars per million.
+	Input float64 `json:"input" doc:"required"`
+	// Output is the price of reply tokens, in US dollars per million.
 	Output float64 `json:"output" doc:"required"`
-	// CachedInput and CacheWrite default to Input.
+	// CachedInput is the price of prompt tokens read from the cache. It defaults to Input.
 	CachedInput *float64 `json:"cached_input,omitzero"`
-	CacheWrite  *float64 `json:"cache_write,omitzero"`
+	// CacheWrite is the price of prompt tokens written to the cache. It defaults to Input.
+	CacheWrite *float64 `json:"cache_write,omitzero"`
 }
 
-// A Budget stops a run, red, when its live calls have used up any part that is set.
+// A Budget limits the live calls of a run. Exceeding any limit that is set stops
+// the run and fails it.
 type Budget struct {
-	Calls  *int     `json:"calls,omitzero"`
-	Tokens *int     `json:"tokens,omitzero"`
-	USD    *float64 `json:"usd,omitzero"`
+	// Calls is the maximum number of live calls, retries included.
+	Calls *int `json:"calls,omitzero"`
+	// Tokens is the maximum number of input and output tokens together.
+	Tokens *int `json:"tokens,omitzero"`
+	// USD is the maximum cost in US dollars. Every model that is called then needs a price.
+	USD *float64 `json:"usd,omitzero"`
 }
 
-// Default returns the policy that applies where nothing else is said.
+// Default returns the policy whose values apply to unset fields.
 func Default() Policy {
 	return Policy{
 		PassRate:                      0.9,
@@ -122,8 +132,8 @@ func Default() Policy {
 	}
 }
 
-// Override returns p with every field that is set in over replaced. Floors,
-// prices, the budget and the required dimensions are replaced entry by entry.
+// Override returns p with each field that is set in over taken from over. Floors,
+// prices, the budget and the required dimensions are merged entry by entry.
 func (p Policy) Override(over Policy) Policy {
 	over.RequiredDimensions, over.Prices = merged(p.RequiredDimensions, over.RequiredDimensions), merged(p.Prices, over.Prices)
 	over.Floors = Floors{

@@ -8,15 +8,15 @@ import (
 	"example.com/assay/internal/report/stats"
 )
 
-// A Regression is a kind of change for the worse.
+// A Regression says which changes from the baseline count as getting worse.
 type Regression string
 
 // The kinds of regression.
 const (
-	// AnyRegression is one case that passed in the baseline and does not now.
+	// AnyRegression means that at least one case passed in the baseline and does not now.
 	AnyRegression Regression = "any"
-	// SignificantRegression is more cases broken than fixed, by a margin that
-	// chance gives less than one time in twenty.
+	// SignificantRegression means that more cases broke than were fixed, with a
+	// p-value under 0.05.
 	SignificantRegression Regression = "significant"
 )
 
@@ -29,20 +29,22 @@ func (r *Regression) UnmarshalText(text []byte) error {
 	return nil
 }
 
-// Changes are the differences between a run and its baseline, by the cases' ids.
+// Changes are the differences between a run and its baseline. Cases are matched by id.
 type Changes struct {
-	// Compared counts the cases that both have.
-	Compared int      `json:"compared"`
-	Broke    []string `json:"broke"`
-	Fixed    []string `json:"fixed"`
-	Added    []string `json:"added"`
+	// Compared counts the cases that are in both.
+	Compared int `json:"compared"`
+	// Broke, Fixed and Added list the cases that stopped passing, that started
+	// passing, and that are not in the baseline.
+	Broke []string `json:"broke"`
+	Fixed []string `json:"fixed"`
+	Added []string `json:"added"`
 	// P is the p-value of McNemar's exact test, two-sided, on Broke and Fixed.
 	P float64 `json:"p_value"`
 	// Significant reports that P is under 0.05: the change, for better or worse, exceeds noise.
 	Significant bool `json:"significant"`
 }
 
-// Changes compares each case with its outcome before.
+// Changes compares each unlabelled case with its outcome in the baseline.
 func (r Results) Changes() Changes {
 	var ch Changes
 	for c := range r.ofApp() {
@@ -62,7 +64,7 @@ func (r Results) Changes() Changes {
 	return ch
 }
 
-// Is reports whether the changes amount to that kind of regression.
+// Is reports whether the changes are a regression of the given kind.
 func (ch Changes) Is(kind Regression) bool {
 	if kind == SignificantRegression {
 		return ch.Significant && len(ch.Broke) > len(ch.Fixed)

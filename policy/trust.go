@@ -8,8 +8,9 @@ import (
 	"example.com/assay/internal/report/stats"
 )
 
-// An Agreement is the confusion table of the judge against the labelled cases.
+// An Agreement is the confusion matrix of the judge's verdicts against people's labels.
 type Agreement struct {
+	// BothPass and BothFail count the outputs on which the judge and the label agree.
 	BothPass int `json:"both_pass"`
 	BothFail int `json:"both_fail"`
 	// FalsePass counts the outputs that a person failed and the judge passed,
@@ -18,7 +19,7 @@ type Agreement struct {
 	FalseFail int `json:"false_fail"`
 }
 
-// Agreement counts the labelled cases that were measured.
+// Agreement compares the judge's verdicts with the labels, leaving out invalid cases.
 func (r Results) Agreement() Agreement {
 	var a Agreement
 	for _, c := range r.Cases {

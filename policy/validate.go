@@ -17,10 +17,11 @@ import (
 
 // An Error is a mistake in one setting of a policy.
 type Error struct {
-	Key     string // as policy.yaml spells it
-	Problem string
+	Key     string // the setting, as policy.yaml spells it
+	Problem string // what is wrong, and how to fix it
 }
 
+// Error returns the key and the problem.
 func (e *Error) Error() string { return e.Key + ": " + e.Problem }
 
 // Validate reports every mistake in p, each as an [*Error], joined by [errors.Join].

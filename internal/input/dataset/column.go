@@ -10,14 +10,15 @@ import (
 	"example.com/assay/internal/base/strict"
 )
 
-// A column is the place in a case that a column's cells fill. The zero column is ignored.
+// A column says which field of a case a table's column fills. The zero column is ignored.
 type column struct {
 	group, key string // the group is "", rubric, output or metadata
 	kind       reflect.Type
 	fromFile   bool // the cell names a file that holds the value
 }
 
-// maxName spares comparing a long cell, which may be in the header, with every key.
+// maxName is the longest cell that is tried as a column's name. It avoids
+// comparing a long text with every key.
 const maxName = 200
 
 // groups are the parts of a case whose keys can be columns.
@@ -60,7 +61,7 @@ func columnNames() (names []string) {
 	return names
 }
 
-// put sets the column's place in row, a case that is being put together.
+// put stores value in the column's field of row, the case being built.
 func (c column) put(row *strict.Node, value strict.Node) {
 	if c.key == "" || value.Kind == strict.Null {
 		return
@@ -86,7 +87,7 @@ func (c column) put(row *strict.Node, value strict.Node) {
 	row.Items = append(row.Items, items...)
 }
 
-// inclusion turns a path, or each in a list of several, into the content of its file.
+// inclusion turns a path, or each path in a list, into a {$file: PATH} include.
 func inclusion(n strict.Node) strict.Node {
 	paths := slices.Clone(n.AsList())
 	for i, path := range paths {

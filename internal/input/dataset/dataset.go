@@ -16,15 +16,15 @@ import (
 	"example.com/assay/llm"
 )
 
-// A Set is the cases of one suite, with what their headers say of it.
+// A Set is the cases of one suite, with the suite's settings from their headers.
 type Set struct {
-	// Name is the header's, if the set is one file.
+	// Name is the name in the header. It is set only if the dataset is one file.
 	Name  string
 	Cases []*Case
 	SuiteKeys
-	// Notes say what was passed over.
+	// Notes tell the user what was skipped, such as a hidden sheet.
 	Notes []string
-	// Files are all that were read, in order.
+	// Files are the sorted paths of every file that was read.
 	Files []string
 
 	// origins holds where each of the SuiteKeys was given.
@@ -34,23 +34,25 @@ type Set struct {
 // A Judge is a model that grades, by itself or in a panel.
 type Judge struct {
 	llm.Config
-	// Samples is how many votes it has. The majority of all votes decides.
+	// Samples is how many times this judge votes. The majority of all votes decides.
 	Samples int `json:"samples"`
 }
 
-// A Case is an eval.Case and its origin. The texts of its outputs are to be read
-// through [Case.Whole].
+// A Case is an [eval.Case] and where it came from. The texts of its outputs may be
+// on disk, so call [Case.Whole] before reading them.
 type Case struct {
 	eval.Case
 	Pos strict.Pos
-	// File is what the header of its file says. It is never nil.
+	// File holds the settings from the header of the case's file. It is never nil.
 	File *FileKeys
-	// Target is the one that answers it: its file's, or else the suite's only one.
+	// Target is the app that answers the case: the one that its file names, or else
+	// the suite's only one.
 	Target *Target
-	// OtherTarget is the place of the suite's target, if the case has a ready output and its file names none.
+	// OtherTarget is where another file names a target. It is set if this case has its
+	// own output and its file names no target, which may be a mistake.
 	OtherTarget *strict.Pos
 
-	// Index is its place in the suite.
+	// Index is the case's position in the suite.
 	Index int
 
 	checks  uint64      // for a case with no id, a digest of its evaluators as they were written
@@ -74,18 +76,19 @@ type Options struct {
 	Workbook table.Workbook
 }
 
-// A loader is one call of [Load].
+// A loader holds the state of one call of [Load].
 type loader struct {
 	Options
 	root string
-	// spill returns nil if there can be none, which costs only memory.
+	// spill returns the file that large outputs are moved to. It returns nil if that
+	// cannot be created, and the outputs then stay in memory.
 	spill func() *spool.File
 
-	strays map[string]error // by path
+	strays map[string]error // by path, the errors for files that look like cases but would not be read
 
 	mu        sync.Mutex
 	includes  map[includeKey]func() (included, error)
-	fannedOut atomic.Int64 // see [includer]
+	fannedOut atomic.Int64 // how far includes have exceeded their allowance; see [includer]
 }
 
 // Load reads the file, folder or glob that pattern names, relative to root. It
@@ -118,14 +121,14 @@ func Load(root, pattern string, options Options) (*Set, error) {
 	return set, strict.Join(errs)
 }
 
-// add takes in all of another set but its name.
+// add merges another set into s, except for its Name and Files.
 func (s *Set) add(other *Set) error {
 	s.Cases = append(s.Cases, other.Cases...)
 	s.Notes = append(s.Notes, other.Notes...)
 	return s.addKeys(&other.SuiteKeys, other.origins)
 }
 
-// display returns the name by which messages call path.
+// display returns path as error messages show it.
 func display(root, path string) string {
 	if rel, err := filepath.Rel(root, path); err == nil && (filepath.IsLocal(rel) || len(rel) < len(path)) {
 		path = rel
@@ -133,7 +136,7 @@ func display(root, path string) string {
 	return filepath.ToSlash(path)
 }
 
-// read returns the text of the file at path, which messages call name.
+// read returns the text of the file at path. Errors refer to the file as name.
 func read(path, name string) ([]byte, error) {
 	data, err := disk.ReadFile(path)
 	return data, strict.FileError(name, err)

@@ -7,8 +7,9 @@ import (
 	"example.com/assay/internal/base/strict"
 )
 
-// checkDefinitions reports what a header's own keys, which are there for their
-// anchors, hold beside them: cases and settings that nothing can use.
+// checkDefinitions checks the header keys that exist only to hold YAML anchors,
+// such as "defaults". It reports cases and settings under them that have no
+// anchor, and so would have no effect.
 func checkDefinitions(d *strict.Decoder, n *strict.Node) {
 	for _, own := range n.Items {
 		if !own.Defines || own.Anchored || strict.FieldsOf(reflect.TypeFor[header]()).Find(own.Key) != nil {

@@ -20,14 +20,14 @@ import (
 // pointer to a struct with the entry's options.
 type Type = func(decode func(options any) error) (eval.Evaluator, error)
 
-// Unchecked is a [Type] that accepts any options and cannot be run. It stands for
-// one that is defined in Go, when only the files are being checked.
+// Unchecked is a [Type] that accepts any options and cannot be run. assay validate
+// uses it in place of a type that is defined in Go.
 func Unchecked(decode func(any) error) (eval.Evaluator, error) {
-	return unwritten("this type is defined in Go"), decode(anyOptions{})
+	return alwaysInvalid("this type is defined in Go"), decode(anyOptions{})
 }
 
-// unwritten returns an evaluator that is always invalid.
-func unwritten(why string) eval.Evaluator {
+// alwaysInvalid returns an evaluator that fails to run, with the given reason.
+func alwaysInvalid(why string) eval.Evaluator {
 	return eval.Evaluator{Run: func(context.Context, eval.Case, eval.Output) (eval.Score, error) {
 		return eval.Score{}, errors.New(why)
 	}}
@@ -48,7 +48,8 @@ func typeTable(dir string, own map[string]Type) types {
 	return table
 }
 
-// find looks up a type by the rule for keys, and returns its proper name too.
+// find looks up a type, comparing names by [naming.Key]. It also returns the
+// type's declared name.
 func (ts types) find(name string) (string, Type) {
 	if t, ok := ts[name]; ok {
 		return name, t
@@ -71,10 +72,12 @@ type common struct {
 	Required bool          `json:"required"`
 }
 
-// errReported is what decode gives a Type after the decoder has noted the details.
+// errReported is what decode returns to a [Type] when the decoder has already
+// recorded the details.
 var errReported = errors.New("its options are not valid")
 
-// evaluators decodes them for one decoder. Cases often repeat one, which is then built once.
+// evaluators decodes the evaluators for one decoder. Cases often repeat an
+// evaluator, so it caches those that it has built.
 type evaluators struct {
 	*strict.Decoder
 	types types
@@ -89,7 +92,7 @@ func (d *evaluators) decode(n *strict.Node) eval.Evaluator {
 	d.key = n.AppendIdentity(append(d.key[:0], pos.File...))
 	e, ok := d.built[string(d.key)]
 	if !ok {
-		// A composite is not shared, as its children know their own lines.
+		// A composite is not cached, as its children carry their own line numbers.
 		if e = d.build(n); len(d.Errors()) == mistakes && len(d.built) < maxBuilt && e.Children == nil {
 			d.built[string(n.AppendIdentity([]byte(pos.File)))] = e
 		}
@@ -142,7 +145,7 @@ func (d *evaluators) build(n *strict.Node) eval.Evaluator {
 	return e
 }
 
-// located makes e's complaints point at its own line, and not at its case.
+// located makes e's validation errors point at e's own line, and not at its case.
 func located(e eval.Evaluator, pos strict.Pos) eval.Evaluator {
 	if validate, name := e.Validate, e.String(); validate != nil {
 		e.Validate = func(c eval.Case) error {

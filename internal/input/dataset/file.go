@@ -29,7 +29,7 @@ func formats() map[string]format {
 
 func formatOf(path string) format { return formats()[extension(path)] }
 
-// parsed makes a format's reader of a function that takes the file's text.
+// parsed adapts a function that parses a file's text into a format's read function.
 func parsed(parse func(*file, []byte)) func(*file) {
 	return func(f *file) {
 		if data, err := read(f.path, f.name); f.ok(err) {
@@ -38,16 +38,16 @@ func parsed(parse func(*file, []byte)) func(*file) {
 	}
 }
 
-// A file is one case file, and what came of reading it.
+// A file is one case file and the result of reading it.
 type file struct {
 	*loader
 	path, name string
 	types      types
-	source     *source // how another file draws on this one, if it does
-	uses       *uses   // shared with the files that it draws on
+	source     *source // the header entry that named this file, if any
+	uses       *uses   // shared with the files that its header names
 
 	set   Set
-	draws bool // on other files
+	draws bool // its header takes cases from other files
 	errs  []error
 }
 
@@ -62,7 +62,7 @@ func (l *loader) load(path string, from *source, used *uses) *file {
 	return f
 }
 
-// ok keeps err, if it is not nil.
+// ok records err if it is not nil, and reports whether it is nil.
 func (f *file) ok(err error) bool {
 	if err != nil {
 		f.errs = append(f.errs, err)
@@ -88,8 +88,8 @@ type worker struct {
 	parser strict.JSONParser
 }
 
-// decodeCases adds n cases to the set, a share of them on each core. Every format
-// comes through here, as the mapping that node returns for each case.
+// decodeCases decodes n cases in parallel and adds them to the set. Every format
+// uses it: node returns the ith case as a mapping.
 func (f *file) decodeCases(name string, n int, node func(w *worker, i int) (_ strict.Node, ok bool)) {
 	first := len(f.set.Cases)
 	f.set.Cases = append(f.set.Cases, make([]*Case, n)...)

@@ -14,8 +14,8 @@ import (
 	"example.com/assay/internal/base/strict"
 )
 
-// find returns the case files that pattern names from dir, in order. It keeps
-// the strays that it meets on the way.
+// find returns the case files that pattern names, relative to dir, in order. It
+// adds to l.strays any files that look like cases but would not be read.
 func (l *loader) find(dir, pattern string) ([]string, error) {
 	full := filepath.Clean(filepath.FromSlash(pattern))
 	if !filepath.IsAbs(full) {
@@ -48,8 +48,8 @@ func (l *loader) find(dir, pattern string) ([]string, error) {
 	return w.paths, nil
 }
 
-// glob is [filepath.Glob] from dir, whose own name can hold a [ or a *. Unlike that,
-// it does not pass over a folder that it cannot read.
+// glob is like [filepath.Glob] relative to dir, but dir itself may contain [ or *,
+// and a folder that cannot be read is reported and not skipped.
 func (l *loader) glob(dir, pattern string) ([]string, error) {
 	if strings.Contains(pattern, "**") {
 		return nil, errors.New("** is not supported; name the folder, which is read with all its subfolders")
@@ -97,11 +97,12 @@ func (l *loader) match(folder, part string) (paths []string) {
 	return paths
 }
 
-// A walker collects case files. It follows links, so that a linked folder of cases
-// is not passed over in silence.
+// A walker collects case files. It follows symbolic links, so that a linked folder
+// of cases is not silently skipped.
 type walker struct {
 	*loader
-	// top is the dataset's folder, and walked are those that have been read, all with their links resolved.
+	// top is the dataset's folder, and walked holds the folders already read. Both
+	// have their links resolved.
 	top    string
 	walked map[string]bool
 	paths  []string
@@ -153,14 +154,14 @@ func isBelow(dir, path string) bool {
 	return err == nil && rel != "." && filepath.IsLocal(rel)
 }
 
-// ignored reports whether a folder or a glob passes over this name: an editor's
-// droppings, what Go's own tools ignore, and Assay's other files.
+// ignored reports whether a name is skipped in a folder or a glob: editors'
+// temporary files, names that Go's own tools ignore, and Assay's other files.
 func ignored(name string) bool {
 	return strings.ContainsAny(name[:1], "._~") ||
 		strings.HasSuffix(name, ".golden.json") || strings.HasSuffix(name, ".baseline.json") || strings.HasSuffix(name, ".schema.json")
 }
 
-// unreadable keeps err, unless it is nil or path is plainly not one of cases.
+// unreadable records err for path, unless err is nil or the extension rules out cases.
 func (l *loader) unreadable(path string, err error) {
 	if err == nil || neverCases[extension(path)] {
 		return

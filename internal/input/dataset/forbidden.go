@@ -15,8 +15,9 @@ import (
 	"example.com/assay/internal/input/table"
 )
 
-// Several forbidden phrases that are read as one never match, and so always pass.
-// Where no brackets say what the items are, text that looks like several is refused.
+// If several forbidden phrases are mistakenly read as one, it never matches and
+// the check always passes. So a value written without list brackets is rejected if
+// it looks like several phrases.
 
 // The fields that list what an output must not have.
 var (
@@ -26,7 +27,7 @@ var (
 
 const useAnArray = `write a JSON array, as in ["a", "b"], whose items are taken as typed`
 
-// checkBare is the decoder's check of an item that was written without brackets.
+// checkBare is the decoder's [strict.Decoder.CheckBare].
 func checkBare(f *strict.Field, n *strict.Node) error {
 	if f != mustNotMention && f != forbiddenTools {
 		return nil
@@ -57,7 +58,8 @@ var (
 
 func whyNotOnePhrase(n *strict.Node) string {
 	s := text.Trim(n.Value)
-	// A mark joins only what is on both sides of it, as it does not in <|end|> or "return;".
+	// A separator counts only with text on both sides, so <|end|> and "return;" are
+	// single phrases.
 	inner := strings.TrimFunc(s, func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Number, unicode.So, unicode.Sc) })
 	for _, separator := range separators {
 		if slices.ContainsFunc([]rune(separator.marks), func(mark rune) bool { return strings.ContainsRune(inner, mark) }) {
@@ -81,8 +83,9 @@ func whyNotOnePhrase(n *strict.Node) string {
 
 var tightBullet = regexp.MustCompile(`^([-*+–—]|\d{1,3}[.)])\pL`)
 
-// checkLines finds in a cell of forbidden phrases what no one line shows: a mark
-// before or after each, which is then part of the phrase.
+// checkLines rejects a cell of forbidden phrases in which every line starts with a
+// bullet or ends with a separator. Those would become part of the phrases, and no
+// single line shows the mistake.
 func checkLines(c column, lines []strict.Node) error {
 	if c.key != mustNotMention.Key || len(lines) < 2 {
 		return nil

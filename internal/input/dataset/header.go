@@ -12,26 +12,26 @@ import (
 	"example.com/assay/policy"
 )
 
-// A header is a case file that is more than a list.
+// A header is the top-level mapping of a case file that has settings as well as cases.
 type header struct {
 	// Name names the suite under assay run.
 	Name string `json:"name"`
-	// Version is for people.
+	// Version is a note for people. Assay does not read it.
 	Version string `json:"version"`
-	// Description is for people.
+	// Description is a note for people. Assay does not read it.
 	Description string `json:"description"`
-	// Schema is for editors.
+	// Schema is the JSON Schema that editors check the file against.
 	Schema string `json:"$schema"`
 
 	SuiteKeys
 	FileKeys
 
-	// Cases holds cases, and files to draw more from.
+	// Cases lists the cases, and other files to read cases from.
 	Cases []entry `json:"cases"`
 }
 
-// SuiteKeys are the keys of a header that speak for the whole suite. The files of
-// a suite add to those that are lists, and may not differ on the others.
+// SuiteKeys are the header keys that apply to the whole suite. Across files,
+// Redact and Normalize are concatenated, and the other keys must agree.
 type SuiteKeys struct {
 	// Judge is the model that the suite's judged evaluators ask, or a list of them that vote.
 	Judge *[]Judge `json:"judge"`
@@ -45,8 +45,8 @@ type SuiteKeys struct {
 	Normalize []string `json:"normalize"`
 }
 
-// FileKeys are the keys of a header that speak for the cases in its file. Several
-// headers in one file are joined as for [SuiteKeys].
+// FileKeys are the header keys that apply to the cases in the same file. Across several
+// headers in one file, Evaluators is concatenated, and the other keys must agree.
 type FileKeys struct {
 	// Target is the app that answers the cases in this file.
 	Target *Target `json:"target"`
@@ -86,7 +86,7 @@ func (f *file) documents(docs ...strict.Node) {
 	}
 }
 
-// caseKeys tell a case that stands alone from a header.
+// caseKeys are the keys that mark a top-level mapping as a single case, and not a header.
 var caseKeys = []string{"id", "input", "query", "goal", "output", "outputs", "turns"}
 
 func isCase(n *strict.Node) bool { return n.Has(caseKeys...) && !n.Has("cases") }
@@ -95,7 +95,8 @@ func (f *file) cases(nodes []strict.Node) {
 	f.decodeCases(f.name, len(nodes), func(w *worker, i int) (strict.Node, bool) { return f.source.rename(w.Decoder, nodes[i]), true })
 }
 
-// entries reads a header's cases, and those of the files among them, in order.
+// entries reads a header's list of cases in order, including the cases of any
+// files that it names.
 func (f *file) entries(nodes []strict.Node) {
 	for {
 		i := slices.IndexFunc(nodes, isSource)
@@ -104,13 +105,13 @@ func (f *file) entries(nodes []strict.Node) {
 			return
 		}
 		f.cases(nodes[:i])
-		f.draw(&nodes[i])
+		f.readSource(&nodes[i])
 		nodes = nodes[i+1:]
 	}
 }
 
-// header decodes all of n but its cases, and adds what it says to the set and to
-// all, the file's headers so far.
+// header decodes n except for its cases. It merges the suite's keys into f.set and
+// the file's keys into all.
 func (f *file) header(d *strict.Decoder, n strict.Node, all *FileKeys) {
 	var h header
 	entries := n.Get("cases")
@@ -133,7 +134,7 @@ func (f *file) header(d *strict.Decoder, n strict.Node, all *FileKeys) {
 	}
 }
 
-// apply gives c what its file says of every case.
+// apply gives c the settings of its file.
 func (k *FileKeys) apply(c *Case) {
 	c.File, c.Target = k, k.Target
 	if c.IsScenario() {

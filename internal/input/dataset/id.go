@@ -16,11 +16,11 @@ import (
 	"example.com/assay/internal/base/wording"
 )
 
-// AssignIDs gives each case that has no id one that is drawn from what it asks, and
-// so survives reordering and a change to its checks. Cases that ask the same are
-// told apart by all else that they hold.
+// AssignIDs generates an id for each case that has none. The id is derived from
+// the case's input, so it survives reordering and changes to the checks. Cases
+// with the same input also get a digest of their other content.
 //
-// Ids name recordings: a change here would lose users theirs.
+// Recordings are named by id, so changing this scheme would orphan users' recordings.
 func AssignIDs(cases []*Case) error {
 	var named []*Case
 	alike := map[string]int{}
@@ -77,11 +77,12 @@ func slug(s string) string {
 }
 
 func digest(values ...any) string {
-	data, _ := json.Marshal(values, json.Deterministic(true), jsontext.AllowInvalidUTF8(true)) // what cannot be encoded tells nothing apart
+	data, _ := json.Marshal(values, json.Deterministic(true), jsontext.AllowInvalidUTF8(true)) // values that cannot be encoded are left out
 	return fmt.Sprintf("%.4x", sha256.Sum256(data))
 }
 
-// digestOfChecks stands for a case's evaluators, which are functions once they are decoded.
+// digestOfChecks hashes a case's evaluators as written, since once decoded they
+// are functions and cannot be hashed.
 func digestOfChecks(n *strict.Node) uint64 {
 	h := fnv.New64a()
 	for _, key := range []string{"evaluators", "turns"} {

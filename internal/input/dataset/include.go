@@ -22,9 +22,9 @@ type included struct {
 	size, bytes int
 }
 
-// An includer is the [strict.Includer] of one decoder. It keeps includes from fanning
-// out: a case may stand for as many values as its files have bytes, and all that
-// the cases take beyond that counts toward one limit.
+// An includer implements [strict.Includer] for one decoder, and limits how far
+// includes can expand. Each case may include one value per byte of its included
+// files. Any excess counts toward a single limit for the whole dataset.
 type includer struct {
 	*file
 	counted map[string]bool // the files that this case has included
@@ -33,7 +33,7 @@ type includer struct {
 
 func (f *file) includer() *includer { return &includer{file: f, counted: map[string]bool{}} }
 
-// nextCase starts the count afresh.
+// nextCase resets the allowance for a new case.
 func (in *includer) nextCase() {
 	clear(in.counted)
 	in.credit = strict.RepeatsPerValue
@@ -77,7 +77,8 @@ func (l *loader) content(key includeKey, name, dir string) (included, error) {
 }
 
 func readIncluded(key includeKey, name, dir, root string) (included, error) {
-	// What is included goes to a provider, and into recordings that are committed.
+	// Included text is sent to a provider and committed in recordings, so it must come
+	// from the project.
 	if !within(dir, key.path) && !within(root, key.path) && !within(disk.Repository(dir), key.path) {
 		return included{}, fmt.Errorf("%s is hidden or outside the project; copy it beside the dataset", name)
 	}
@@ -90,7 +91,7 @@ func readIncluded(key includeKey, name, dir, root string) (included, error) {
 		parse = strict.ParseText
 	}
 	n, err := parse(name, data)
-	if err == nil && n.Kind == strict.List && len(n.Items) == 0 && n.Line == 0 { // a [] that is written out has a line
+	if err == nil && n.Kind == strict.List && len(n.Items) == 0 && n.Line == 0 { // an explicit [] has a line number, and is allowed
 		err = fmt.Errorf("%s is empty; fill it in, or write [] in it if nothing is meant", name)
 	}
 	return included{n, n.Size(), len(data)}, err

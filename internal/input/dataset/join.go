@@ -9,7 +9,8 @@ import (
 	"example.com/assay/internal/base/strict"
 )
 
-// join adds the keys in more to those in all, and returns the ones on which they differ.
+// join merges more into all, concatenating slices. It returns the other keys that
+// both set to different values.
 func join[Keys any](all, more *Keys) (differing []string) {
 	for _, f := range strict.FieldsOf(reflect.TypeFor[Keys]()).List {
 		have, given := reflect.ValueOf(all).Elem().FieldByIndex(f.Index), reflect.ValueOf(more).Elem().FieldByIndex(f.Index)
@@ -28,7 +29,8 @@ func join[Keys any](all, more *Keys) (differing []string) {
 
 var suiteKeys = strict.FieldsOf(reflect.TypeFor[SuiteKeys]())
 
-// isHeaderKey reports whether a scenario's front matter means the key as a header would.
+// isHeaderKey reports whether a key in a scenario's front matter is a header's
+// key, and not a case's.
 func isHeaderKey(key string) bool { return suiteKeys.Find(key) != nil || naming.Key(key) == "target" }
 
 // An origin is where a key was given, and its value as it was written.

@@ -35,7 +35,7 @@ func (f *file) jsonLines() {
 			f.errs = slices.Insert(f.errs, 0, strict.Pos{File: f.name, Line: line}.Errorf("it has so many mistakes that it was read only to here; mend these first"))
 			return
 		}
-		// What cases include is shared among them, and would be written for each.
+		// Included content is shared between cases, so moving it to disk would write a copy for each.
 		if large && !bytes.Contains(batch, []byte(strict.IncludeKey)) && f.spill() != nil {
 			moveOutputs(f.set.Cases[first:], f.spill())
 		}
@@ -45,7 +45,8 @@ func (f *file) jsonLines() {
 	}
 }
 
-// oneList reads a file that is a JSON list, whatever its name says. It reads on, as a pipe cannot be opened again.
+// oneList reads a JSON Lines file that turns out to be one JSON list. It continues
+// with the open reader, as a pipe cannot be reopened.
 func (f *file) oneList(start []byte, rest io.Reader) {
 	data := bytes.NewBuffer(start)
 	if _, err := data.ReadFrom(rest); f.ok(strict.FileError(f.name, err)) {
@@ -64,7 +65,8 @@ func fill(batch []byte, r *bufio.Reader) ([]byte, error) {
 	}
 }
 
-// batch reads the cases in data, which follows the given line, and returns its own last.
+// batch reads the cases in data. line is the number of the line before data, and
+// the result is the number of data's last line.
 func (f *file) batch(data []byte, line int) int {
 	var (
 		lines   [][]byte

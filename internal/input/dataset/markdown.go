@@ -20,10 +20,11 @@ var (
 	listMarker  = regexp.MustCompile(`^([-*+]|\d+[.)])[ \t]+(\[[ xX]\][ \t]+)?`)
 )
 
-// sections are the keys that a Markdown heading can stand for.
+// sections are the case keys that a Markdown heading can name.
 var sections = []string{"goal", "criteria", "input", "expected", "description"}
 
-// isScenario tells one from a README or a prompt in the same folder.
+// isScenario reports whether Markdown content is a scenario, as opposed to a
+// README or a prompt in the same folder.
 func isScenario(content string) bool {
 	if first, _, _ := strings.Cut(strings.TrimSpace(content), "\n"); strings.TrimSpace(first) == "---" {
 		return true
@@ -36,12 +37,12 @@ func isScenario(content string) bool {
 	return false
 }
 
-// markdownText returns data with line feeds, from Windows' line endings or an old Mac's.
+// markdownText returns data with CRLF or CR line endings converted to LF.
 func markdownText(data []byte) string { return text.LF(string(text.MendCR(data))) }
 
-// markdown reads one scenario. Its front matter holds any key of a case, and what
-// a header says of a suite. In its body a title is the description, a heading starts the section of
-// that name, and text under no heading is the goal.
+// markdown reads one scenario. Its front matter can hold any key of a case, any of
+// the [SuiteKeys] and a target. In its body, the title is the description, each
+// heading starts the section of that name, and text under no heading is the goal.
 func (f *file) markdown(data []byte) {
 	content := markdownText(data)
 	front := frontMatter.FindString(content)
@@ -59,12 +60,12 @@ func (f *file) markdown(data []byte) {
 	}
 	if len(docs) > 0 {
 		if c = docs[0]; c.Kind != strict.Map {
-			f.cases(docs) // which says what is wrong
+			f.cases(docs) // this reports the error
 			return
 		}
 	}
 	lines := bodyLines(content[len(front):], strings.Count(front, "\n"))
-	for _, s := range slips(lines) {
+	for _, s := range markupErrors(lines) {
 		f.ok(strict.Pos{File: f.name, Line: s.line}.Errorf("%s", s.message))
 	}
 	body := f.sections(lines)
@@ -111,7 +112,7 @@ func newBodyLine(number int, s string) bodyLine {
 	return l
 }
 
-// bodyLines returns at least one line of a body, which starts after the given line.
+// bodyLines splits a body into lines, numbered from after+1. It returns at least one.
 func bodyLines(body string, after int) []bodyLine {
 	lines, open := make([]bodyLine, 0, strings.Count(body, "\n")+1), ""
 	for s := range strings.SplitSeq(body, "\n") {
@@ -127,7 +128,8 @@ func bodyLines(body string, after int) []bodyLine {
 	return lines
 }
 
-// match is for patterns that start with punctuation. It spares them the lines of plain prose, which most are.
+// match applies re, which must start with punctuation or a space. For speed it
+// skips lines that start with a letter, as most do.
 func (l bodyLine) match(re *regexp.Regexp) []string {
 	if first, _ := utf8.DecodeRuneInString(l.text); l.text == "" || unicode.IsLetter(first) {
 		return nil

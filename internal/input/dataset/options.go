@@ -32,7 +32,7 @@ func (o caseOption) option() (option check.TextOption) {
 	return option
 }
 
-// barOption gives a graded evaluator its own bar, in place of its usual rule.
+// barOption is the threshold option, which replaces an evaluator's default pass mark.
 type barOption struct {
 	Threshold *float64 `json:"threshold"`
 }
@@ -84,7 +84,7 @@ func (o equalsOptions) evaluator() eval.Evaluator {
 	case o.JSON:
 		return check.EqualsJSON(o.Value.Value)
 	case o.Value.Kind == strict.Text && o.Value.Value == "":
-		return check.Length(check.Characters, 0, 0) // to Equals, no value would mean the case's expected answer
+		return check.Length(check.Characters, 0, 0) // Equals would take an empty value to mean the case's expected answer
 	}
 	return check.Equals(o.Value.Value, o.option())
 }

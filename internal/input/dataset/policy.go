@@ -16,8 +16,8 @@ func isPolicy(path string) bool {
 	return name == "policy.yaml" || name == "policy.yml"
 }
 
-// LoadPolicy returns the default policy, overridden by the policy file in root
-// if there is one, then by that of set's headers and then by over. The result is valid.
+// LoadPolicy returns the default policy, overridden in turn by the policy file in
+// root, by the policy in set's headers, and by over. It validates the result.
 func LoadPolicy(root string, set *Set, over policy.Policy) (policy.Policy, error) {
 	file, err := readPolicy(root)
 	if err != nil {
@@ -52,8 +52,9 @@ func LoadPolicy(root string, set *Set, over policy.Policy) (policy.Policy, error
 	return policy.Default(), strict.Join(errs)
 }
 
-// A layer is the settings that one file gives. They are decoded over those below,
-// and not merged as values, so that a zero is an error and not a key left out.
+// A layer is the policy settings from one file. Each is decoded on top of the
+// earlier layers. [policy.Policy.Override] would take an explicit zero for an
+// unset key, and hide the mistake.
 type layer struct {
 	*strict.Decoder
 	keys strict.Node
@@ -96,8 +97,8 @@ func readPolicy(root string) (layer, error) {
 	return l, err
 }
 
-// policyFile finds the policy in any letter case, so that a bar set on one
-// system is not ignored on another.
+// policyFile returns the name of the policy file in root, or "". It ignores letter case,
+// so that a policy which works on a case-insensitive system is not ignored on another.
 func policyFile(root string) (string, error) {
 	entries, err := os.ReadDir(root)
 	var found []string
@@ -112,9 +113,10 @@ func policyFile(root string) (string, error) {
 	return strings.Join(found, ""), err
 }
 
-// checkPolicy keeps a policy file as a stray, unless it is the suite's own.
+// checkPolicy records an error for a policy file that would be ignored, which is
+// any but the suite's own.
 func (l *loader) checkPolicy(path string) {
-	name, _ := policyFile(l.root) // LoadPolicy reports what is wrong with that
+	name, _ := policyFile(l.root) // LoadPolicy reports this error
 	own, errOwn := os.Stat(filepath.Join(l.root, name))
 	found, err := os.Stat(path)
 	if errOwn != nil || err != nil || !os.SameFile(own, found) {
@@ -123,8 +125,9 @@ func (l *loader) checkPolicy(path string) {
 	}
 }
 
-// checkPoliciesBeside looks in the folders of the case files, which a dataset that is
-// a file or a glob does not walk. A folder outside the root can be another package's.
+// checkPoliciesBeside looks for ignored policy files next to the case files, since
+// a dataset given as a file or a glob does not walk their folders. It skips
+// folders outside the root, which may belong to another package.
 func (l *loader) checkPoliciesBeside(paths []string) {
 	checked := map[string]bool{}
 	for _, path := range paths {

@@ -14,7 +14,7 @@ import (
 	"example.com/assay/internal/input/table"
 )
 
-// row returns the case in a row, as the mapping that its twin in YAML would be.
+// row converts a table's row to the mapping that the same case would be in YAML.
 func (w *worker) row(t *table.Table, row table.Row, columns []column) strict.Node {
 	n := strict.Node{Kind: strict.Map, Line: int32(row.Line), Items: make([]strict.Node, 0, len(row.Cells))}
 	for _, cell := range row.Cells {
@@ -51,7 +51,8 @@ func (c column) takesJSON(cell string) bool {
 	return c.isList() && cell[0] == '[' || (item.Kind() == reflect.Struct || item.Kind() == reflect.Map) && cell[0] == '{'
 }
 
-// cell reads a cell as text or, where its column takes more, as JSON or one item a line.
+// cell parses a cell as text. If its column holds a list or a mapping, the cell
+// can be JSON, and a list can have one item per line.
 func (w *worker) cell(c column, cell string) (strict.Node, error) {
 	if c.takesJSON(cell) {
 		parsed, err := w.parser.Parse(strict.Pos{}, []byte(cell))
@@ -75,7 +76,8 @@ func (w *worker) cell(c column, cell string) (strict.Node, error) {
 			n.Items = append(n.Items, strict.Node{Kind: strict.Text, Value: line, Bare: true})
 		}
 	}
-	// Bullets would keep a phrase or an id from matching. Prose for a model keeps them.
+	// Bullets would keep a phrase or an id from matching. Criteria are prose for a
+	// model, so they keep theirs.
 	if c.kind.Elem().Kind() == reflect.String && c.key != "criteria" {
 		removeBullets(n.Items)
 	}
@@ -84,7 +86,8 @@ func (w *worker) cell(c column, cell string) (strict.Node, error) {
 
 var bullet = regexp.MustCompile(`^(?:(?:[-*+–—>]|\(?\d{1,3}[.)]|\(?[a-z]\))\p{Zs}|[-*+]\t|\d{1,3}[.)]\t|[•◦‣⁃▪▫■□●○·・►▸➢➤→✓✔☐\x{f0b7}\x{f0a7}])[\p{Zs}\t]*(?:\[[ xX]\] +)?`)
 
-// removeBullets does so if there are several items and each has one. One alone, as in "1. FC Köln", may be text.
+// removeBullets strips bullets if there are several items and each has one. A lone
+// one may be part of the text, as in "1. FC Köln".
 func removeBullets(items []strict.Node) {
 	isPlain := func(n strict.Node) bool { return !bullet.MatchString(n.Value) || bullet.FindString(n.Value) == n.Value }
 	if len(items) > 1 && !slices.ContainsFunc(items, isPlain) {
@@ -94,7 +97,7 @@ func removeBullets(items []strict.Node) {
 	}
 }
 
-// place puts n, and all within it, at a cell.
+// place sets the position of n and all its descendants to a cell.
 func place(n *strict.Node, line, column int) {
 	n.Line, n.Column = int32(line), uint16(column)
 	for i := range n.Items {

@@ -14,13 +14,13 @@ import (
 	"example.com/assay/internal/base/wording"
 )
 
-// A source is a file that a header draws cases from.
+// A source is an entry in a header's cases that names other files to read cases from.
 type source struct {
-	// File is a file, a folder or a glob, from this file's folder.
+	// File is a file, a folder or a glob, relative to this file's folder.
 	File string `json:"file" doc:"shorthand,required,alias=$file"`
 	// Sheet names the one sheet of a workbook to read.
 	Sheet string `json:"sheet"`
-	// Columns maps each of the file's own names to a key of a case, to metadata or to ignore.
+	// Columns maps each column name in the file to a key of a case, to "metadata" or to "ignore".
 	Columns map[string]string `json:"columns"`
 	// Others says what becomes of the columns that are neither known nor mapped.
 	Others string `json:"other_columns" doc:"enum=metadata|ignore"`
@@ -40,8 +40,8 @@ func isSource(n strict.Node) bool {
 	})
 }
 
-// draw adds the cases of the source that n describes.
-func (f *file) draw(n *strict.Node) {
+// readSource adds the cases of the source that n describes.
+func (f *file) readSource(n *strict.Node) {
 	f.draws = true
 	d := strict.NewDecoder(f.name)
 	defer func() { f.errs = append(f.errs, d.Errors()...) }()
@@ -86,13 +86,13 @@ func (s *source) checkColumns(d *strict.Decoder, n *strict.Node) bool {
 
 const ignore = "ignore"
 
-// knows reports whether name is a column by itself, or by the mapping. A nil source maps nothing.
+// knows reports whether name is a built-in column or one that s maps. s may be nil.
 func (s *source) knows(name string) bool {
 	_, ok := findColumn(name)
 	return ok || s != nil && s.mapped[naming.Key(name)] != nil
 }
 
-// column returns where the column of that name goes.
+// column returns the field that the named column fills.
 func (s *source) column(name string) (column, error) {
 	c, known := findColumn(name)
 	to := ""
@@ -117,7 +117,8 @@ func (s *source) column(name string) (column, error) {
 	return c, nil
 }
 
-// isMisspeltCheck recognises a column that other_columns must not take, as the cases would lose a check.
+// isMisspeltCheck reports whether name looks like a misspelt check, such as mustMentoin.
+// other_columns must not absorb it, or the cases would silently lose that check.
 func isMisspeltCheck(name string) bool {
 	key := strings.TrimPrefix(naming.Key(wording.Clip(name, maxName)), "rubric.")
 	return strings.HasPrefix(key, "must") && strings.Contains(key, "mention") ||
@@ -145,7 +146,7 @@ func (s *source) unknown(name string) error {
 	return fmt.Errorf("unknown column %s; to map it, %s", wording.Quote(name), remedy)
 }
 
-// rename treats the keys of a case in JSON or YAML as columns.
+// rename applies the column mapping to the keys of a JSON or YAML case.
 func (s *source) rename(d *strict.Decoder, n strict.Node) strict.Node {
 	if s == nil || s.Columns == nil && s.Others == "" || n.Kind != strict.Map {
 		return n

@@ -27,7 +27,8 @@ func moveOutputs(cases []*Case, spill *spool.File) {
 	}
 }
 
-// Whole returns c with all its texts: itself, or a copy.
+// Whole returns c with its output texts in memory: c itself, or a copy if they had
+// been moved to disk.
 func (c *Case) Whole() (*Case, error) {
 	if c.spill == nil {
 		return c, nil

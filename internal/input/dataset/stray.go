@@ -17,8 +17,8 @@ import (
 	"example.com/assay/internal/base/wording"
 )
 
-// A stray is something in a dataset's folder that most likely holds cases, or a bar
-// for them, and would not be read. It is an error unless a case file includes it.
+// This file detects strays: files in a dataset's folder that probably hold cases or a
+// policy, but would not be read. Each is an error, unless a case file includes it.
 
 const hideIt = "start its name with _ if it holds no cases"
 
@@ -45,7 +45,7 @@ func setOf(words string) map[string]bool {
 	return set
 }
 
-// What an extension says of a file.
+// File extensions, grouped by what they imply about the content.
 var (
 	neverCases = setOf(`.png .jpg .jpeg .gif .webp .svg .pdf .html .log .go .py .ipynb .js .mjs .cjs .ts .rb .sh .sha256 .md5 .sig .asc .license`)
 	otherData  = setOf(`.xls .xlsm .xlsb .xltx .ods .fods .numbers .gsheet .parquet .arrow .feather .avro .jsonlines .ldjson .tab .psv
@@ -53,18 +53,18 @@ var (
 	configuration = setOf(`.toml .jsonc .json5 .hjson .ini .xml`)
 	markdownLike  = setOf(`.md .markdown .mdx .mdown .mkd`)
 	templates     = setOf(`.tmpl .tpl .j2 .jinja .jinja2 .njk .hbs .mustache .liquid`)
-	// companions go with the file whose name they add to.
+	// companions are appended to another file's name, as in cases.yaml.bak.
 	companions = setOf(`.bak .orig .old .rej .save .tmp .swp .dvc .lock .example .sample .in`)
 )
 
-// isCaseFile reports whether a file in a folder is to be read, and keeps it as a
-// stray if it is not and should be.
+// isCaseFile reports whether a file in a folder should be read as cases. It
+// records an error for one that seems to hold cases but cannot be read.
 func (l *loader) isCaseFile(path string, info fs.FileInfo) bool {
 	ext := extension(path)
 	readable := formatOf(path).read != nil
 	switch {
 	case neverCases[ext], isCompanion(path):
-	case !info.Mode().IsRegular(): // to open a pipe is to wait for its writer
+	case !info.Mode().IsRegular(): // opening a pipe would block until it has a writer
 		if readable {
 			l.stray(path, 0, "it is a pipe or a device, which a folder does not read; name it as the dataset, or save its cases in a file")
 		}
@@ -73,7 +73,7 @@ func (l *loader) isCaseFile(path string, info fs.FileInfo) bool {
 	case otherData[ext], ext != ".md" && !templates[ext] && hasCaseExtension(path):
 		l.stray(path, 0, "%s", unreadForm())
 	default:
-		return l.judgeByText(path)
+		return l.classifyByContent(path)
 	}
 	return false
 }
@@ -92,21 +92,22 @@ func isCompanion(path string) bool {
 
 var innerExtension = regexp.MustCompile(`\.[a-z]+`)
 
-// hasCaseExtension recognises a name such as cases.yaml.txt or "cases.csv copy". Only
-// its text can tell whether prompt.md.txt is a scenario.
+// hasCaseExtension recognises a name such as cases.yaml.txt or "cases.csv copy".
+// It ignores .md, as only the content shows whether prompt.md.txt is a scenario.
 func hasCaseExtension(path string) bool {
 	return slices.ContainsFunc(innerExtension.FindAllString(strings.ToLower(filepath.Base(path)), -1), func(ext string) bool {
 		return ext != ".md" && formatOf(ext).read != nil
 	})
 }
 
-// How much is looked at: the start of an unknown file, and all of any likely scenario.
+// How many bytes are examined: the start of an unknown file, and in effect all of
+// a Markdown file.
 const (
 	sampleSize         = 8 << 10
 	markdownSampleSize = 16 << 20
 )
 
-func (l *loader) judgeByText(path string) (isCaseFile bool) {
+func (l *loader) classifyByContent(path string) (isCaseFile bool) {
 	ext, name := extension(path), strings.ToLower(filepath.Base(path))
 	size := int64(sampleSize)
 	if ext == ".md" {
@@ -154,18 +155,20 @@ func sample(path string, size int64) (string, error) {
 	return markdownText(data), err
 }
 
-const telltale = `(input|query|goal|turns|rubric|evaluators|cases)`
+const caseKeyPattern = `(input|query|goal|turns|rubric|evaluators|cases)`
 
 var (
-	// preamble is what can stand above a file's content: comments, titles and conflict markers.
+	// preamble matches what can come before a file's content: comments, titles and
+	// conflict markers.
 	preamble   = regexp.MustCompile(`\A(\s+|(?s:<!--.*?-->|/\*.*?\*/)|(#|//|<{7}).*)*`)
 	listOfData = regexp.MustCompile(`\A(---\s+)?([\[{]|- +\{|- +\w+:|id:)`)
 	headerKey  = regexp.MustCompile(`(?m)^cases:\s*[-\[]`)
-	dataKey    = regexp.MustCompile(`(?m)(^|[{,])[ \t-]*["']?` + telltale + `["']?[ \t]*:`)
-	settingKey = regexp.MustCompile(`(?im)(^|[{,])\s*["']?` + telltale + `["']?[ \t]*[:=]|\[\[cases?\]\]|<` + telltale + `>`)
+	dataKey    = regexp.MustCompile(`(?m)(^|[{,])[ \t-]*["']?` + caseKeyPattern + `["']?[ \t]*:`)
+	settingKey = regexp.MustCompile(`(?im)(^|[{,])\s*["']?` + caseKeyPattern + `["']?[ \t]*[:=]|\[\[cases?\]\]|<` + caseKeyPattern + `>`)
 )
 
-// looksLikeCases tells cases from a prompt, a script or a tool's settings.
+// looksLikeCases reports whether content seems to hold cases, as opposed to a
+// prompt, a script or a tool's settings.
 func looksLikeCases(content string, isConfiguration bool) bool {
 	if isConfiguration {
 		return settingKey.MatchString(content)
@@ -176,7 +179,8 @@ func looksLikeCases(content string, isConfiguration bool) bool {
 		strings.Contains(content, "cases:") && headerKey.MatchString(content) || looksLikeHeader(firstLine)
 }
 
-// looksLikeHeader reports whether most of a line's cells, and two at least, name columns.
+// looksLikeHeader reports whether at least half of a line's cells, and at least
+// two, are column names.
 func looksLikeHeader(line string) bool {
 	cells := strings.FieldsFunc(wording.Clip(line, 1000), func(r rune) bool { return strings.ContainsRune(",;\t|\"", r) })
 	known := 0

@@ -47,14 +47,14 @@ func (f *file) tables() {
 	}
 }
 
-// columns returns where each of the table's columns goes, by its number.
+// columns returns the field that each of the table's columns fills, indexed by column number.
 func (f *file) columns(t *table.Table) (columns []column, allKnown bool) {
 	names := t.Header.Cells
 	columns, allKnown = make([]column, names[len(names)-1].Column+1), true
 	seen, setBy := map[string]bool{}, map[column]string{}
 	for _, name := range names {
 		if seen[name.Text] {
-			continue // the table has dealt with it
+			continue // package table has reported the duplicate
 		}
 		seen[name.Text] = true
 		c, err := f.source.column(name.Text)
@@ -69,7 +69,7 @@ func (f *file) columns(t *table.Table) (columns []column, allKnown bool) {
 	return columns, allKnown
 }
 
-// countRepeats holds the text that a workbook's cells share to the limit for aliases.
+// countRepeats applies the expansion limit of YAML aliases to a workbook's shared strings.
 func countRepeats(t *table.Table, columns []column, repeats *strict.Repeats) error {
 	for _, row := range t.Rows {
 		for _, cell := range row.Cells {
@@ -84,7 +84,7 @@ func countRepeats(t *table.Table, columns []column, repeats *strict.Repeats) err
 			if c.isList() {
 				size += strings.Count(cell.Text, "\n")
 			}
-			repeats.Written, repeats.Repeated = repeats.Written+2, repeats.Repeated+size // as for a key and its alias
+			repeats.Written, repeats.Repeated = repeats.Written+2, repeats.Repeated+size // a repeated cell counts as two written values, like a key and its alias
 			if err := repeats.Check(); err != nil {
 				return t.Errorf(row, cell.Column, "cells with the same text %w", err)
 			}
@@ -93,13 +93,14 @@ func countRepeats(t *table.Table, columns []column, repeats *strict.Repeats) err
 	return nil
 }
 
-// isRemark recognises a row such as a total, which would otherwise pass for a case.
+// isRemark reports whether a row has no input and no answer, such as a row of totals.
 func isRemark(row *strict.Node) bool {
 	return !row.Has("input", "goal", "turns", "outputs") && !row.At("output").Has("answer", "declined", "transcript", "tool_calls", "passages", strict.IncludeKey)
 }
 
-// isCaseRow tells a case that sorting or pasting has put above the header from a
-// title, which is one cell, a label and its value, or far less than the rows below.
+// isCaseRow reports whether a row above the header is a case, put there by sorting
+// or pasting, and not a title. A title is one cell, a label and its value, or much
+// emptier than the rows below.
 func isCaseRow(t *table.Table, row table.Row, columns []column) bool {
 	var asks, answers, checks, isQuestion bool
 	for i, cell := range row.Cells {
@@ -123,8 +124,8 @@ func isCaseRow(t *table.Table, row table.Row, columns []column) bool {
 	return (asks || answers) && (checks || isAsFull && (len(row.Cells) > 1 || isQuestion)) || asks && answers && (len(row.Cells) > 2 || isQuestion)
 }
 
-// headerTest returns a test for a row that starts a second table, whose cells would
-// be read under the names of the first.
+// headerTest returns a function that detects the header of a second table. That
+// table's cells would otherwise be read under the first one's column names.
 func (f *file) headerTest(t *table.Table) func(table.Row) bool {
 	names, longest := map[string]bool{}, 0
 	for _, name := range t.Header.Cells {

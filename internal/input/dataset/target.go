@@ -10,7 +10,7 @@ import (
 
 // A Target is a header's "target". It has one of Command, HTTP and Model, or is the word none.
 type Target struct {
-	// Word is "none" for a file whose ready outputs are graded, whatever target the suite has.
+	// Word is "none" to grade the outputs in this file, even if the suite has a target.
 	Word string `json:"type" doc:"shorthand,enum=none"`
 
 	Command []string          `json:"command"`
@@ -22,17 +22,17 @@ type Target struct {
 	System string      `json:"system"`
 	Prompt string      `json:"prompt"`
 
-	// Timeout bounds one whole call of the target.
+	// Timeout limits each call of the target, including all the model calls that it makes.
 	Timeout time.Duration `json:"timeout"`
 	// Format says how to read what a command or a service gives back.
 	Format string `json:"format" doc:"enum=auto|text|json"`
 
-	// Dir is the folder of the file that names it, and Pos the place.
+	// Dir is the folder of the file that defines the target, and Pos is its position there.
 	Dir string     `json:"-"`
 	Pos strict.Pos `json:"-"`
 }
 
-// IsNone reports whether t says that there is no target. A nil Target says nothing.
+// IsNone reports whether t is "target: none". It is false for a nil t.
 func (t *Target) IsNone() bool {
 	return t != nil && t.Word != "" && t.Command == nil && t.HTTP == nil && t.Model == nil
 }
@@ -43,14 +43,14 @@ type Service struct {
 	Headers map[string]string `json:"headers"`
 	// Body is a template of the JSON to post, in place of the case.
 	Body *strict.Node `json:"body"`
-	// Output maps keys of an output to paths in the reply, and Passage the keys
-	// of a passage to paths in each of those.
-	Output  map[string]string `json:"output"`
+	// Output maps the keys of an output to JSON paths in the reply.
+	Output map[string]string `json:"output"`
+	// Passage maps the keys of a passage to JSON paths within each of the reply's passages.
 	Passage map[string]string `json:"passage"`
 }
 
-// shareTarget gives a suite's one target to the cases that have no header to name
-// it, as in JSON Lines, and no output of their own.
+// shareTarget gives the suite's target, if it has exactly one, to the cases that
+// have no target and no output, such as those in JSON Lines, which has no header.
 func (s *Set) shareTarget() {
 	var first *Target
 	several := false

@@ -91,7 +91,7 @@ func builtinTypes(dir string) types {
 		"todo": typeOf(func(o struct {
 			Note string `json:"note" doc:"required"`
 		}) eval.Evaluator {
-			return unwritten("replace this placeholder with a check: " + o.Note)
+			return alwaysInvalid("replace this placeholder with a check: " + o.Note)
 		}),
 
 		"llm_judge": typeOf(func(o struct {

@@ -8,7 +8,7 @@ import (
 	"example.com/assay/internal/base/strict"
 )
 
-// uses are the files that one case file draws on or includes, at any depth.
+// uses records the files that one case file includes or reads cases from, at any depth.
 type uses struct {
 	mu     sync.Mutex
 	parsed map[string]bool // by path; false for a file that is only included as text
@@ -36,10 +36,11 @@ func (u *uses) has(path string) bool {
 
 func (u *uses) paths() []string { return slices.Collect(maps.Keys(u.parsed)) }
 
-// loadAll reads the case files among paths. A file that a case file uses is no case
-// file by itself, and all such files are in used.
+// loadAll reads the case files among paths. A file that another one uses is not
+// also read on its own; used holds all such files.
 func (l *loader) loadAll(paths []string) (files []*file, used *uses) {
-	// Those that can have a header go first, so that a large table which they draw on is read once.
+	// Files that can have a header go first, so that a large table that one names is
+	// read only once.
 	loaded, byAny := map[string]*file{}, new(uses)
 	for _, headed := range []bool{true, false} {
 		for _, path := range paths {
@@ -49,8 +50,8 @@ func (l *loader) loadAll(paths []string) (files []*file, used *uses) {
 			}
 		}
 	}
-	// Only a file that is sure to be read can stand in for another, or two that
-	// include each other would both be dropped.
+	// Count only the uses of files that are certain to be read. Otherwise two files
+	// that include each other would both be dropped.
 	used = new(uses)
 	for path, f := range loaded {
 		if f.draws || !byAny.has(path) {
@@ -78,7 +79,8 @@ func (l *loader) loadAll(paths []string) (files []*file, used *uses) {
 	return files, used
 }
 
-// hasChecks tells a real case from data that happens to have an id or an input.
+// hasChecks reports whether c has any check, which distinguishes a real case from
+// data that happens to have an id or an input.
 func (c *Case) hasChecks() bool {
 	return c.File != nil && len(c.File.Evaluators) > 0 || len(c.Evaluators)+len(c.Rubric.MustMention)+len(c.Rubric.MustNotMention)+len(c.Turns) > 0 ||
 		c.Rubric.ShouldAnswer != nil || c.Category != "" || c.Grading.Mode != ""

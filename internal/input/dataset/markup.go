@@ -13,28 +13,29 @@ import (
 	"example.com/assay/internal/base/wording"
 )
 
-// A slip is a part of a scenario that is written so that it would be read as prose.
-// The zero slip is none.
-type slip struct {
+// A markupError is a mistake in a scenario's Markdown that would make a heading or
+// front matter be read as prose. The zero value means no mistake.
+type markupError struct {
 	line    int
 	message string
-	// telltale is set if a README or a prompt is unlikely to have the same.
+	// telltale marks a mistake that shows the file to be a scenario, and not a README or a prompt.
 	telltale bool
 }
 
-// slips returns those in a scenario's body.
-func slips(lines []bodyLine) []slip {
+// markupErrors returns the mistakes in a scenario's body.
+func markupErrors(lines []bodyLine) []markupError {
 	found := append(oddHeadings(lines), strayFrontMatter(lines), conflict(lines), swallowedHeading(lines))
-	return slices.DeleteFunc(found, func(s slip) bool { return s.line == 0 })
+	return slices.DeleteFunc(found, func(s markupError) bool { return s.line == 0 })
 }
 
-// unreadScenario returns what shows a text with no front matter and no proper heading to be a scenario.
-func unreadScenario(content string, isMarkdown bool) slip {
+// unreadScenario returns the mistake, if any, that shows content was meant as a
+// scenario, although it has no front matter and no valid heading.
+func unreadScenario(content string, isMarkdown bool) markupError {
 	lines := bodyLines(content, 0)
 	if !isMarkdown {
 		return strayFrontMatter(lines)
 	}
-	for _, s := range slips(lines) {
+	for _, s := range markupErrors(lines) {
 		if s.telltale {
 			return s
 		}
@@ -45,7 +46,7 @@ func unreadScenario(content string, isMarkdown bool) slip {
 const sectionName = `(goal|criteria|input|expected|description)`
 
 var (
-	// styledName matches a section's name in bold, in HTML, or after a # that is out of place.
+	// styledName matches a section's name in bold, in HTML, or after a # with the wrong spacing.
 	styledName = regexp.MustCompile(`(?i)^ {0,3}(?:#+ *)?(?:\*\*|__|<h[1-6]>|<b>) *` + sectionName + ` *:? *(?:\*\*|__|</\w+>)[ :]*$` +
 		`|^(?: {1,3}#+ *|#+)` + sectionName + `[ #:]*$`)
 	bareName  = regexp.MustCompile(`(?i)^ {0,3}` + sectionName + `[ \t:]*$`)
@@ -54,8 +55,8 @@ var (
 	label = regexp.MustCompile(`(?i)^ {0,3}(?:#+ *|\*\*|__)+(?:success |acceptance )?` + sectionName + `s?(?: *:|\*\*|__|[ #]*$)`)
 )
 
-// oddHeadings finds the lines that show as the heading of a section, and are not read as one.
-func oddHeadings(lines []bodyLine) (found []slip) {
+// oddHeadings finds lines that look like section headings but are not parsed as headings.
+func oddHeadings(lines []bodyLine) (found []markupError) {
 	for i, line := range lines {
 		if line.fenced || line.section != "" {
 			continue
@@ -67,16 +68,16 @@ func oddHeadings(lines []bodyLine) (found []slip) {
 		switch {
 		case m != nil:
 			section := strings.ToLower(cmp.Or(m[1:]...))
-			found = append(found, headingSlip(line, section, section == "goal" || section == "criteria"))
+			found = append(found, headingError(line, section, section == "goal" || section == "criteria"))
 		case line.marks == "" && line.label() == "criteria":
-			found = append(found, headingSlip(line, "criteria", false))
+			found = append(found, headingError(line, "criteria", false))
 		}
 	}
 	return found
 }
 
-func headingSlip(line bodyLine, section string, telltale bool) slip {
-	return slip{line.number, fmt.Sprintf(`%s is not read as the start of a section; write "## %s" on a line of its own`,
+func headingError(line bodyLine, section string, telltale bool) markupError {
+	return markupError{line.number, fmt.Sprintf(`%s is not read as the start of a section; write "## %s" on a line of its own`,
 		wording.Quote(line.text), strings.ToUpper(section[:1])+section[1:]), telltale}
 }
 
@@ -88,30 +89,32 @@ func (l bodyLine) label() string {
 	return ""
 }
 
-// labelled finds a text that says both what is asked and what is wanted, where a prompt has one or the other.
-func labelled(lines []bodyLine) slip {
+// labelled detects a scenario by its labels: both a goal and criteria, or both an
+// input and an expected answer. A prompt usually has only one of each pair.
+func labelled(lines []bodyLine) markupError {
 	at := map[string]bodyLine{}
 	for _, line := range lines {
 		at[line.label()] = line
 	}
 	switch {
 	case at["goal"].number > 0 && at["criteria"].number > 0:
-		return headingSlip(at["goal"], "goal", true)
+		return headingError(at["goal"], "goal", true)
 	case at["input"].number > 0 && at["expected"].number > 0:
-		return slip{at["input"].number, "with no front matter, a scenario needs a Goal or Criteria section; add one", true}
+		return markupError{at["input"].number, "with no front matter, a scenario needs a Goal or Criteria section; add one", true}
 	}
-	return slip{}
+	return markupError{}
 }
 
 var (
 	rule        = regexp.MustCompile(`^\s*(---+|\+\+\+|—+-?)\s*(#.*)?$`)
 	topLevelKey = regexp.MustCompile(`^["']?([A-Za-z][\w-]*)["']?\s*[:=]`)
-	// proseKeys are the keys of a case that the examples in a prompt have too.
+	// proseKeys are case keys that also appear in a prompt's examples, and so are weak evidence.
 	proseKeys = setOf("id input query output expected tags category metadata")
 )
 
-// strayFrontMatter finds the keys of a case below a rule, or at the top with no rule above them.
-func strayFrontMatter(lines []bodyLine) slip {
+// strayFrontMatter finds misplaced front matter: case keys below a horizontal
+// rule, or at the top with no --- above them.
+func strayFrontMatter(lines []bodyLine) markupError {
 	atTop, ruled, inComment := true, false, false
 	for _, line := range lines {
 		switch {
@@ -124,15 +127,15 @@ func strayFrontMatter(lines []bodyLine) slip {
 		case !atTop && !ruled:
 		case topLevelKey.MatchString(line.text):
 			key := topLevelKey.FindStringSubmatch(line.text)[1]
-			telltale := key[0] >= 'a' && !proseKeys[key] // a sentence starts with a capital
+			telltale := key[0] >= 'a' && !proseKeys[key] // a capitalised word is more likely to start a sentence
 			if isFrontMatterKey(key) && (atTop && ruled || telltale) {
-				return slip{line.number, "front matter is read only between two lines of --- at the very top; move it there, above any comment or title", true}
+				return markupError{line.number, "front matter is read only between two lines of --- at the very top; move it there, above any comment or title", true}
 			}
 		case line.text != "" && !strings.ContainsAny(line.text[:1], " \t-#/<=>|]}"): // neither YAML, a comment nor a conflict marker
 			atTop, ruled = false, false
 		}
 	}
-	return slip{}
+	return markupError{}
 }
 
 func isFrontMatterKey(key string) bool {
@@ -140,24 +143,25 @@ func isFrontMatterKey(key string) bool {
 	return f != nil && f.Key != "description" || isHeaderKey(key)
 }
 
-// conflict finds what git leaves of a merge. In a block of code it can be what the scenario is about.
-func conflict(lines []bodyLine) slip {
+// conflict finds a git conflict marker. It ignores code blocks, where the marker
+// may be the scenario's subject.
+func conflict(lines []bodyLine) markupError {
 	for _, line := range lines {
 		if !line.fenced && strict.IsConflictMarker(line.text) {
-			return slip{line: line.number, message: strict.ErrConflict.Error()}
+			return markupError{line: line.number, message: strict.ErrConflict.Error()}
 		}
 	}
-	return slip{}
+	return markupError{}
 }
 
-// swallowedHeading finds a section in a block of code that never closes.
-func swallowedHeading(lines []bodyLine) (found slip) {
+// swallowedHeading finds a section heading inside a code block that is never closed.
+func swallowedHeading(lines []bodyLine) (found markupError) {
 	for _, line := range slices.Backward(lines) {
 		if !line.fenced {
 			break
 		}
 		if line.section != "" {
-			found = slip{line: line.number, message: "this heading is in a block of code that never closes; close the block above it"}
+			found = markupError{line: line.number, message: "this heading is in a block of code that never closes; close the block above it"}
 		}
 	}
 	return found
