@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 )
 
-// Repository returns the nearest folder at or above dir that has .git or, for
-// want of one, go.mod. Failing both it is dir.
+// Repository returns the nearest folder at or above dir that has .git. If there is
+// none, it returns [Module] of dir.
 func Repository(dir string) string { return cmp.Or(above(dir, ".git"), Module(dir)) }
 
 // Module returns the nearest folder at or above dir that has go.mod, or else dir.
@@ -22,8 +22,8 @@ func above(dir, name string) string {
 	return ""
 }
 
-// InRepository returns the path of dir from its repository's root, with slashes.
-// That of the root itself is empty.
+// InRepository returns the slash-separated path of dir relative to its
+// repository's root, or "" for the root itself.
 func InRepository(dir string) string {
 	if rel := PathFrom(Repository(dir), dir); rel != "." {
 		return filepath.ToSlash(rel)
@@ -31,7 +31,7 @@ func InRepository(dir string) string {
 	return ""
 }
 
-// PathFrom returns path as seen from dir if it is within it, and else as it is.
+// PathFrom returns path relative to dir if it is inside dir, and unchanged otherwise.
 func PathFrom(dir, path string) string {
 	if rel, err := filepath.Rel(dir, path); err == nil && filepath.IsLocal(rel) {
 		return rel

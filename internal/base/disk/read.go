@@ -1,5 +1,5 @@
-// Package disk reads files as text and within limits, writes them so that none is
-// seen half-written, and finds the folders of a project.
+// Package disk reads text files within size limits, writes files atomically, and
+// finds a project's root folders.
 package disk
 
 import (
@@ -18,7 +18,8 @@ import (
 // MaxFile is the size of the largest file that is read.
 const MaxFile = 1 << 30
 
-// maxPipe is lower, as a pipe or a device has to be held in memory to learn its size.
+// maxPipe is lower than MaxFile, because a pipe or a device must be read into
+// memory to learn its size.
 const maxPipe = 200 << 20
 
 var (
@@ -31,7 +32,7 @@ type readCloser struct {
 	io.Closer
 }
 
-// open returns a file's bytes and their number, or an error if it is past its limit.
+// open returns a reader for a file and the file's size, or an error if it is too large.
 func open(path string) (_ io.ReadCloser, size int64, err error) {
 	f, err := os.Open(path)
 	if err != nil {
@@ -54,8 +55,8 @@ func open(path string) (_ io.ReadCloser, size int64, err error) {
 	return readCloser{r, f}, size, nil
 }
 
-// drain reads to the end of a file that does not tell its size. It keeps the parts
-// apart, as one buffer that grows would take twice the memory.
+// drain reads all of a file whose size is unknown. It reads into separate chunks,
+// because one growing buffer would take twice the memory.
 func drain(f *os.File) (_ io.Reader, size int64, _ error) {
 	var parts []io.Reader
 	for size <= maxPipe {
@@ -71,7 +72,7 @@ func drain(f *os.File) (_ io.Reader, size int64, _ error) {
 	return nil, 0, &fs.PathError{Op: "read", Path: f.Name(), Err: errTooLong}
 }
 
-// ReadBytes returns the content of a file that is within [MaxFile].
+// ReadBytes returns a file's raw content, or an error if it is larger than [MaxFile].
 func ReadBytes(path string) ([]byte, error) {
 	f, size, err := open(path)
 	if err != nil {
@@ -97,7 +98,7 @@ func readAll(r io.Reader, size int64) ([]byte, error) {
 	return buf.Bytes(), err
 }
 
-// Open is [ReadFile] for a file that is read bit by bit.
+// Open is like [ReadFile], but returns a stream.
 func Open(path string) (io.ReadCloser, error) {
 	f, _, err := open(path)
 	if err != nil {
@@ -121,7 +122,8 @@ func newReader(r io.Reader, buffer int64) io.Reader {
 	return transform.NewReader(bufio.NewReaderSize(r, int(buffer)), unicode.BOMOverride(transform.Nop))
 }
 
-// HashFile writes a file's text to h, less the carriage returns that a checkout may have added.
+// HashFile writes a file's text to h without carriage returns, which a git
+// checkout may have added.
 func HashFile(h hash.Hash, path string) error {
 	f, err := Open(path)
 	if err != nil {

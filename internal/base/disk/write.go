@@ -23,7 +23,7 @@ func TempPath(dir string) string {
 func Write(path string, write func(io.Writer) error) error {
 	dir := filepath.Dir(path)
 	temp := TempPath(dir)
-	// Not os.CreateTemp, whose mode of 0600 would pass to the final file.
+	// os.CreateTemp would give the final file a mode of 0600.
 	const flags = os.O_WRONLY | os.O_CREATE | os.O_EXCL
 	f, err := os.OpenFile(temp, flags, 0o666)
 	if errors.Is(err, fs.ErrNotExist) {

@@ -1,5 +1,6 @@
-// Package endpoint says where each provider is, and which environment variables
-// its own SDKs read. Assay's clients and its recording proxy share this.
+// Package endpoint holds what Assay's model clients and its recording proxy both
+// know about providers: their addresses, the environment variables that their SDKs
+// read, and how to read their replies and token counts.
 package endpoint
 
 import (
@@ -15,7 +16,7 @@ import (
 // An Endpoint is a provider's address and credentials.
 type Endpoint struct {
 	Name, DefaultURL string
-	// Of each list of variables, the first that is set wins.
+	// In each list of environment variables, the first that is set wins.
 	URLEnvs, KeyEnvs []string
 }
 
@@ -40,7 +41,8 @@ func (e Endpoint) URL(given string) (*url.URL, error) {
 	return u, nil
 }
 
-// Getenv returns the first of the variables that is set. If none is, name lists them all.
+// Getenv returns the name and value of the first variable that is set. If none is,
+// name lists them all, for an error message.
 func Getenv(names ...string) (name, value string) {
 	for _, name := range names {
 		if value := strings.TrimSpace(os.Getenv(name)); value != "" {
@@ -64,8 +66,8 @@ func NewClient() *http.Client {
 	}
 }
 
-// CloseIdle closes the idle connections of those clients that have any, so that
-// a run leaves no goroutine behind.
+// CloseIdle calls CloseIdleConnections on each client that has that method, so
+// that a run leaks no goroutines.
 func CloseIdle(clients ...any) {
 	for _, c := range clients {
 		if c, ok := c.(interface{ CloseIdleConnections() }); ok {

@@ -6,15 +6,15 @@ import (
 	"io"
 )
 
-// MaxReply is the size of the longest reply that is taken from a program, a service or a provider.
+// MaxReply is the largest reply, in bytes, accepted from a program, a service or a provider.
 const MaxReply = 32 << 20
 
-// ErrLongReply is a reply past [MaxReply].
+// ErrLongReply is the error for a reply larger than [MaxReply].
 var ErrLongReply = fmt.Errorf("the reply is over the limit of %d MiB; look for a loop or a stream that never ends", MaxReply>>20)
 
-// ReadReply reads r to its end, which must come within [MaxReply].
+// ReadReply reads all of r, or returns [ErrLongReply].
 func ReadReply(r io.Reader) ([]byte, error) {
-	const step = 1 << 20 // parts, as one buffer that grows would need the limit several times over
+	const step = 1 << 20 // read in chunks, as one growing buffer would take several times the limit
 	var parts [][]byte
 	for size := 0; ; {
 		part, err := io.ReadAll(io.LimitReader(r, step))

@@ -36,7 +36,8 @@ func ResponseUsage(body []byte) Usage {
 		Usage{Input: g.Prompt, Cached: g.Cached, Output: g.Candidates + g.Thoughts})
 }
 
-// wireUsage has OpenAI's names and Anthropic's. No response uses two for one count.
+// wireUsage has both OpenAI's and Anthropic's field names. No response uses both
+// for one count.
 type wireUsage struct {
 	Prompt        int         `json:"prompt_tokens"`
 	Input         int         `json:"input_tokens"`
@@ -44,7 +45,7 @@ type wireUsage struct {
 	Output        int         `json:"output_tokens"`
 	PromptDetails wireDetails `json:"prompt_tokens_details"`
 	InputDetails  wireDetails `json:"input_tokens_details"`
-	// Anthropic counts these beside the input, where OpenAI counts its own within it.
+	// Anthropic counts cached tokens in addition to the input; OpenAI includes them in it.
 	CacheRead     int `json:"cache_read_input_tokens"`
 	CacheCreation int `json:"cache_creation_input_tokens"`
 }

@@ -27,7 +27,7 @@ func Diff(was, now any) string {
 	return strings.Join(r.lines, "\n")
 }
 
-// reporter stands in for cmp's own, whose output is long and unstable on purpose.
+// reporter replaces go-cmp's own, whose output is long and deliberately unstable.
 type reporter struct {
 	path    cmp.Path
 	where   string

@@ -20,7 +20,7 @@ func Parse(data []byte) (any, error) {
 	return ParseWith(data, func(n Number) any { return n })
 }
 
-// ParseWith is [Parse] with numbers in a type of the caller's.
+// ParseWith is like [Parse], but converts each number with the given function.
 func ParseWith(data []byte, number func(Number) any) (any, error) {
 	n, err := new(strict.JSONParser).Parse(strict.Pos{}, data)
 	if err != nil {
@@ -53,7 +53,7 @@ func value(n *strict.Node, number func(Number) any) any {
 	return nil
 }
 
-// String returns v as compact JSON, with its keys in order.
+// String returns v as compact JSON, with sorted keys.
 func String(v any) string {
 	data, err := json.Marshal(v, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
 	if err != nil {
@@ -62,17 +62,17 @@ func String(v any) string {
 	return string(data)
 }
 
-// A Number is a decimal in the one spelling that its value has.
+// A Number is a decimal in canonical form, so equal values are equal strings.
 type Number string
 
-// NewNumber respells a decimal such as 2.50 or 25e-1.
+// NewNumber returns the canonical form of a decimal such as 2.50 or 25e-1.
 func NewNumber(decimal string) Number {
 	unsigned, negative := strings.CutPrefix(strings.TrimPrefix(decimal, "+"), "-")
 	mantissa, power, hasPower := strings.Cut(strings.ToLower(unsigned), "e")
 	whole, fraction, _ := strings.Cut(mantissa, ".")
 	exponent, err := strconv.ParseInt(power, 10, 32)
 	if hasPower && err != nil {
-		return Number(decimal) // so far out of range that it equals only itself
+		return Number(decimal) // the exponent is too large to normalise, so keep the spelling
 	}
 	padded := strings.TrimLeft(whole+fraction, "0")
 	digits := strings.TrimRight(padded, "0")
@@ -108,6 +108,6 @@ func (n Number) Rat() *big.Rat {
 	return r
 }
 
-// Decimal returns the value that a finite f was written as: 0.7, and not the
-// nearest binary fraction.
+// Decimal returns a finite f as the decimal that it was written as: exactly 0.7,
+// not the nearest binary fraction.
 func Decimal(f float64) *big.Rat { return Number(strconv.FormatFloat(f, 'g', -1, 64)).Rat() }

@@ -1,8 +1,8 @@
 package naming
 
-// Distance returns the Levenshtein distance between a and b, in characters, if
-// it is at most limit. It follows diagonals, so its time depends on the distance
-// and not on the product of the lengths.
+// Distance returns the Levenshtein distance between a and b, in characters, if it
+// is at most limit. It uses the diagonal algorithm, so its time depends on the
+// distance and not on the product of the lengths.
 func Distance(a, b string, limit int) (distance int, within bool) {
 	x, y := []rune(a), []rune(b)
 	goal := len(y) - len(x) // the diagonal on which both texts end
@@ -10,7 +10,7 @@ func Distance(a, b string, limit int) (distance int, within bool) {
 		return 0, false
 	}
 	limit = min(limit, max(len(x), len(y)))
-	// reach[offset+k] is how far into x the edits so far get on the diagonal k.
+	// reach[offset+k] is the furthest index of x reachable on diagonal k with the edits so far.
 	offset := limit + 1
 	reach, next := make([]int, 2*offset+1), make([]int, 2*offset+1)
 	for k := range reach {

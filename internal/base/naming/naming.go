@@ -11,8 +11,8 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// Fold returns the form of s in which phrases are compared: one letter case,
-// one Unicode normal form, plain quotation marks, and single spaces.
+// Fold normalises a name or a value for comparison: one letter case, one Unicode
+// normal form, plain quotation marks, and single spaces.
 func Fold(s string) string {
 	if isASCII(s) {
 		s = strings.ToLower(s)
@@ -23,7 +23,8 @@ func Fold(s string) string {
 	return strings.Join(strings.Fields(s), " ")
 }
 
-// plain undoes the typography that models add to what a person would type.
+// plain maps curly quotation marks and Unicode hyphens to ASCII, and drops
+// invisible characters.
 func plain(r rune) rune {
 	switch {
 	case r == '‘' || r == '’':

@@ -11,9 +11,9 @@ import (
 	"example.com/assay/internal/base/wording"
 )
 
-// Portable turns an id into a name that serves as a subtest and as a file on
-// every system. Two ids can get names that are equal, or equal under [Fold];
-// callers refuse such pairs.
+// Portable turns an id into a name that is valid as a subtest name and as a file
+// name on every system. Two ids can map to names that are equal, or equal under
+// [Fold]; callers must reject such pairs.
 func Portable(id string) string {
 	name := strings.Map(func(r rune) rune {
 		if unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) || r == '-' || r == '.' {

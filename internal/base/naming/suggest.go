@@ -8,8 +8,8 @@ import (
 	"example.com/assay/internal/base/wording"
 )
 
-// Suggest returns the remedy for an unknown word: the choice that was probably
-// meant, or else all of them.
+// Suggest returns advice for an error about an unknown word: the choice that was
+// probably meant, or else the list of choices.
 func Suggest(word string, choices []string) string {
 	choices = slices.Compact(slices.Sorted(slices.Values(choices)))
 	if best := Nearest(word, choices); best != "" {

@@ -11,7 +11,7 @@ import (
 func killable(cmd *exec.Cmd) func() error {
 	return func() error {
 		if cmd.ProcessState != nil {
-			return nil // its id may be another's by now
+			return nil // the pid may have been reused
 		}
 		if exec.Command("taskkill", "/T", "/F", "/PID", strconv.Itoa(cmd.Process.Pid)).Run() == nil {
 			return nil

@@ -17,18 +17,18 @@ import (
 	"example.com/assay/internal/base/endpoint"
 )
 
-const maxStderr = 1000 // the end of it, where the error usually is
+const maxStderr = 1000 // bytes kept from the end of stderr, where the error usually is
 
 // A Command is a program and its arguments.
 type Command struct {
 	Args []string
-	// Dir is where it runs, and what a relative path to the program starts from.
+	// Dir is the working directory. A relative path to the program starts from it.
 	Dir string
 	// Env is added to this process's environment.
 	Env []string
 }
 
-// Check reports whether there is such a program.
+// Check returns an error if the program cannot be found.
 func (c Command) Check() error {
 	if len(c.Args) == 0 {
 		return errors.New("the command is empty; write it as a list, such as [python3, check.py]")
@@ -46,8 +46,8 @@ func (c Command) Check() error {
 	return nil
 }
 
-// Run gives the program input, as JSON on its standard input, and returns what
-// it prints. When it ends, or ctx does, so do the processes that it started.
+// Run writes input as JSON to the program's standard input, and returns its standard
+// output. When the program exits or ctx ends, the processes that it started are killed.
 func (c Command) Run(ctx context.Context, input any) ([]byte, error) {
 	if len(c.Args) == 0 {
 		return nil, c.Check()
@@ -79,7 +79,7 @@ func (c Command) Run(ctx context.Context, input any) ([]byte, error) {
 	return bytes.Join(stdout.parts, nil), nil
 }
 
-// capped keeps what is written to it, and calls full when that is too much.
+// capped buffers what is written to it, and calls full if that exceeds [endpoint.MaxReply].
 type capped struct {
 	parts [][]byte
 	size  int

@@ -13,20 +13,20 @@ import (
 	"example.com/assay/internal/base/disk"
 )
 
-// A File has no name, so it is gone when the process is, however that ends. It
-// is safe for concurrent use.
+// A File is a temporary file that is unlinked at once, so it disappears however
+// the process ends. It is safe for concurrent use.
 type File struct {
 	mu     sync.Mutex
 	file   *os.File
-	w      *bufio.Writer // keeps its first error, which comes out of Get
+	w      *bufio.Writer // remembers its first error, which Flush and Get return
 	size   int64
-	stored int64 // how much of size is known to be in the file
+	stored int64 // how many bytes have been flushed to the file
 
-	window []byte // the part of the file that was last read ahead
+	window []byte // the read-ahead buffer, which starts at offset at
 	at     int64
 }
 
-// An Extent is where some bytes are in a file.
+// An Extent locates bytes stored in a [File].
 type Extent struct {
 	offset int64
 	size   int
@@ -48,7 +48,7 @@ func New(dir string) (*File, error) {
 	return &File{file: f, w: bufio.NewWriterSize(f, chunk)}, nil
 }
 
-// Put stores data.
+// Put appends data and returns its location. [File.Flush] or [File.Get] reports a write error.
 func (f *File) Put(data []byte) Extent {
 	f.mu.Lock()
 	defer f.mu.Unlock()
@@ -57,7 +57,7 @@ func (f *File) Put(data []byte) Extent {
 	return Extent{f.size - int64(len(data)), len(data)}
 }
 
-// Flush reports whether all that was put has been stored.
+// Flush writes out buffered data, and returns an error if any write has failed.
 func (f *File) Flush() error {
 	f.mu.Lock()
 	defer f.mu.Unlock()
@@ -77,7 +77,7 @@ func (f *File) Get(e Extent, buf []byte) ([]byte, error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	end, seen := e.offset+int64(e.size), f.at+int64(len(f.window))
-	if end > f.stored { // what was stored before the disk filled can still be read
+	if end > f.stored { // flush only if needed, so that earlier data stays readable on a full disk
 		if err := f.flush(); err != nil {
 			return nil, err
 		}
@@ -100,5 +100,5 @@ func (f *File) Get(e Extent, buf []byte) ([]byte, error) {
 	return buf, err
 }
 
-// Close frees the space.
+// Close closes the file, which frees its disk space.
 func (f *File) Close() error { return f.file.Close() }

@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// ErrConflict is the cause of the error for a line that [IsConflictMarker].
+// ErrConflict is the error for a line that [IsConflictMarker] matches.
 var ErrConflict = errors.New("git has left a conflict marker here; finish the merge")
 
 // IsConflictMarker reports whether a line opens or closes a conflict that git could not merge.

@@ -17,7 +17,8 @@ import (
 type Decoder struct {
 	// Include, if set, reads the files that a document refers to.
 	Include Includer
-	// CheckBare, if set, can refuse text that is an item of f's list and has no brackets around it.
+	// CheckBare, if set, can reject a value that was written without brackets for the
+	// list field f.
 	CheckBare func(f *Field, n *Node) error
 
 	file     string
@@ -51,7 +52,7 @@ func (d *Decoder) Errorf(n *Node, format string, args ...any) {
 	d.Add(d.Pos(n).Errorf(format, args...))
 }
 
-// Add records a mistake that has its position already, unless err is nil.
+// Add records an error that already has a position. It ignores nil.
 func (d *Decoder) Add(err error) {
 	if err != nil {
 		d.errs = append(d.errs, err)
@@ -61,9 +62,9 @@ func (d *Decoder) Add(err error) {
 // Errors returns the mistakes so far.
 func (d *Decoder) Errors() []error { return d.errs }
 
-// Decode decodes n into the value that dst points to, and reports whether it
-// found no mistake. If there are more pointers, all are to structs, and they
-// share the keys of n between them. A null value leaves its field alone.
+// Decode decodes n into the value that dst points to, and reports whether it found no
+// mistake. If more is given, dst and more must all point to structs, and each key of n
+// goes to the first one that has it. A null value leaves its field unchanged.
 func (d *Decoder) Decode(n *Node, dst any, more ...any) bool {
 	before := len(d.errs)
 	v := reflect.ValueOf(dst).Elem()
@@ -79,7 +80,7 @@ func (d *Decoder) Decode(n *Node, dst any, more ...any) bool {
 	return len(d.errs) == before
 }
 
-// noField stands for the field of a value that is in no struct.
+// noField is the placeholder field for a value that is not in a struct.
 var noField = new(Field)
 
 // value decodes n into v, which is the field f or a part of it.
@@ -132,7 +133,8 @@ func (d *Decoder) scalar(n *Node, v reflect.Value, f *Field) {
 	d.check(n, err)
 }
 
-// unmarshal lets dst decode itself, and reports whether it can.
+// unmarshal decodes n with dst's own UnmarshalJSON or UnmarshalText, and reports
+// whether it has either.
 func (d *Decoder) unmarshal(n *Node, dst any) bool {
 	switch dst := dst.(type) {
 	case json.Unmarshaler:
@@ -174,7 +176,7 @@ func (d *Decoder) mapping(n *Node, structs ...reflect.Value) {
 		}
 	}
 	if len(d.errs) > before {
-		return // a missing key is most likely the misspelt one
+		return // a required key that is missing is probably the misspelt one just reported
 	}
 	for _, s := range structs {
 		for _, f := range FieldsOf(s.Type()).List {
@@ -210,7 +212,7 @@ func (d *Decoder) find(item *Node, structs []reflect.Value) (*Field, reflect.Val
 	return nil, reflect.Value{}
 }
 
-// misplaced returns the remedy for a key that belongs one level further in, if it does.
+// misplaced returns advice for a key that belongs in a nested struct, or "".
 func (d *Decoder) misplaced(key string, structs []reflect.Value) string {
 	for _, s := range structs {
 		for _, f := range FieldsOf(s.Type()).List {
@@ -257,7 +259,7 @@ func (d *Decoder) dictionary(n *Node, v reflect.Value, f *Field) {
 		}
 		key, elem := reflect.New(v.Type().Key()).Elem(), reflect.New(v.Type().Elem()).Elem()
 		d.value(&Node{Kind: Text, Line: item.Line, Column: item.Column, Key: n.Key, Value: item.Key}, key, noField)
-		if key.Type().PkgPath() != "" && !key.IsZero() { // a type of its own, such as a category, can have several
+		if key.Type().PkgPath() != "" && !key.IsZero() { // a named type, such as a category, can have several spellings of one key
 			if first, ok := spellings[key.Interface()]; ok {
 				d.Errorf(item, "%q repeats the key %q; remove one", item.Key, first)
 			}

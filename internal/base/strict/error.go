@@ -26,7 +26,7 @@ func (p Pos) Errorf(format string, args ...any) error {
 	return &Error{Pos: p, Err: fmt.Errorf(format, args...)}
 }
 
-// TooNew is the error for a stored file whose format version is past the known one.
+// TooNew returns the error for a stored file whose format version is newer than known.
 func (p Pos) TooNew(version, known int) error {
 	return p.Errorf("it has format version %d, and this Assay reads up to %d; upgrade Assay", version, known)
 }
@@ -43,7 +43,7 @@ func (e *Error) Unwrap() error { return e.Err }
 // maxErrors keeps one mistake, made on every row of a large file, from filling the log.
 const maxErrors = 50
 
-// Join is [errors.Join] without repeats, and with a bound on how many it lists.
+// Join is like [errors.Join], but drops duplicate lines and lists at most maxErrors.
 func Join(errs []error) error {
 	var kept []error
 	seen := map[string]bool{}
@@ -64,7 +64,8 @@ func Join(errs []error) error {
 	return errors.Join(kept...)
 }
 
-// FileError words an error from reading a file with the name that the user knows it by.
+// FileError rewrites an error from reading a file to use name, the path that the
+// user knows. It returns nil for a nil err.
 func FileError(name string, err error) error {
 	if cause, ok := errors.AsType[*fs.PathError](err); ok {
 		err = cause.Err

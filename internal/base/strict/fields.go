@@ -17,7 +17,7 @@ import (
 //	required   the key must be there
 //	json       a list or a mapping in place of text becomes JSON text
 //	enum=A|B   the words that a string may be, matched as keys are
-//	null       null is a value, and not the want of one
+//	null       null is decoded as a value, not treated as absent
 type Field struct {
 	reflect.StructField
 	Key                                     string
@@ -25,11 +25,11 @@ type Field struct {
 	Required, JSONText, Shorthand, Nullable bool
 }
 
-// Fields are those of one struct.
+// Fields are the fields of one struct type that a document can set.
 type Fields struct {
 	List  []*Field
 	Keys  []string          // with aliases, as declared
-	byKey map[string]*Field // under each key as declared, and its naming.Key
+	byKey map[string]*Field // by declared key, and by its [naming.Key]
 }
 
 // Find returns the field that key sets, or nil.

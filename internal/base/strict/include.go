@@ -2,14 +2,16 @@ package strict
 
 import "slices"
 
-// IncludeKey makes a mapping stand for the content of a file: {$file: PATH}.
+// IncludeKey is the key of an include, {$file: PATH}, which is replaced by that
+// file's content.
 const IncludeKey = "$file"
 
-// maxIncluded bounds how deep includes go, which also ends a cycle.
+// maxIncluded limits how deeply includes nest, which also stops cycles.
 const maxIncluded = 4
 
-// An Includer reads the file that from calls path, as text if nothing else will
-// do. It also returns the name by which errors are to call that file.
+// An Includer reads the file at path, which the file named from refers to. If
+// asText is set, it returns the content as text without parsing it. It also
+// returns the file's name for use in errors.
 type Includer func(from, path string, asText bool) (content Node, name string, err error)
 
 func (n *Node) isInclude() bool {
@@ -20,7 +22,8 @@ func (n *Node) hasInclude() bool {
 	return n.isInclude() || slices.ContainsFunc(n.Items, func(item Node) bool { return item.hasInclude() })
 }
 
-// include calls use with the content that n stands for, while errors name its file.
+// include reads the file that n includes and calls use with its content. During
+// the call, errors name the included file.
 func (d *Decoder) include(n *Node, asText bool, use func(content *Node)) {
 	if d.included == maxIncluded {
 		d.Errorf(n, "files include each other more than %d deep; put the value in one of them, or look for one that includes itself", maxIncluded)
@@ -36,8 +39,8 @@ func (d *Decoder) include(n *Node, asText bool, use func(content *Node)) {
 	d.file, d.included = from, d.included-1
 }
 
-// Expand returns n with the content of its files in place of the includes within
-// it, for a value that is taken whole and not decoded key by key.
+// Expand returns n with every include in it replaced by the file's content. It is
+// for values that are used as a unit and not decoded key by key.
 func (d *Decoder) Expand(n *Node) *Node {
 	if d.Include == nil || !n.hasInclude() {
 		return n
@@ -54,7 +57,8 @@ func (d *Decoder) Expand(n *Node) *Node {
 	return &whole
 }
 
-// onLine returns a copy of n that is all on one line, as that of its include.
+// onLine returns a deep copy of n with every line number set to line, so that
+// errors point at the include.
 func (n *Node) onLine(line int32) Node {
 	moved := *n
 	moved.Line, moved.Items = line, slices.Clone(n.Items)

@@ -39,8 +39,8 @@ func (p *JSONParser) Parse(pos Pos, data []byte) (Node, error) {
 	return Node{}, JSONError(pos, data, p.dec.InputOffset(), err)
 }
 
-// JSONError words err, which arose in data, as an error on the right line.
-// offset says where, unless err knows better.
+// JSONError turns err, from parsing data, into a readable error on the right line.
+// It uses offset unless err has its own.
 func JSONError(start Pos, data []byte, offset int64, err error) error {
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
 		offset, err = syntax.ByteOffset, syntax.Err

@@ -18,7 +18,7 @@ import (
 // maxDepth bounds nesting, far above any real document.
 const maxDepth = 200
 
-// ErrTooDeep is the cause of the error for a value past the limit on nesting.
+// ErrTooDeep is wrapped by the error for a value that nests too deeply.
 var ErrTooDeep = fmt.Errorf("it nests more than %d levels deep; flatten it", maxDepth)
 
 // A Kind is the type of a [Node].
@@ -42,15 +42,15 @@ func (k Kind) String() string {
 // A Node is a value in a document.
 type Node struct {
 	Kind Kind
-	// Commented marks YAML text that a # seems to have cut short.
+	// Commented marks YAML text that was probably cut short by a # comment, as in: order #42.
 	Commented bool
-	// Defines marks a member of a YAML document that holds an anchor which is in use.
+	// Defines marks a top-level YAML member that holds an anchor which some alias uses.
 	Defines bool
 	// Anchored marks a YAML value that has an anchor.
 	Anchored bool
-	// Folded marks YAML text that was written as several lines below its key, and is now one.
+	// Folded marks text that YAML joined into one line from several below its key.
 	Folded bool
-	// Bare marks an item of a list that was written without brackets.
+	// Bare marks a single value written without brackets where a list was expected.
 	Bare bool
 	// Column, from 1, is set if the value comes from a table's cell.
 	Column uint16
@@ -99,11 +99,12 @@ func (n *Node) Has(keys ...string) bool {
 	return slices.ContainsFunc(keys, func(key string) bool { return n.Get(key) != nil })
 }
 
-// At returns the member with the given key or, for want of it, n: the best
-// place to point at for a mistake in that member.
+// At returns the member with the given key, or n itself if there is none. It is
+// the best node to blame for a mistake in that member.
 func (n *Node) At(key string) *Node { return cmp.Or(n.Get(key), n) }
 
-// AppendIdentity appends bytes that two nodes share only if they decode alike.
+// AppendIdentity appends a cache key for n. Two nodes have the same key only if
+// they decode to the same value.
 func (n *Node) AppendIdentity(b []byte) []byte {
 	b = strconv.AppendBool(strconv.AppendBool(append(b, byte(n.Kind)), n.Commented), n.Folded)
 	b = append(binary.AppendUvarint(b, uint64(len(n.Key))), n.Key...)

@@ -9,8 +9,8 @@ import (
 	"example.com/assay/internal/base/text"
 )
 
-// Parse reads data as the extension of its file's name says: JSON, JSON Lines as a
-// list, or YAML, of which several documents make one list. Anything else is text.
+// Parse parses data according to the extension of file: as JSON, JSON Lines or YAML, or
+// else as text. JSON Lines, and YAML with several documents, give one list.
 func Parse(file string, data []byte) (Node, error) {
 	switch strings.ToLower(path.Ext(file)) {
 	case ".json":

@@ -2,13 +2,13 @@ package strict
 
 import "errors"
 
-// An alias, an include and a workbook's shared text each let a few bytes stand for
-// many values. These bound how many, as [Node.Size] counts them.
+// YAML aliases, includes and a workbook's shared strings let a small file expand to a huge
+// number of values. These constants limit the expansion, in the units of [Node.Size].
 const (
-	// FreeRepeats is what they may stand for however little is written out, and
-	// the most that they may add to one case.
+	// FreeRepeats is how many repeated values any file may have, however small it is.
+	// It is also the most that one case may have.
 	FreeRepeats = 250_000
-	// RepeatsPerValue is how many more each value that is written out allows.
+	// RepeatsPerValue is how many more repeats are allowed for each value written in the file.
 	RepeatsPerValue = 250
 
 	maxRepeats    = 50_000_000
@@ -17,12 +17,12 @@ const (
 
 // Repeats counts the values of one file, as it is read.
 type Repeats struct {
-	// Written are in the file, and Repeated only referred to.
+	// Written counts the values spelt out in the file, and Repeated those added by references.
 	Written, Repeated int
 }
 
-// Check returns an error if the file stands for too much. It reads on from what
-// the repeats are, as in "aliases expand to…".
+// Check returns an error if the file expands too much. The message has no subject:
+// the caller adds one, as in "aliases expand to…".
 func (r Repeats) Check() error {
 	switch {
 	case r.Repeated > maxRepeats:
@@ -47,7 +47,7 @@ func (n *Node) Size() int {
 	return size
 }
 
-// height counts the lists and mappings on the longest way into n.
+// height returns how deeply lists and mappings nest in n.
 func (n *Node) height() (height int) {
 	for i := range n.Items {
 		height = max(height, n.Items[i].height()+1)

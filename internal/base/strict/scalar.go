@@ -14,8 +14,8 @@ import (
 
 var errCommented = errors.New(`YAML drops the text from " #" on; put the value in quotation marks, or a space after the #`)
 
-// setScalar parses n as whatever v holds. The type of v decides, not the look
-// of the text, so 1.10 stays 1.10 in a string.
+// setScalar parses n into v. The type of v decides how, not the look of the text,
+// so 1.10 stays "1.10" in a string.
 func setScalar(n *Node, v reflect.Value) error {
 	word := strings.TrimSpace(n.Value)
 	wrong := func(want string) error {

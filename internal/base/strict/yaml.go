@@ -86,7 +86,7 @@ func (c *yamlConverter) convert(y *yaml.Node, depth int) (n Node, err error) {
 	return n, err
 }
 
-// members converts a mapping, applying merge keys: its own members win.
+// members converts a mapping and applies its << merge keys. The mapping's own members win.
 func (c *yamlConverter) members(y *yaml.Node, depth int) ([]Node, error) {
 	items := make([]Node, 0, len(y.Content)/2)
 	seen := map[string]bool{}
@@ -99,7 +99,7 @@ func (c *yamlConverter) members(y *yaml.Node, depth int) ([]Node, error) {
 		switch {
 		case err != nil:
 			return nil, err
-		case depth > 0 && c.repeats.Repeated-before > FreeRepeats: // only a document's own mapping holds many cases
+		case depth > 0 && c.repeats.Repeated-before > FreeRepeats: // only the top-level mapping holds many cases, so it is exempt
 			return nil, pos.Errorf("aliases expand to more than 250,000 values in one case or setting; share less")
 		case key.Kind != yaml.ScalarNode:
 			return nil, pos.Errorf("a key must be text; quote a value that starts with { or [")

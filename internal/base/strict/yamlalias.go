@@ -37,8 +37,8 @@ func (c *yamlConverter) alias(y *yaml.Node, depth int) (Node, error) {
 	return a.node, nil
 }
 
-// markDefinitions finds a document's keys such as "defaults", which are only there
-// for their anchors. A misspelt key that the file uses in no other way stays an error.
+// markDefinitions sets Defines on top-level keys such as "defaults", which exist only to
+// hold anchors. The anchor must be in use, so that a misspelt key is still an error.
 func (c *yamlConverter) markDefinitions(y *yaml.Node, n *Node) {
 	if y.Kind != yaml.MappingNode {
 		return

@@ -10,9 +10,9 @@ import (
 
 var yamlPrefix = regexp.MustCompile(`^(?:yaml: )?(?:line (\d+): )?`)
 
-// yamlError gives a syntax error its true line and a remedy. The library names
-// no line, the one before, or the start of the enclosing block; the true one
-// ends the shortest part of the file that fails in the same way.
+// yamlError adds the correct line and advice to a syntax error. The YAML library
+// reports no line, the previous line or the start of the enclosing block, so this
+// searches for the shortest prefix of the file that fails in the same way.
 func yamlError(file string, data []byte, err error) error {
 	if err := CheckUTF8(file, data); err != nil {
 		return err
@@ -20,7 +20,7 @@ func yamlError(file string, data []byte, err error) error {
 	prefix := yamlPrefix.FindStringSubmatch(err.Error())
 	cause := strings.TrimPrefix(err.Error(), prefix[0])
 	if strings.HasPrefix(cause, "exceeded max depth") { // the library's own limit, far past ours
-		line, _ := strconv.Atoi(prefix[1]) // it leaves out line 1
+		line, _ := strconv.Atoi(prefix[1]) // the library omits the number for line 1
 		return Pos{file, max(line, 1)}.Errorf("%w", ErrTooDeep)
 	}
 	ends := []int{0}

@@ -7,12 +7,14 @@ import (
 	"unicode/utf8"
 )
 
-// A mask is a character that a file does not use. The library refuses {query: Why?},
-// which is valid YAML and what datasets are full of, so a question mark that follows
-// other text passes through it as the mask.
+// A mask is a character that does not occur in the file, and replaces question
+// marks while it is parsed. The YAML library rejects {query: Why?}, which is valid
+// YAML and common in datasets.
 type mask string
 
-// maskQuestions returns data with its question marks masked, or as it is with no mask.
+// maskQuestions replaces each question mark that follows other text with a mask.
+// It returns data unchanged and an empty mask if there is nothing to replace, or
+// no unused character.
 func maskQuestions(data []byte) ([]byte, mask) {
 	questions := bytes.Count(data, []byte("?"))
 	if questions == 0 {
@@ -28,14 +30,14 @@ func maskQuestions(data []byte) ([]byte, mask) {
 		if out, data = append(out, before...), after; !found {
 			return out, m
 		} else if startsValue(out) {
-			out = append(out, '?') // here it can be YAML's own
+			out = append(out, '?') // here it may be YAML's explicit-key indicator
 		} else {
 			out = append(out, m...)
 		}
 	}
 }
 
-// startsValue reports whether what follows this text can be the start of a key or value.
+// startsValue reports whether a key or a value can start right after before.
 func startsValue(before []byte) bool {
 	trimmed, punctuation := bytes.TrimRight(before, " \t"), "\r\n{[,"
 	if len(trimmed) < len(before) {
@@ -44,11 +46,11 @@ func startsValue(before []byte) bool {
 	return len(trimmed) == 0 || strings.IndexByte(punctuation, trimmed[len(trimmed)-1]) >= 0
 }
 
-// unusedCharacter picks one from Unicode's planes for private use that data holds
-// neither as it is nor as an escape.
+// unusedCharacter returns a private-use character that does not occur in data,
+// either literally or as an escape. It returns "" if there is none.
 func unusedCharacter(data []byte) mask {
 	used := map[rune]bool{}
-	for _, lead := range []byte{0xf3, 0xf4} { // what these planes start with in UTF-8
+	for _, lead := range []byte{0xf3, 0xf4} { // the first UTF-8 byte of characters in the private-use planes
 		for rest := range bytes.SplitSeq(data, []byte{lead}) {
 			r, _ := utf8.DecodeRune(append([]byte{lead}, rest[:min(3, len(rest))]...))
 			used[r] = true

@@ -9,7 +9,8 @@ import (
 	"gopkg.in/yaml.v3"
 )
 
-// decimal leaves out what YAML alone takes for a number: 007, 0x1F, 1_000, .nan.
+// decimal matches ordinary numbers, and not those that only YAML accepts: 007,
+// 0x1F, 1_000, .nan.
 var decimal = regexp.MustCompile(`^[-+]?((0|[1-9][0-9]*)(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]+)?$`)
 
 func scalarKind(y *yaml.Node) Kind {
@@ -28,7 +29,7 @@ func scalarKind(y *yaml.Node) Kind {
 	return Text
 }
 
-// jsonNumber respells the decimals that JSON lacks: +1, .5 and 2.
+// jsonNumber rewrites the decimal forms that JSON does not allow, such as "+1", ".5" and "2.".
 func jsonNumber(s string) string {
 	s, negative := strings.CutPrefix(strings.TrimPrefix(s, "+"), "-")
 	if whole, rest, ok := strings.Cut(s, "."); ok && whole == "" {
@@ -42,27 +43,28 @@ func jsonNumber(s string) string {
 	return s
 }
 
-// looksLikeText reports whether a comment is more likely the end of "order #42".
+// looksLikeText reports whether a YAML comment is probably the end of a value, as
+// in "order #42".
 func looksLikeText(comment string) bool {
 	return len(comment) > 1 && comment[1] >= '0' && comment[1] <= '9'
 }
 
 var hashtag = regexp.MustCompile(`^#\pL\S*\p{Ll}$`)
 
-// looksLikeValue reports whether a comment in place of a value is more likely the
-// value, as #42 and #ad are and #TODO is not.
+// looksLikeValue reports whether a comment where a value is missing was probably
+// meant as the value. #42 and #ad match; #TODO does not.
 func looksLikeValue(comment string) bool {
 	return looksLikeText(comment) || hashtag.MatchString(comment)
 }
 
-// A yamlSource is a file's text, which is read on as its values are converted.
+// A yamlSource is a cursor into a file's text. It moves forward as the values are converted.
 type yamlSource struct {
 	data   []byte
-	passed int // lines that are no longer in data
+	passed int // how many lines have been dropped from the start of data
 }
 
-// folded reports whether YAML made value of several lines below its key. The
-// library does not say, so this looks for all of the value on its first line.
+// folded reports whether YAML joined value from several lines below its key. The library
+// does not say, so this checks whether the value's first line holds all of it.
 func (s *yamlSource) folded(key, value *yaml.Node) bool {
 	first := value.Line
 	if value.Style == yaml.FoldedStyle {
@@ -77,7 +79,7 @@ func (s *yamlSource) folded(key, value *yaml.Node) bool {
 	return !bytes.Contains(line, []byte(strings.TrimSpace(value.Value)))
 }
 
-// cutLine cuts data at the first of the line breaks that YAML counts.
+// cutLine cuts data at the first line break, as YAML defines them.
 func cutLine(data []byte) (line, rest []byte) {
 	for i, b := range data {
 		if b == '\n' || b == '\r' || b == 0xc2 || b == 0xe2 {

@@ -10,7 +10,7 @@ import (
 	"example.com/assay/internal/base/wording"
 )
 
-// ErrAmbiguous is a number whose comma can be read in two ways.
+// ErrAmbiguous is the error for a number such as 1,200, whose comma can be read in two ways.
 var ErrAmbiguous = errors.New("could be thousands or a decimal; write it with no separator for thousands, and a point for decimals")
 
 // ParseNumber reads a finite number, whose decimal mark can be a point or a comma.

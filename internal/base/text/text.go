@@ -1,4 +1,5 @@
-// Package text reads what people type: line endings, blanks, numbers and templates.
+// Package text normalises and parses text that people type: line endings, blanks,
+// numbers and {{name}} templates.
 package text
 
 import (
@@ -10,8 +11,8 @@ import (
 
 var variable = regexp.MustCompile(`\{\{[^{}]*\}\}`)
 
-// Expand replaces each {{name}} in template with value(name), in one pass: what
-// a variable brings in is never expanded itself.
+// Expand replaces each {{name}} in template with value(name). Substituted text is
+// not expanded again.
 func Expand(template string, value func(name string) string) string {
 	if !strings.Contains(template, "{{") {
 		return template
@@ -19,11 +20,11 @@ func Expand(template string, value func(name string) string) string {
 	return variable.ReplaceAllStringFunc(template, func(v string) string { return value(strings.TrimSpace(strings.Trim(v, "{}"))) })
 }
 
-// LF rewrites Windows line endings, so that a checkout's settings change no request.
+// LF converts CRLF to LF, so that git's line-ending settings cannot change a request.
 func LF(s string) string { return strings.ReplaceAll(s, "\r\n", "\n") }
 
-// MendCR gives line feeds to a file whose first line ends in a carriage return alone,
-// as in Excel's "Macintosh CSV".
+// MendCR converts all line endings to LF if the first line ends in a lone CR, as
+// in Excel's "Macintosh CSV".
 func MendCR(data []byte) []byte {
 	first, _, _ := bytes.Cut(data, []byte("\n"))
 	if !bytes.Contains(bytes.TrimRight(first, "\r"), []byte("\r")) {
@@ -32,10 +33,10 @@ func MendCR(data []byte) []byte {
 	return bytes.ReplaceAll(bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
 }
 
-// Blank reports whether s shows nothing.
+// Blank reports whether s has only white space and invisible characters.
 func Blank(s string) bool { return Trim(s) == "" }
 
-// Trim removes what does not show from both ends of s.
+// Trim removes white space and invisible characters from both ends of s.
 func Trim(s string) string { return strings.TrimFunc(s, invisible) }
 
 func invisible(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) }

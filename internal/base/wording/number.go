@@ -9,22 +9,23 @@ import (
 // Number formats f with all the digits that it has, and no exponent.
 func Number(f float64) string { return strconv.FormatFloat(f, 'f', -1, 64) }
 
-// Against formats f briefly, but with enough digits to show on which side of
-// each bar it lies.
+// Against formats f briefly, but with enough digits to show whether it is above or
+// below each of the thresholds in bars.
 func Against(f float64, bars ...float64) string { return shortest(f, 2, bars...) }
 
-// Percent formats a share from 0 to 1. It never rounds to 100% or 0%.
+// Percent formats a fraction from 0 to 1 as a percentage. Only exactly 0 and 1
+// appear as 0% and 100%.
 func Percent(share float64) string { return shortest(round(share*100, 12), 1, 0, 100) + "%" }
 
-// Percents formats a share and the bar that it is held to, so that they look
-// equal only if they are.
+// Percents formats a fraction and its threshold as percentages, with enough digits
+// that they look equal only if they are.
 func Percents(share, bar float64) (string, string) {
 	share, bar = round(share*100, 12), round(bar*100, 12)
 	return shortest(share, 1, 0, 100, bar) + "%", Number(bar) + "%"
 }
 
-// shortest rounds f to as few decimals, from the given number up, as leave it
-// on the same side of every mark.
+// shortest rounds f to the fewest decimals, at least the given number, that keep
+// it on the same side of every mark.
 func shortest(f float64, decimals int, marks ...float64) string {
 	for ; decimals < 17; decimals++ {
 		short := round(f, decimals)
@@ -41,7 +42,7 @@ func round(f float64, decimals int) float64 {
 	return f
 }
 
-// Column returns the letters by which a spreadsheet calls column n, from 1.
+// Column returns the spreadsheet name of column n, where 1 is A.
 func Column(n int) (letters string) {
 	for ; n > 0; n = (n - 1) / 26 {
 		letters = string(rune('A'+(n-1)%26)) + letters

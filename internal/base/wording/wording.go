@@ -1,4 +1,5 @@
-// Package wording puts texts, counts and numbers into messages, briefly and safely.
+// Package wording formats texts, counts and numbers for messages, keeping them
+// short and safe to print.
 package wording
 
 import (
@@ -9,8 +10,8 @@ import (
 	"unicode/utf8"
 )
 
-// Clip shortens s to about n bytes. What it shortens is a copy, so an excerpt
-// does not keep a large text in memory.
+// Clip shortens s to about n bytes. A shortened result is a copy, so it does not
+// keep a large text in memory.
 func Clip(s string, n int) string {
 	if len(s) <= n {
 		return s
@@ -24,9 +25,8 @@ func Clip(s string, n int) string {
 // Quote returns a short excerpt of s, in quotation marks.
 func Quote(s string) string { return strconv.Quote(Clip(s, 200)) }
 
-// Line makes s safe as part of one line of a log: no line break, terminal
-// escape or other control character survives, nor the marker that a CI runner
-// takes for a command wherever it stands.
+// Line makes s safe to print within one line of a log. It escapes line breaks and other
+// control characters, and ##[, which CI runners treat as a command anywhere in a line.
 func Line(s string) string {
 	s = strings.ReplaceAll(s, "##[", `##\[`)
 	if !strings.ContainsFunc(s, Unsafe) {
@@ -59,7 +59,7 @@ func Block(s, indent string) string {
 	return strings.Join(lines, "\n"+indent+"| ")
 }
 
-// Count returns n with a noun in the right number, such as "2 cases".
+// Count returns n and the noun, in the plural unless n is 1, such as "2 cases".
 func Count(n int, noun string) string {
 	if n != 1 {
 		noun += "s"
@@ -88,8 +88,8 @@ func Some(names []string) string {
 	return list
 }
 
-// Lead makes a [Line] safe at the start of a line, where tools that read logs
-// look for their markers: ::error, --- FAIL, === RUN.
+// Lead makes the result of [Line] safe at the start of a line, by quoting it if it
+// could pass for a log marker such as ::error, --- FAIL or === RUN.
 func Lead(s string) string {
 	if trimmed := strings.TrimSpace(s); trimmed != "" && strings.ContainsAny(trimmed[:1], ":-=#") {
 		return strconv.Quote(s)
@@ -97,7 +97,7 @@ func Lead(s string) string {
 	return s
 }
 
-// QuoteAll is [Some] for texts that are to be quoted.
+// QuoteAll is like [Some], but quotes each value.
 func QuoteAll(values []string) string {
 	quoted := make([]string, len(values))
 	for i, v := range values {
