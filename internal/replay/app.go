@@ -8,13 +8,13 @@ import (
 	"example.com/assay/internal/replay/cost"
 )
 
-// appCalls follows the app's own calls through a case.
+// appCalls tracks the app's own model calls during one trial.
 type appCalls struct {
 	slots []*slot // in the order in which they were first asked for
 }
 
-// A slot is the nth time that the app makes one request. A call that fails
-// leaves its slot open, for the app's own retry to fill.
+// A slot is the nth occurrence of one request from the app. If the call fails, the
+// slot stays open, so that the app's own retry reuses it.
 type slot struct {
 	call         *call
 	pending      bool
@@ -22,7 +22,7 @@ type slot struct {
 	asked, ended time.Time // zero for a replayed call
 }
 
-// beginApp gives c the first open slot for its request.
+// beginApp assigns c to the first open slot for its request, and sets c.Sample to match.
 func (t *Tape) beginApp(c *call) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -53,8 +53,8 @@ func (a *appCalls) slot(c *call) *slot {
 	return nil
 }
 
-// AppErr returns the first of the app's calls that has no reply. Such a case
-// was not measured, whatever the app made of the failure.
+// AppErr returns the error of the app's first call that got no reply, or nil. Such
+// a case is invalid, even if the app handled the failure.
 func (t *Tape) AppErr() error {
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -71,9 +71,9 @@ func (t *Tape) AppErr() error {
 	return nil
 }
 
-// Stopwatch measures a call of the target. Each of its model calls counts for what
-// the provider took when it was recorded, and waiting for a turn does not count.
-// Its cost is nil unless it made calls and each has a price.
+// Stopwatch starts timing a call of the target. Each model call counts as the time that
+// the provider took when it was recorded, and time spent waiting for the limiter is
+// excluded. The cost is nil unless the target made calls and each has a price.
 func (t *Tape) Stopwatch() (stop func() (latency time.Duration, usd *float64)) {
 	var first int
 	t.locked(func() { first = len(t.app.slots) })
@@ -97,8 +97,7 @@ func (t *Tape) Stopwatch() (stop func() (latency time.Duration, usd *float64)) {
 	}
 }
 
-// noteOverlaps works out how the live calls would have overlapped had none
-// waited for a turn.
+// noteOverlaps sets OverlapMS on the live calls, as if none had waited for the limiter.
 func (a *appCalls) noteOverlaps() {
 	var busyUntil time.Time
 	for _, s := range a.live() {
@@ -107,15 +106,15 @@ func (a *appCalls) noteOverlaps() {
 	}
 }
 
-// live returns the calls that went to the provider, by when they were asked for.
+// live returns the calls that went to the provider, in the order in which they were requested.
 func (a *appCalls) live() []*slot {
 	slots := slices.DeleteFunc(slices.Clone(a.slots), func(s *slot) bool { return s.asked.IsZero() })
 	slices.SortFunc(slots, func(a, b *slot) int { return a.asked.Compare(b.asked) })
 	return slots
 }
 
-// overlap returns how much of start to end lies before *until, and moves
-// *until up to end.
+// overlap returns how much of the interval from start to end lies before *until,
+// and then advances *until to end if that is later.
 func overlap(start, end time.Time, until *time.Time) time.Duration {
 	d := max(0, min(until.Sub(start), end.Sub(start)))
 	if end.After(*until) {

@@ -14,8 +14,8 @@ import (
 	"example.com/assay/llm"
 )
 
-// Embedder returns e, which cfg describes, with its calls recorded and replayed.
-// A reply is stored as its vectors, one after another, in little-endian float32.
+// Embedder wraps e, which cfg describes, so that its calls are recorded and replayed. A
+// reply is stored as its concatenated vectors, in little-endian float32.
 func (t *Tape) Embedder(cfg llm.Config, e llm.Embedder) llm.Embedder { return &embedder{t, cfg, e} }
 
 type embedder struct {

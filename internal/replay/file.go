@@ -22,7 +22,7 @@ import (
 	"example.com/assay/llm"
 )
 
-// version is that of the format below, which users keep in their repositories.
+// version is the format version of recordings, which users keep in their repositories.
 const version = 1
 
 const suffix = ".golden.json"
@@ -41,21 +41,21 @@ type call struct {
 	Trial   int            `json:"trial,omitzero"`
 	Sample  int            `json:"sample,omitzero"`
 	Request jsontext.Value `json:"request"` // compact, while in memory
-	// Checksum is that of the request before it was redacted, if that changed it.
+	// Checksum is a hash of the request before redaction. It is set only if redaction changed it.
 	Checksum string `json:"checksum,omitzero"`
 	Reply    reply  `json:"reply"`
-	// Masked reports that the app's reply lacks some of what the model said. It
-	// is false for one in which the model itself wrote what looks like a mask.
+	// Masked reports that masking hid part of what the app's model said. An explicit
+	// false means that the model itself wrote text that looks like a mask.
 	Masked *bool     `json:"masked,omitzero"`
 	Usage  llm.Usage `json:"usage,omitzero"`
 
 	DurationMS int64 `json:"duration_ms"`
-	// OverlapMS is the part of the duration in which an earlier call of the
-	// app was still under way, and which so added nothing to its latency.
+	// OverlapMS is the part of the duration during which an earlier call of the app
+	// was still running. That part adds nothing to the app's latency.
 	OverlapMS int64 `json:"overlap_ms,omitzero"`
 
-	original *reply       // if Masked, in the run that made the call
-	caller   *cost.Caller // once it is asked for
+	original *reply       // the unmasked reply; set only in the run that made the call
+	caller   *cost.Caller // set when the call is requested in this run
 	model    string       // for its price
 	used     bool         // asked for in this run
 	fresh    bool         // answered live in this run
@@ -72,10 +72,11 @@ func newCall(by *cost.Caller, model string) *call {
 	return &call{By: by.Name, caller: by, model: model}
 }
 
-// given returns the reply that the caller gets.
+// given returns the reply to hand to the caller: the original if there is one, or
+// else the stored one.
 func (c *call) given() reply { return *cmp.Or(c.original, &c.Reply) }
 
-// key returns a copy of c's key alone, which stays still while c is answered.
+// key returns a copy of c's key fields, which is safe to read while c is being filled in.
 func (c *call) key() *call {
 	return &call{By: c.By, Trial: c.Trial, Sample: c.Sample, Request: c.Request}
 }
@@ -108,7 +109,8 @@ func (l *lines) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
 	return err
 }
 
-// scratch is the space in which a file is read. Replay does little else than read them.
+// scratch holds reusable buffers for reading recordings, which is most of the work
+// of a replay.
 type scratch struct {
 	raw  bytes.Buffer
 	text []byte
@@ -117,7 +119,7 @@ type scratch struct {
 var scratches = sync.Pool{New: func() any { return new(scratch) }}
 
 func (s *scratch) read(path string) ([]byte, error) {
-	f, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0) // which saves package os four system calls
+	f, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0) // O_NONBLOCK saves package os four system calls
 	if err != nil {
 		return nil, err
 	}
@@ -129,7 +131,8 @@ func (s *scratch) read(path string) ([]byte, error) {
 	return s.text, err
 }
 
-// readFile returns an empty recording if there is none at path. Errors call it name.
+// readFile returns an empty recording if there is none at path. Errors refer to
+// the file as name.
 func readFile(path, name string) (file, error) {
 	s := scratches.Get().(*scratch)
 	defer scratches.Put(s)
@@ -152,7 +155,7 @@ func readFile(path, name string) (file, error) {
 		return file{}, pos.Errorf("it is not a recording; %s", remedy)
 	}
 	for _, c := range f.Calls {
-		// Format, unlike Compact, also undoes an editor's choice of escapes.
+		// Format, unlike Compact, also normalises string escapes that an editor may have changed.
 		if err := c.Request.Format(); err != nil {
 			return file{}, pos.Errorf("a call has no request; %s", remedy)
 		}
@@ -161,7 +164,8 @@ func readFile(path, name string) (file, error) {
 }
 
 func writeFile(path string, f file) error {
-	// The order owes nothing to timing, and follows a conversation as it grows.
+	// This order does not depend on timing. Sorting by length keeps a conversation's
+	// turns in order.
 	slices.SortFunc(f.Calls, func(a, b *call) int {
 		return cmp.Or(
 			cmp.Compare(a.Trial, b.Trial),

@@ -16,15 +16,15 @@ import (
 	"example.com/assay/llm"
 )
 
-// RoundTrip records or replays one of the app's own model calls. A stream is
-// read to its end and then handed over whole, so that the app sees the same
-// bytes whether or not the call is live.
+// RoundTrip records or replays one of the app's own model calls. A streamed
+// response is read to its end before it is returned, so that the app sees the same
+// bytes live and on replay.
 //
-// The app may swallow a failure and answer all the same, so the tape remembers
-// each for [Tape.AppErr].
+// The app may swallow a failure and answer anyway, so the tape remembers each
+// failure for [Tape.AppErr].
 func (t *Tape) RoundTrip(req *http.Request) (*http.Response, error) { return t.Forward(req, req.URL) }
 
-// Forward is [Tape.RoundTrip] for a proxy: the request is known by its own URL,
+// Forward is [Tape.RoundTrip] for a proxy: the recording is keyed by req's URL,
 // and a live call goes to upstream.
 func (t *Tape) Forward(req *http.Request, upstream *url.URL) (*http.Response, error) {
 	var body []byte
@@ -109,16 +109,17 @@ func streamUsage(body []byte) (total llm.Usage) {
 	return total
 }
 
-// storable says why a response is no reply, if it is none.
+// storable returns an error if a response must not be recorded, because it is a
+// failure or is incomplete.
 func storable(resp *http.Response, body []byte) error {
 	if e := llm.ResponseError(resp.StatusCode, resp.Header, body); e != nil {
 		return e
 	}
 	contentType := resp.Header.Get("Content-Type")
 	if strings.Contains(contentType, "event-stream") || endpoint.IsStream(body) {
-		return wholeStream(body)
+		return validateStream(body)
 	}
-	return wholeJSON(resp.StatusCode, contentType, body)
+	return validateJSONBody(resp.StatusCode, contentType, body)
 }
 
 func (r reply) body() []byte {

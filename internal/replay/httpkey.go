@@ -20,8 +20,8 @@ import (
 	"example.com/assay/internal/replay/mask"
 )
 
-// An httpRequest is all that decides the reply to an app's call: no host, no
-// header and no key.
+// An httpRequest is the recording key of an app's call. It leaves out the host,
+// the headers and any API key.
 type httpRequest struct {
 	Method string         `json:"method"`
 	Path   string         `json:"path"`
@@ -34,10 +34,11 @@ type httpRequest struct {
 // basePath is the part of a path that belongs to the base URL, such as /openai/v1.
 var basePath = regexp.MustCompile(`^.*?/v\d+((alpha|beta)\d*)?(/openai)?/`)
 
-// modelPath finds the model where Gemini and Azure name it.
+// modelPath matches the model's name in a Gemini or Azure URL.
 var modelPath = regexp.MustCompile(`/(?:models|deployments)/([^/:]+)`)
 
-// httpKey also returns the model that the request names, if any.
+// httpKey returns the recording key of a request, and the model that the request
+// names, if any.
 func httpKey(req *http.Request, body []byte, keyText keyText) (_ []byte, model string) {
 	if m := modelPath.FindStringSubmatch(req.URL.Path); m != nil {
 		model = m[1]
@@ -73,11 +74,12 @@ func httpKey(req *http.Request, body []byte, keyText keyText) (_ []byte, model s
 	return data, model
 }
 
-// linesKey holds a text of several lines inside a JSON body, as a list.
+// linesKey marks a multi-line string in a JSON body, which is stored as {"$lines":
+// [...]} so that it diffs well.
 const linesKey = "$lines"
 
-// canonical rewrites a JSON body so that the order of its keys and the ids of
-// its tool calls do not matter. under is the key of the list or member n is in.
+// canonical rewrites a JSON body so that key order and tool call ids do not affect
+// matching. under is the nearest key above n.
 func (keyText keyText) canonical(n *strict.Node, under string, ids map[string]string) {
 	switch n.Kind {
 	case strict.Text:
@@ -100,7 +102,7 @@ func (keyText keyText) canonical(n *strict.Node, under string, ids map[string]st
 			case ids != nil && item.Kind == strict.Text && (callIDKeys[item.Key] || inCall && item.Key == "id"):
 				ids[item.Value] = cmp.Or(ids[item.Value], fmt.Sprintf("call %d", len(ids)+1))
 				item.Value = ids[item.Value]
-			case inCall: // a tool's arguments or result, where a call_id is the user's own data
+			case inCall: // inside a tool's arguments or result, a call_id is the user's own data
 				keyText.canonical(item, item.Key, nil)
 			default:
 				keyText.canonical(item, item.Key, ids)

@@ -14,25 +14,26 @@ import (
 	"example.com/assay/internal/replay/mask"
 )
 
-// A Sight says how much of its model's replies the app has seen in a trial.
+// A Sight says whether masking affects the replies that the app has received from
+// its model in a trial.
 type Sight int
 
-// The sights, from best to worst.
+// The values of Sight, from least to most affected.
 const (
-	Clear    Sight = iota // no reply has a mask
-	Original              // it has seen the original of a reply that is stored with a mask
-	Masked                // it was replayed a reply with a mask
+	Clear    Sight = iota // no reply was masked
+	Original              // the app got the live original of a reply that is stored masked
+	Masked                // the app got a masked reply from a recording
 )
 
-// Sight returns the worst so far.
+// Sight returns the highest [Sight] of the app's replies so far.
 func (t *Tape) Sight() Sight {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	return t.sight
 }
 
-// see notes that c's reply has been handed over.
-func (t *Tape) see(c *call) {
+// updateSight records that c's reply was given to its caller. t.mu must be held.
+func (t *Tape) updateSight(c *call) {
 	if !c.caller.UnderTest {
 		return
 	}
@@ -43,12 +44,14 @@ func (t *Tape) see(c *call) {
 	}
 }
 
-// ErrMasked is a verdict or a request that depends on text which is not stored.
+// ErrMasked is the error for a verdict or a request that depends on text masked
+// out of the recording.
 var ErrMasked = errors.New("the recorded reply of the app's model is partly masked, so replay cannot know what this makes of the original; " +
 	"record the case again, and if that does not help, the app acts on the masked text: redact less, or run this case live")
 
-// Retake reports whether the trial must run again, because it needed the original
-// of a masked reply and may call the provider. It then readies the tape for that.
+// Retake reports whether the trial must run again live, because it needed the
+// original of a masked reply and the mode is [Update]. If so, it resets the tape.
+// A trial is repeated at most once.
 func (t *Tape) Retake() bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -62,9 +65,10 @@ func (t *Tape) Retake() bool {
 	return true
 }
 
-// redactedPartChanged reports whether want differs from its recording in text that is not stored.
+// redactedPartChanged reports whether want differs from its recording only in
+// redacted text, going by the checksums.
 func (t *Tape) redactedPartChanged(want *call) bool {
-	if t.sight == Masked { // want then has masks where the recorded request had text
+	if t.sight == Masked { // want was built from a masked reply, so its checksum cannot match
 		return false
 	}
 	return !slices.ContainsFunc(t.calls, func(c *call) bool {
@@ -72,17 +76,17 @@ func (t *Tape) redactedPartChanged(want *call) bool {
 	})
 }
 
-// Remember stores what a check made of an output while its original could be
-// seen. material is all that the verdict rests on, once masked, and only its digest is kept.
+// Remember stores a check's verdict on the unmasked output, for [Tape.Recall] to return on
+// replay. material identifies the check and the masked output; only its digest is stored.
 func (t *Tape) Remember(check, material, verdict string) {
-	c := t.finding(check, material)
+	c := t.verdictKey(check, material)
 	c.Reply.Text, c.used, c.fresh = lines(verdict), true, true
 	t.locked(func() { t.calls, t.changed = append(slices.DeleteFunc(t.calls, c.sameKey), c), true })
 }
 
-// Recall returns what [Tape.Remember] was given, if anything.
+// Recall returns the verdict that [Tape.Remember] stored for this check and material, if any.
 func (t *Tape) Recall(check, material string) (verdict string, ok bool) {
-	want := t.finding(check, material)
+	want := t.verdictKey(check, material)
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	i := slices.IndexFunc(t.calls, want.sameKey)
@@ -93,10 +97,11 @@ func (t *Tape) Recall(check, material string) (verdict string, ok bool) {
 	return string(t.calls[i].Reply.Text), true
 }
 
-// WantOriginal notes that a verdict could not be had from the masked reply.
+// WantOriginal notes that a verdict needs text that the recording masks. See [Tape.Retake].
 func (t *Tape) WantOriginal() { t.locked(func() { t.wantsOriginal, t.log.WantsOriginal = true, true }) }
 
-func (t *Tape) finding(check, material string) *call {
+// verdictKey returns the key under which a check's verdict is stored.
+func (t *Tape) verdictKey(check, material string) *call {
 	request, _ := json.Marshal(struct { // nothing in it can fail
 		Check  string `json:"check,omitzero"`
 		Digest string `json:"digest"`
@@ -107,8 +112,8 @@ func (t *Tape) finding(check, material string) *call {
 // A keyText returns the form in which a request's text is matched and stored.
 type keyText func(string) string
 
-// setKey gives c the request that build makes. Two requests can be the same once
-// they are redacted, so it also gets a checksum that tells them apart.
+// setKey sets c.Request to the masked key that build returns. Redaction can make
+// two requests identical, so it also sets a checksum that tells them apart.
 func (t *Tape) setKey(c *call, build func(keyText) ([]byte, error)) (err error) {
 	c.Request, err = build(func(s string) string { return t.Masks.Steady(t.Masks.Text(text.LF(s))) })
 	if err != nil || t.Masks.Redact == nil || t.original != nil {
@@ -121,7 +126,8 @@ func (t *Tape) setKey(c *call, build func(keyText) ([]byte, error)) (err error) 
 	return err
 }
 
-// setReply stores r in c, masked. If that changes it, the app is given the original.
+// setReply stores r in c, masked. If masking changes a reply to the app, c also
+// keeps the original, for the app to receive.
 func (t *Tape) setReply(c *call, r reply) {
 	c.Reply, c.Masked, c.original = r, nil, nil
 	var masked bool
@@ -141,8 +147,8 @@ func (t *Tape) setReply(c *call, r reply) {
 	}
 }
 
-// hidesText reports whether the stored reply lacks some of what the model said.
-// Early recordings do not say so, and show it only by the mask itself.
+// hidesText reports whether masking hid part of the stored reply. Older recordings
+// have no Masked field, so for those it looks for the marker.
 func (c *call) hidesText() bool {
 	if c.Masked != nil {
 		return *c.Masked

@@ -10,7 +10,8 @@ import (
 	"example.com/assay/internal/base/jsonval"
 )
 
-// miss explains that want has no recording, against the one most like it.
+// miss returns the error for a request with no recording. It includes a diff
+// against the most similar recorded request.
 func (t *Tape) miss(want *call) error {
 	name := filepath.ToSlash(t.name())
 	var nearest *call
@@ -42,7 +43,7 @@ func (t *Tape) miss(want *call) error {
 // volatile matches a time, a date or a UUID.
 var volatile = regexp.MustCompile(`\d\d:\d\d|\d{4}-\d\d-\d\d|[0-9a-f]{8}-[0-9a-f]{4}-`)
 
-// shared counts the bytes that a and b have in common at their two ends.
+// shared returns the combined length of the common prefix and the common suffix of a and b.
 func shared(a, b []byte) int {
 	limit := min(len(a), len(b))
 	head, tail := 0, 0

@@ -7,7 +7,7 @@ import (
 	"example.com/assay/internal/base/naming"
 )
 
-// A Mode says when models are called and what becomes of recordings.
+// A Mode says when models are called, and whether recordings are read or written.
 type Mode string
 
 // The modes.

@@ -12,7 +12,8 @@ import (
 	"example.com/assay/llm"
 )
 
-// A modelRequest is all that decides a model's reply: no address and no key.
+// A modelRequest is the recording key of a model call. It leaves out the base URL
+// and the API key.
 type modelRequest struct {
 	Model           string         `json:"model"`
 	Temperature     *float64       `json:"temperature,omitzero"`
@@ -21,7 +22,7 @@ type modelRequest struct {
 	Extra           jsontext.Value `json:"extra,omitzero"`
 	System          lines          `json:"system,omitzero"`
 	Messages        []message      `json:"messages"`
-	Schema          string         `json:"schema,omitzero"` // as text, to take one line and not fifty
+	Schema          string         `json:"schema,omitzero"` // a string, so that it takes one line of the file
 }
 
 type message struct {
@@ -29,8 +30,8 @@ type message struct {
 	Content lines  `json:"content"`
 }
 
-// Model returns m, which cfg describes, with its calls recorded and replayed. Each
-// number of sample has recordings of its own.
+// Model wraps m, which cfg describes, so that its calls are recorded and replayed.
+// Each value of sample gets separate recordings.
 func (t *Tape) Model(by *cost.Caller, cfg llm.Config, m llm.Model, sample int) llm.Model {
 	return &model{t, by, cfg, m, sample}
 }
@@ -47,7 +48,8 @@ func (m *model) Complete(ctx context.Context, req llm.Request) (llm.Reply, error
 	return m.CompleteUsable(ctx, req, nil)
 }
 
-// CompleteUsable asks again if accept rejects a reply, and does not record that one. Package judge calls it.
+// CompleteUsable is like Complete, but retries if accept rejects a reply, and does
+// not record rejected replies. Package judge finds it through a type assertion.
 func (m *model) CompleteUsable(ctx context.Context, req llm.Request, accept func(llm.Reply) error) (llm.Reply, error) {
 	c := newCall(m.by, m.cfg.Model)
 	c.Sample = m.sample

@@ -2,9 +2,9 @@ package replay
 
 import "slices"
 
-// Mutants returns a tape with a file of its own, for damaged copies of t's output.
-// t must be closed. If the judge cannot see the damage, its request is the same as
-// in t, and it gets the same reply: a second opinion would only be noise.
+// Mutants returns a tape, with its own file, for grading damaged copies of t's
+// output. t must be closed. If the damage does not change a judge's request, the
+// judge's reply in t is reused, as asking again would only add noise.
 func (t *Tape) Mutants() *Tape {
 	return (&caseFile{store: t.store, dir: t.dir + mutantsSuffix, id: t.id, Masks: t.Masks, original: t}).Trial(0)
 }
@@ -24,5 +24,6 @@ func (t *Tape) sameReply(want *call) *call {
 	return nil
 }
 
-// mutantsSuffix makes the name of a folder that no suite can have.
+// mutantsSuffix is added to a suite's folder name for its mutants' recordings.
+// [naming.Portable] replaces +, so it cannot clash with another suite.
 const mutantsSuffix = "+mutants"

@@ -20,12 +20,12 @@ type exchange struct {
 	retry bool
 	// attempt calls the provider and fills in the call.
 	attempt throttle.Attempt
-	// usable, if set, says why a reply, recorded or live, will not do.
+	// usable, if set, returns an error if a reply, recorded or live, cannot be used.
 	usable func(*call) error
 }
 
-// serve returns the call that answers c: a recording, or c itself, made live.
-// Every kind of call passes through here.
+// serve returns the call that answers c: a recording, or c itself after a live
+// call. All model, embedding and HTTP calls go through here.
 func (t *Tape) serve(ctx context.Context, c *call, x exchange) (served *call, err error) {
 	c.Trial = t.trial
 	var asked time.Time
@@ -57,8 +57,8 @@ func (t *Tape) serve(ctx context.Context, c *call, x exchange) (served *call, er
 	return c, nil
 }
 
-// waitForSame waits for any call with the same request, so that the first pays
-// for it and the rest share its reply, as they will on replay.
+// waitForSame serialises calls with the same request, so that only the first is
+// made live and the rest reuse its reply, as they will on replay.
 func (t *Tape) waitForSame(c *call) (done func()) {
 	if t.store.Mode.Offline() {
 		return func() {}
@@ -77,7 +77,8 @@ func (t *Tape) waitForSame(c *call) (done func()) {
 	return turn.Unlock
 }
 
-// callLive makes a live call, and keeps c, which attempt fills in, if it succeeds.
+// callLive makes a live call through attempt, which fills in c. On success it adds
+// c to the recording.
 func (t *Tape) callLive(ctx context.Context, c *call, retry bool, attempt throttle.Attempt) error {
 	t.locked(func() { t.inFlight++ })
 	defer t.locked(func() { t.inFlight, t.lastActive = t.inFlight-1, time.Now() })
@@ -101,7 +102,7 @@ func (t *Tape) callLive(ctx context.Context, c *call, retry bool, attempt thrott
 		if err == nil {
 			c.used, c.fresh, t.changed = true, true, true
 			t.calls = append(slices.DeleteFunc(t.calls, c.sameKey), c)
-			t.see(c)
+			t.updateSight(c)
 		}
 	})
 	return err

@@ -1,8 +1,8 @@
 // Package replay records model calls and replays them.
 //
-// A [Store] is the folder of one suite, and a [Tape] the file of one case in
-// it. A tape wraps an llm.Model and an http.RoundTripper, so neither evaluators
-// nor the app under test know that it is there.
+// A [Store] holds one suite's recordings, with a file for each case. A [Tape] records and
+// replays one trial of a case. A tape wraps an llm.Model and an http.RoundTripper, so
+// neither evaluators nor the app under test know that it is there.
 package replay
 
 import (
@@ -26,7 +26,7 @@ type Store struct {
 	Suite string
 	Mode  Mode
 
-	// Live governs and prices live calls, and Transport carries the app's.
+	// Live limits and prices live calls. Transport sends the app's live HTTP requests.
 	Live      *throttle.Gate
 	Transport http.RoundTripper
 	Masks     mask.Rules
@@ -38,12 +38,12 @@ func (s *Store) Tape(id string) *Tape {
 	return (&caseFile{store: s, dir: dirOf(s.Suite), id: id, Masks: s.Masks.ForCase()}).Trial(0)
 }
 
-// dirOf returns the folder of a suite's recordings, from the package's.
+// dirOf returns the folder of a suite's recordings, relative to the package's folder.
 func dirOf(suite string) string { return filepath.Join("golden", naming.Portable(suite)) }
 
-// Prune deletes the recordings of cases that are not among ids, and returns
-// their names. It leaves alone any file that it does not know for a recording,
-// and those of cases that fall to another shard.
+// Prune deletes the recordings of cases that are not in ids, and returns their
+// file names. It keeps files that it does not recognise as recordings, and those
+// of cases that belong to another shard, for which owns is false.
 func Prune(root, suite string, ids []string, owns func(id string) bool) (removed []string, err error) {
 	dir := filepath.Join(root, dirOf(suite))
 	_, mutantsErr := prune(dir+mutantsSuffix, ids, owns)
@@ -79,7 +79,7 @@ func prune(dir string, ids []string, owns func(string) bool) (removed []string, 
 	return removed, err
 }
 
-// remove does not mind if another run got there first.
+// remove deletes a file. It is no error if a concurrent run already has.
 func remove(path string) error {
 	if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
 		return err
@@ -87,8 +87,8 @@ func remove(path string) error {
 	return nil
 }
 
-// abandoned reports whether entry is the temporary file of a run that was
-// killed, as opposed to one that is going on.
+// abandoned reports whether entry is a temporary file left by a killed run. A
+// recent one may belong to a run that is still going.
 func abandoned(entry fs.DirEntry) bool {
 	if temp, _ := filepath.Match(disk.TempPattern, entry.Name()); !temp {
 		return false
@@ -97,7 +97,8 @@ func abandoned(entry fs.DirEntry) bool {
 	return err == nil && time.Since(info.ModTime()) > time.Minute
 }
 
-// sameFile is true of two spellings of a name on a disk that ignores letter case.
+// sameFile reports whether two paths name one file, as two spellings do on a
+// case-insensitive disk.
 func sameFile(a, b string) bool {
 	x, errA := os.Stat(a)
 	y, errB := os.Stat(b)

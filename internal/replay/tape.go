@@ -21,7 +21,7 @@ type Tape struct {
 	*caseFile
 	trial int
 
-	// The file's lock guards these.
+	// caseFile.mu guards these.
 	app        appCalls
 	missed     bool
 	inFlight   int
@@ -35,9 +35,10 @@ type Tape struct {
 type caseFile struct {
 	store   *Store
 	dir, id string
-	// Masks is what the case masks, for whatever else stores or shows its text.
+	// Masks masks this case's secrets. Other code uses it before it stores or shows
+	// the case's text.
 	Masks *mask.Masker
-	// original, for a file of mutants, is the tape of the output that they are copies of.
+	// original is set in a file of mutants. It is the tape of the undamaged output.
 	original *Tape
 
 	mu      sync.Mutex
@@ -51,10 +52,11 @@ type caseFile struct {
 	asking  map[string]*sync.Mutex // one lock for each request to a model
 }
 
-// Trial returns the tape of the case's nth trial, from 0. It is closed with the others.
-func (r *caseFile) Trial(n int) *Tape {
-	t := &Tape{caseFile: r, trial: n}
-	r.locked(func() { r.tapes = append(r.tapes, t) })
+// Trial returns a new tape for the case's nth trial, from 0. Closing any tape of a
+// case closes them all.
+func (cf *caseFile) Trial(n int) *Tape {
+	t := &Tape{caseFile: cf, trial: n}
+	cf.locked(func() { cf.tapes = append(cf.tapes, t) })
 	return t
 }
 
@@ -69,11 +71,11 @@ type Log struct {
 	WantsOriginal bool
 }
 
-// name is the file's path from the package's folder.
+// name returns the file's path relative to the package's folder.
 func (t *Tape) name() string { return filepath.Join(t.dir, naming.Portable(t.id)+suffix) }
 
-// find returns the recording that answers want, or nil if a live call must. A
-// recording that usable rejects does not answer.
+// find returns the recording that answers want, or nil if a live call is needed.
+// It skips a recording that usable rejects.
 func (t *Tape) find(want *call, usable func(*call) error) (*call, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -90,13 +92,13 @@ func (t *Tape) find(want *call, usable func(*call) error) (*call, error) {
 		t.plan(want)
 		return nil, why()
 	case found == nil && t.sight == Masked:
-		t.wantsOriginal = true // the provider would be sent the mask, and its reply recorded as the real one
+		t.wantsOriginal = true // a live call would send masked text, and its reply would be recorded as the real one
 		return nil, ErrMasked
 	case found == nil:
 		return nil, nil
 	}
 	found.caller, found.model = want.caller, want.model
-	t.see(found)
+	t.updateSight(found)
 	if !found.used {
 		found.used = true
 		account := want.caller.Account(&t.log.Usage)
@@ -105,7 +107,8 @@ func (t *Tape) find(want *call, usable func(*call) error) (*call, error) {
 	return found, nil
 }
 
-// match returns the recording that answers want in this mode, or else a function that says why none does.
+// match returns the recording that answers want in this mode. If there is none,
+// why builds the error for an offline mode to report.
 func (t *Tape) match(want *call, usable func(*call) error) (_ *call, why func() error) {
 	i := slices.IndexFunc(t.calls, want.sameKey)
 	if i < 0 {
@@ -127,7 +130,7 @@ func (t *Tape) match(want *call, usable func(*call) error) (_ *call, why func() 
 	return found, nil
 }
 
-// plan notes that recording would make the call.
+// plan notes that c has no recording, and so would be a live call under [Update].
 func (t *Tape) plan(c *call) {
 	t.missed = true
 	if slices.ContainsFunc(t.planned, c.sameKey) {
@@ -147,13 +150,13 @@ func (t *Tape) load() {
 	t.loaded, t.calls, t.err = true, f.Calls, err
 }
 
-func (r *caseFile) locked(f func()) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
+func (cf *caseFile) locked(f func()) {
+	cf.mu.Lock()
+	defer cf.mu.Unlock()
 	f()
 }
 
-// Wake starts the clock of [Tape.Idle].
+// Wake resets the time that [Tape.Idle] measures from.
 func (t *Tape) Wake() { t.locked(func() { t.lastActive = time.Now() }) }
 
 // Idle returns how long the case has gone without a live call under way.
@@ -173,8 +176,9 @@ func (t *Tape) Missed() bool {
 	return t.missed
 }
 
-// Close ends the case, with all its trials, and writes its file, if that changed. With prune, calls
-// that nothing asked for are dropped: pass it only if every evaluator ran.
+// Close ends all the case's trials, and writes its file if that changed. With
+// prune, it drops the calls that were not requested in this run, so set prune only
+// if every evaluator ran.
 func (t *Tape) Close(prune bool) (Log, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -183,7 +187,7 @@ func (t *Tape) Close(prune bool) (Log, error) {
 		return t.log, nil
 	}
 	if t.load(); t.err != nil {
-		return t.log, nil // whatever needed the file has said so, and it stays as it is
+		return t.log, nil // any call that needed the file has reported the error; leave the file alone
 	}
 	for _, trial := range t.tapes {
 		trial.app.noteOverlaps()

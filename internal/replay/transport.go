@@ -8,7 +8,7 @@ import (
 
 type caseKey struct{}
 
-// running is what a context holds of the case that it belongs to.
+// running is the context value that ties a request to its case.
 type running struct {
 	tape   *Tape
 	ctx    context.Context
@@ -21,8 +21,8 @@ func WithTape(ctx context.Context, tape *Tape) (context.Context, context.CancelF
 	return context.WithValue(ctx, caseKey{}, running{tape, ctx, cancel}), cancel
 }
 
-// Transport returns the round tripper that records and replays the calls of the
-// case which a request's context belongs to or, failing that, the one of ctx.
+// Transport returns a round tripper that records and replays requests. It uses the
+// tape in the request's context or, if there is none, the tape in ctx.
 func Transport(ctx context.Context) http.RoundTripper { return transport{ctx} }
 
 type transport struct{ ctx context.Context }

@@ -16,8 +16,9 @@ import (
 	"example.com/assay/llm"
 )
 
-// wholeJSON rejects a body that is meant to be JSON, or lines of it, and is not.
-func wholeJSON(status int, contentType string, body []byte) error {
+// validateJSONBody returns an error for an empty 200 response, and for a body that
+// should be JSON or JSON Lines and is cut off or malformed.
+func validateJSONBody(status int, contentType string, body []byte) error {
 	trimmed := bytes.TrimSpace(body)
 	if len(trimmed) == 0 && status == http.StatusOK {
 		return errors.New("the response is empty")
@@ -46,15 +47,16 @@ func events(body []byte) iter.Seq[[]byte] {
 	}
 }
 
-// How the providers' streams show which protocol they are, and that they have ended.
+// streamOpens recognises the stream of a known provider, and streamCloses an event
+// that ends one.
 var (
 	streamOpens  = regexp.MustCompile(`"(choices|candidates)": ?\[|"type": ?"(message_start|response\.created)"`)
 	streamCloses = regexp.MustCompile(`^\[DONE\]$|"(finish_reason|finishReason|blockReason)": ?"|"type": ?"(message_stop|response\.(completed|incomplete))"`)
 )
 
-// wholeStream rejects a stream that reports an error or breaks off. A proxy
-// that loses its upstream ends the response cleanly, so the transport cannot tell.
-func wholeStream(body []byte) error {
+// validateStream returns an error for a stream that reports one or ends early. A proxy
+// that loses its upstream ends the response cleanly, so the transport cannot detect that.
+func validateStream(body []byte) error {
 	var known, closed, seen bool
 	for data := range events(body) {
 		if e := llm.ResponseError(http.StatusOK, nil, data); e != nil {

@@ -1,13 +1,14 @@
 package cost
 
-// A Caller is a party whose model calls are recorded and counted apart.
+// A Caller is a source of model calls: the app or the judge. Each is recorded and
+// counted separately.
 type Caller struct {
-	// Name stands for it in recordings and reports.
+	// Name identifies the caller in recordings and reports.
 	Name string
-	// UnderTest marks the caller whose output is graded. Each repeat of its request
-	// gets a recording of its own, and a call of its that fails makes the case invalid.
+	// UnderTest marks the caller whose output is graded. Each repeat of one of its
+	// requests is recorded separately, and any failed call makes the case invalid.
 	UnderTest bool
-	// Account returns its part of a ledger.
+	// Account returns the caller's account in a ledger.
 	Account func(*Ledger) *Account
 }
 

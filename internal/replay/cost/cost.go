@@ -31,8 +31,8 @@ func (t Tally) Plus(other Tally) Tally {
 	return sum
 }
 
-// dollars rounds away the noise of binary fractions, so that a sum does not
-// depend on its order, and 0.1 and 0.2 are within a limit of 0.3.
+// dollars rounds away floating-point error, so that a sum does not depend on its
+// order, and 0.1 plus 0.2 is within a limit of 0.3.
 func dollars(usd float64) *float64 { return new(math.Round(usd*1e10) / 1e10) }
 
 // Failed is the tally of a call that failed with no usage, which providers do not bill.
@@ -41,8 +41,8 @@ func Failed() Tally { return Tally{Calls: 1, USD: new(0.0)} }
 // Prices is the policy's table of prices.
 type Prices map[string]policy.Price
 
-// Find returns the price of a model. An app's request names no provider, so a
-// name alone finds the one provider's model that has it.
+// Find returns the price of a model. An app's request names no provider, so a bare
+// model name matches a provider:model entry if there is exactly one.
 func (p Prices) Find(model string) (price policy.Price, ok bool) {
 	if price, ok = p[model]; ok || len(p) == 0 {
 		return price, ok
@@ -72,7 +72,7 @@ func (p Prices) Call(model string, u llm.Usage) Tally {
 	return t
 }
 
-// An Account keeps what a run paid for apart from what it replayed.
+// An Account tallies live calls, which the run paid for, separately from replayed ones.
 type Account struct {
 	Spent    Tally `json:"spent,omitzero"`
 	Replayed Tally `json:"replayed,omitzero"`
@@ -99,12 +99,12 @@ func (l Ledger) Plus(other Ledger) Ledger {
 // Both returns the app's and the judge's accounts together.
 func (l Ledger) Both() Account { return l.App.plus(l.Judge) }
 
-// A Planned call is one that recording would make.
+// Planned describes a call that has no recording, and that an update would make.
 type Planned struct {
 	By    string `json:"by"`
 	Model string `json:"model"`
-	// Changed tells a request that differs from a recorded one from a new one.
+	// Changed is true if the request seems to replace a recorded one, and false if it is new.
 	Changed bool `json:"changed"`
-	// Input estimates its tokens, at four bytes each.
+	// Input estimates the request's tokens, at four bytes each.
 	Input int `json:"estimated_input_tokens"`
 }

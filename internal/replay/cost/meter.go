@@ -8,8 +8,8 @@ import (
 	"example.com/assay/policy"
 )
 
-// A Meter holds what a whole run has spent, over all its suites, to a budget.
-// The zero Meter is ready, and a Meter is safe for concurrent use.
+// A Meter checks the spending of a whole run, over all its suites, against a
+// budget. The zero Meter is ready to use, and a Meter is safe for concurrent use.
 type Meter struct {
 	mu      sync.Mutex
 	started int
@@ -17,7 +17,7 @@ type Meter struct {
 	usd     float64
 }
 
-// Start claims a call, unless the budget is used up.
+// Start counts a call that is about to be made, or returns an error if the budget is used up.
 func (m *Meter) Start(b policy.Budget) error {
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -33,8 +33,9 @@ func (m *Meter) Start(b policy.Budget) error {
 	return nil
 }
 
-// Spend adds a finished call to model. It returns an error if that went over the
-// budget, or if there is no telling.
+// Spend adds the tally of a finished call to model. It returns an error if that
+// exceeds the budget, or if the budget cannot be checked because the usage or the
+// price is unknown.
 func (m *Meter) Spend(b policy.Budget, model string, t Tally) error {
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -55,7 +56,7 @@ func (m *Meter) Spend(b policy.Budget, model string, t Tally) error {
 	return nil
 }
 
-// Unpriced is the error for a budget in dollars and a model with no price.
+// Unpriced returns the error for a model that has no price when the budget is in dollars.
 func Unpriced(model string) error {
 	return fmt.Errorf("the budget is in dollars and %q has no price; add it to the policy's prices", model)
 }

@@ -18,20 +18,21 @@ type Rules struct {
 	Redact func(string) string
 	// Normalize, if set, rewrites the text of a request before it is matched or stored.
 	Normalize func(string) string
-	// OwnMasks reports that Redact may put any text in place of what it hides, and not only [Marker].
+	// OwnMasks reports that Redact includes the user's own function, which may replace
+	// text with something other than [Marker].
 	OwnMasks bool
 }
 
 // A Masker applies the rules to one case, and learns the secrets that the case's requests carry.
 type Masker struct{ Rules }
 
-// ForCase returns a masker with secrets of its own.
+// ForCase returns a masker for one case, with its own copy of the secrets.
 func (r Rules) ForCase() *Masker {
 	r.Secrets = r.Secrets.Clone()
 	return &Masker{r}
 }
 
-// Text returns s as it may be stored or shown.
+// Text returns s with secrets and redacted text masked, so that it can be stored or shown.
 func (m *Masker) Text(s string) string {
 	if s = m.Secrets.Scrub(s); m.Redact != nil {
 		s = m.Redact(s)
@@ -39,7 +40,7 @@ func (m *Masker) Text(s string) string {
 	return s
 }
 
-// Steady returns s without the text that differs on every run.
+// Steady applies Normalize to s, to remove text that differs on every run.
 func (m *Masker) Steady(s string) string {
 	if m.Normalize == nil {
 		return s
@@ -58,7 +59,8 @@ func (m *Masker) JSON(data []byte) []byte {
 
 var toolCallID = regexp.MustCompile(`^(call|toolu|srvtoolu|mcptoolu|tooluse)_[\w-]+$`)
 
-// value does not redact the id of a tool call, which is random and must stay apart from the next one.
+// value masks one JSON string. It does not redact a tool call's id, which is
+// random and must stay distinct from other ids.
 func (m *Masker) value(key, value string) string {
 	if isID(key) && toolCallID.MatchString(value) {
 		return m.Secrets.Scrub(value)
@@ -68,7 +70,8 @@ func (m *Masker) value(key, value string) string {
 
 func isID(key string) bool { return strings.HasSuffix(strings.ToLower(key), "id") }
 
-// rewriteStrings replaces each string value in data by what change makes of it and the key before it.
+// rewriteStrings replaces each string value in data with change(key, value), where
+// key is the last object key before it.
 func rewriteStrings(data []byte, change func(key, value string) string) []byte {
 	var out []byte
 	key, copied := "", 0
@@ -99,8 +102,9 @@ func rewriteStrings(data []byte, change func(key, value string) string) []byte {
 	return append(out, data[copied:]...)
 }
 
-// Reply masks what a model replied. It leaves the structure of JSON alone, so that a
-// pattern for numbers cannot break it. masked reports a change to what the model said.
+// Reply masks a model's reply. In JSON it redacts only string values, so that a
+// pattern for numbers cannot break the syntax. masked reports whether what the
+// model said changed, as opposed to the provider's metadata.
 func (m *Masker) Reply(s, model string) (stored string, masked bool) {
 	data := []byte(s)
 	if m.Redact == nil && !m.Secrets.MayBeIn(data) {
@@ -123,7 +127,8 @@ func isStructured(data []byte) bool { return jsontext.Value(data).IsValid() || e
 
 var providerID = regexp.MustCompile(`^(chatcmpl|cmpl|gen|msg|resp|req|fc|rs|call|toolu)[-_]`)
 
-// isBookkeeping reports whether a value in a reply is the provider's own, and nothing that the model said.
+// isBookkeeping reports whether a value in a reply is the provider's metadata,
+// such as an id, and not something that the model said.
 func isBookkeeping(key, value, model string) bool {
 	switch naming.Key(key) {
 	case "systemfingerprint", "responseid", "obfuscation", "encryptedcontent", "thoughtsignature":

@@ -14,13 +14,14 @@ import (
 	"example.com/assay/internal/base/naming"
 )
 
-// Marker stands where a secret was.
+// Marker replaces masked text.
 const Marker = "[redacted]"
 
-// Secrets is a set of them. Its zero value is empty, and it is safe for concurrent use.
+// Secrets is a set of strings to mask. Its zero value is empty, and it is safe for
+// concurrent use.
 type Secrets struct {
 	mu     sync.RWMutex
-	values []string // longest first, so that no secret leaves the end of a longer one
+	values []string // longest first, so that masking a short secret cannot leave part of a longer one
 }
 
 // FromEnv returns the API keys in an environment, given as by os.Environ.
@@ -42,12 +43,13 @@ func (s *Secrets) Clone() *Secrets {
 	return &Secrets{values: slices.Clone(s.values)}
 }
 
-// MayBeIn reports false only if no string in data, which is JSON, holds a secret.
+// MayBeIn is a quick test of whether a string in data, which is JSON, may hold a
+// secret. It has false positives but no false negatives.
 func (s *Secrets) MayBeIn(data []byte) bool {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
 	for _, v := range s.values {
-		// Without a \u, JSON can spell only these in two ways.
+		// JSON may escape these characters, so search only for the part before the first one.
 		if i := strings.IndexAny(v, "\"\\/\b\f\n\r\t"); i >= 0 {
 			v = v[:i]
 		}
@@ -58,8 +60,8 @@ func (s *Secrets) MayBeIn(data []byte) bool {
 	return len(s.values) > 0 && (bytes.Contains(data, []byte(`\u`)) || bytes.Contains(data, []byte(cutMark)))
 }
 
-// Add adds a secret, in each spelling that a server might echo. It passes over
-// stand-ins such as "x" or "ollama": masking a plain word would damage text.
+// Add adds a secret, in each encoding that a server might echo. It ignores placeholder
+// keys such as "x" or "ollama", as masking an ordinary word would damage text.
 func (s *Secrets) Add(value string) {
 	value = strings.TrimSpace(value)
 	notLower := func(r rune) bool { return !unicode.IsLower(r) }
@@ -137,11 +139,12 @@ func (s *Secrets) Scrub(str string) string {
 	return strings.Join(parts, cutMark)
 }
 
-// cutMark stands where an excerpt leaves text out, which can be inside a secret.
+// cutMark marks where an excerpt was cut, which can be in the middle of a secret.
 const cutMark = "…"
 
-// maskEnds masks the start of a secret before a cut, and its end after one. A few
-// characters stay, as keys share them: sk-proj- is in many a manual.
+// maskEnds masks a prefix of secret at the end of before, and a suffix of it at
+// the start of after. Short matches are left alone, as a prefix such as sk-proj-
+// also occurs in ordinary text.
 func maskEnds(before, after, secret string) (string, string) {
 	for n := len(secret) - 1; n >= min(16, len(secret)/2); n-- {
 		if rest, ok := strings.CutSuffix(before, secret[:n]); ok {

@@ -9,7 +9,7 @@ import (
 	"example.com/assay/policy"
 )
 
-// A Gate is what every live call passes: the limiter, and then the budget.
+// A Gate applies the limiter, and then the budget, to every live call.
 type Gate struct {
 	*Limiter
 	Prices cost.Prices
@@ -28,7 +28,8 @@ type Call struct {
 	// Retry says whether a failed attempt is made again. An app does its own retries.
 	Retry   bool
 	Attempt func(context.Context) (llm.Usage, error)
-	// Book is told what each attempt cost and took, whether or not its reply could be used.
+	// Book is called with the cost and duration of each attempt, whether or not its
+	// reply was usable.
 	Book func(cost.Tally, time.Duration)
 }
 

@@ -13,11 +13,12 @@ import (
 	"example.com/assay/llm"
 )
 
-// ErrStopped is what calls fail with once the run has been stopped. The cause
-// is told once, by [Limiter.Stopped], and not by every case.
+// ErrStopped is the error of every call after the run has been stopped. [Limiter.Stopped]
+// gives the cause, so that it is reported once and not by every case.
 var ErrStopped = errors.New("no reply, because the run was stopped")
 
-// A Limiter is shared by all the workers of a suite.
+// A Limiter applies the concurrency limit, the timeout and retries to live calls.
+// All the workers of a suite share one.
 type Limiter struct {
 	timeout time.Duration
 	retries int
@@ -37,7 +38,7 @@ func NewLimiter(concurrency int, timeout time.Duration, retries int) *Limiter {
 	return l
 }
 
-// Stop refuses every further call. Calls under way finish: they are paid for.
+// Stop refuses every further call. Calls in progress may finish, as they are already paid for.
 func (l *Limiter) Stop(cause error) { l.stop(cause) }
 
 // Stopped returns why the run was stopped, or nil.
@@ -46,7 +47,7 @@ func (l *Limiter) Stopped() error { return context.Cause(l.stopped) }
 // An Attempt is one request to a provider.
 type Attempt = func(context.Context) error
 
-// Once makes one attempt, when its turn comes, under the timeout.
+// Once waits for a free slot, and then makes one attempt under the timeout.
 func (l *Limiter) Once(ctx context.Context, attempt Attempt) error {
 	select {
 	case l.slots <- struct{}{}:
@@ -86,8 +87,9 @@ func (e timeoutError) Error() string {
 	return fmt.Sprintf("the call timed out after %v (request_timeout)", time.Duration(e))
 }
 
-// Retry is [Limiter.Once], repeated while the failure might pass and retries
-// remain. Waiting out a rate limit uses up none, unless there are none at all.
+// Retry repeats [Limiter.Once] while the failure may be temporary and retries
+// remain. Waiting out a rate limit does not use up a retry, but with retries set
+// to 0 it is not retried either.
 func (l *Limiter) Retry(ctx context.Context, attempt Attempt) error {
 	start := time.Now()
 	for tries, retries := 0, 0; ; tries++ {
@@ -122,14 +124,15 @@ func (l *Limiter) Retry(ctx context.Context, attempt Attempt) error {
 	}
 }
 
-// Unusable marks a reply that arrived and could not be used. The provider is
-// well, so asking again needs no wait.
+// Unusable wraps the error for a reply that arrived but could not be used. The
+// provider is healthy, so the retry does not wait.
 type Unusable struct{ Err error }
 
 func (u Unusable) Error() string { return u.Err.Error() }
 func (u Unusable) Unwrap() error { return u.Err }
 
-// delay is the provider's, or else doubles from half a second to eight.
+// delay returns the wait that the provider asked for, or else a backoff that
+// doubles from half a second to eight, with jitter.
 func delay(e *llm.Error, tries int) time.Duration {
 	if e.RetryAfter > 0 {
 		return e.RetryAfter
@@ -138,7 +141,7 @@ func delay(e *llm.Error, tries int) time.Duration {
 	return d - rand.N(d/4)
 }
 
-// holdAll keeps every worker from calling for d. It refuses if that would pass
+// holdAll pauses every worker's calls for d. It returns false instead if that would pass
 // the deadline, or leave the run without progress for longer than the timeout.
 func (l *Limiter) holdAll(ctx context.Context, waitingSince time.Time, d time.Duration) bool {
 	l.mu.Lock()
