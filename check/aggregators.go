@@ -15,9 +15,9 @@ import (
 	"example.com/assay/internal/base/wording"
 )
 
-// Threshold passes when at least the given share of children, from 0 to 1, are
-// pass or borderline. Its value is that share. It is never borderline, and takes
-// no account of weights.
+// Threshold returns an aggregator that passes when at least the given fraction of
+// children, from 0 to 1, pass or are borderline. Its value is the fraction that
+// do. It is never borderline, and ignores weights.
 func Threshold(share float64) Aggregator { return threshold(share) }
 
 type threshold float64
@@ -45,9 +45,9 @@ func (t threshold) Aggregate(_ context.Context, _ eval.Case, _ eval.Output, chil
 	return s, nil
 }
 
-// WeightedAverage takes the weighted mean of the children's values, exactly, and
-// the bands give the verdict. A child's weight is its entry in weights, by name,
-// or else its own Weight, or else 1.
+// WeightedAverage returns an aggregator whose value is the exact weighted mean of
+// the children's values. The bands of [eval.Scored] give the verdict. A child's
+// weight is its entry in weights, by name, or else its own Weight, or else 1.
 func WeightedAverage(weights map[string]float64) Aggregator { return average(weights) }
 
 type average map[string]float64
@@ -96,8 +96,8 @@ func (a average) Aggregate(_ context.Context, _ eval.Case, _ eval.Output, childr
 	return eval.Scored(mean, "the weighted mean of %d is %s", len(children), wording.Against(mean, 0.6, 0.8)), nil
 }
 
-// Code is the code_judge aggregator: a function of the children's scores. It
-// must give the same score for the same children.
+// Code adapts a function of the children's scores to an [Aggregator]; datasets
+// call this kind code_judge. The function must be deterministic.
 type Code func(children []eval.Score) (eval.Score, error)
 
 // Aggregate calls f.
@@ -108,11 +108,11 @@ func (f Code) Aggregate(_ context.Context, _ eval.Case, _ eval.Output, children 
 // Validate accepts any children.
 func (Code) Validate(eval.Case, []eval.Evaluator) error { return nil }
 
-// Needs returns no model.
+// Needs returns 0, as Code calls no model.
 func (Code) Needs() eval.Needs { return 0 }
 
-// Bar gives agg its own bar, in place of the bands: it passes when its value is
-// at least threshold.
+// Bar gives agg its own pass mark, in place of the bands of [eval.Scored]: it
+// passes when its value is at least threshold.
 func Bar(threshold float64, agg Aggregator) Aggregator { return bar{agg, threshold} }
 
 type bar struct {

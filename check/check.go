@@ -1,11 +1,11 @@
 // Package check holds the evaluators that need no model.
 //
-// Each function returns an [eval.Evaluator], and has a twin in datasets under
-// the name in its Type. A bad argument, such as an empty phrase, is reported
-// when the suite loads.
+// Most functions return an [eval.Evaluator], whose Type is the name of the same check in a
+// dataset. A bad argument, such as an empty phrase, is reported when the suite loads.
 //
 // A check reads the answer without a leading block of reasoning, such as
-// <think>…</think>. One that forbids text reads more: see [NotContains].
+// <think>…</think>. A check that forbids text also reads the reasoning and the
+// transcript: see [NotContains].
 package check
 
 import (
@@ -38,8 +38,9 @@ func (s subject) answer() string {
 	return answer
 }
 
-// absent fails a check that did not find what it examines. Negated, that failure
-// would be a pass for nothing, so it is invalid.
+// absent returns the result of a check whose input is missing, such as JSON in a
+// prose answer. That is a failure, except under [Not], where it would turn into an
+// unearned pass and so is an error.
 func (s subject) absent(failure eval.Score) (eval.Score, error) {
 	if negated(s.ctx) {
 		return eval.Score{}, errors.New("a negated check needs something to examine, and " + failure.Reasoning)
@@ -47,23 +48,23 @@ func (s subject) absent(failure eval.Score) (eval.Score, error) {
 	return failure, nil
 }
 
-// seen returns a score whose pass rests on what the check saw, and so holds
-// whatever a mask may hide elsewhere in the output.
-func (s subject) seen(score eval.Score, texts ...string) eval.Score {
+// vouch returns score. If it passes, vouch declares that it depends only on texts,
+// so that masking elsewhere in the output cannot change it.
+func (s subject) vouch(score eval.Score, texts ...string) eval.Score {
 	if score.Verdict == eval.Pass {
 		evalkit.Vouch(s.ctx, texts...)
 	}
 	return score
 }
 
-// define makes an evaluator of a function. A non-nil invalid is what is wrong
-// with its arguments, and settings are those of them that its reasoning may not show.
+// define returns an evaluator that calls run. invalid, if not nil, says what is wrong with
+// the check's arguments. settings are the arguments that its reasoning may not show.
 func define(kind string, invalid error, run func(subject) (eval.Score, error), settings ...any) eval.Evaluator {
 	return defineFor(kind, refuse(invalid), run, settings...)
 }
 
-// defineFor is define for a check that some cases do not suit. run is called
-// only for a case that validate accepts.
+// defineFor is like define, for a check that does not apply to every case. run is
+// called only for a case that validate accepts.
 func defineFor(kind string, validate func(eval.Case) error, run func(subject) (eval.Score, error), settings ...any) eval.Evaluator {
 	return eval.Evaluator{
 		Type:     kind,
@@ -80,8 +81,8 @@ func defineFor(kind string, validate func(eval.Case) error, run func(subject) (e
 	}
 }
 
-// ofAnswer adapts a function of the answer. A blank answer passes no negated check,
-// and one that was cut off in its reasoning passes none at all.
+// ofAnswer adapts a check that reads only the answer. An answer cut off inside its
+// reasoning never passes, and a blank one never passes under [Not].
 func ofAnswer(run func(s subject, answer string) (eval.Score, error)) func(subject) (eval.Score, error) {
 	return func(s subject) (eval.Score, error) {
 		answer, closed := phrase.AfterReasoning(s.out.Answer)
@@ -95,7 +96,7 @@ func ofAnswer(run func(s subject, answer string) (eval.Score, error)) func(subje
 	}
 }
 
-// refuse returns a Validate function that gives err, or none if err is nil.
+// refuse returns a Validate function that always returns err, or nil if err is nil.
 func refuse(err error) func(eval.Case) error {
 	if err == nil {
 		return nil

@@ -18,8 +18,8 @@ import (
 //
 // The program reads {"case": ..., "output": ...} on its standard input and prints
 // one JSON object: "score", from 0 to 1, and optionally "verdict", "reasoning",
-// "hits" and "misses". With no verdict, the bands give one. If it exits with an
-// error or prints anything else, the score is invalid.
+// "hits" and "misses". If there is no verdict, the bands of [eval.Scored] give
+// one. If it exits with an error or prints anything else, the score is invalid.
 func Command(dir string, args ...string) eval.Evaluator {
 	p := newProgram(dir, args)
 	return eval.Evaluator{
@@ -32,8 +32,8 @@ func Command(dir string, args ...string) eval.Evaluator {
 	}
 }
 
-// CodeCommand is [Code] as a program. It is run as by [Command], with the
-// children's scores under "results".
+// CodeCommand is like [Code], but runs a program as [Command] does. The program's
+// input also has the children's scores, under "results".
 func CodeCommand(dir string, args ...string) Aggregator { return newProgram(dir, args) }
 
 type program struct {
@@ -51,7 +51,7 @@ func (program) Needs() eval.Needs { return 0 }
 func (p program) Validate(eval.Case, []eval.Evaluator) error { return p.check() }
 
 func (p program) Aggregate(ctx context.Context, c eval.Case, out eval.Output, children []eval.Score) (eval.Score, error) {
-	c.Output, c.Outputs = nil, nil // it is given once, as it was graded
+	c.Output, c.Outputs = nil, nil // the program gets only the output being graded
 	printed, err := p.cmd.Run(ctx, struct {
 		Case    eval.Case    `json:"case"`
 		Output  eval.Output  `json:"output"`
@@ -66,7 +66,7 @@ func (p program) Aggregate(ctx context.Context, c eval.Case, out eval.Output, ch
 		Reasoning, Reason string
 		Hits, Misses      []string
 	}
-	// Strictly: a key such as "pass": false must not go unheard.
+	// Reject unknown keys, so that one such as "pass": false is not silently ignored.
 	if json.Unmarshal(printed, &reply, json.MatchCaseInsensitiveNames(true), json.RejectUnknownMembers(true)) != nil || reply.Score == nil {
 		return eval.Score{}, fmt.Errorf("%s printed %s; want one JSON object with a score, and at most verdict, reasoning, hits and misses",
 			p.cmd.Args[0], wording.Quote(string(printed)))

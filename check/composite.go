@@ -11,20 +11,20 @@ import (
 	"example.com/assay/internal/grade/evalkit"
 )
 
-// An Aggregator draws one score from those of a composite's children.
+// An Aggregator combines the scores of a composite's children into one.
 type Aggregator interface {
-	// Aggregate is given the scores of the children that gate, none of them
-	// invalid. Unless it needs a model, it may be called again with other scores,
-	// to find whether the judges made the difference.
+	// Aggregate combines the children's scores. None is invalid or has the severity
+	// [eval.Report]. If the aggregator needs no model, it may be called again with
+	// hypothetical scores, to find out whether the judged children decided the verdict.
 	Aggregate(ctx context.Context, c eval.Case, out eval.Output, children []eval.Score) (eval.Score, error)
-	// Validate says why it cannot aggregate these children for c.
+	// Validate returns an error if the aggregator cannot combine these children for c.
 	Validate(c eval.Case, children []eval.Evaluator) error
 	// Needs lists the models that Aggregate calls.
 	Needs() eval.Needs
 }
 
-// Composite runs all its children and lets agg give the verdict. A nil agg is
-// a [WeightedAverage].
+// Composite returns an evaluator that runs all the children and combines their
+// scores with agg. A nil agg is a [WeightedAverage].
 //
 // If a child is invalid, so is the composite. A required child must pass, and a
 // child whose severity is report is shown and left out of the aggregate. A
@@ -58,7 +58,7 @@ func Composite(agg Aggregator, children ...eval.Evaluator) eval.Evaluator {
 	return e
 }
 
-// A combination is an aggregator at work on one output.
+// A combination is an aggregator applied to one output.
 type combination struct {
 	agg Aggregator
 	c   eval.Case
@@ -100,14 +100,16 @@ func (k combination) score(ctx context.Context, children []eval.Score) (eval.Sco
 	return s, nil
 }
 
-// aggregate runs the aggregator as an evaluator, which catches what it gets wrong.
+// aggregate runs the aggregator through [eval.Evaluator.Evaluate], so that a panic
+// or a malformed score becomes invalid.
 func (k combination) aggregate(ctx context.Context, children []eval.Score) eval.Score {
 	return eval.Evaluator{Run: func(ctx context.Context, c eval.Case, out eval.Output) (eval.Score, error) {
 		return k.agg.Aggregate(ctx, c, out, children)
 	}}.Evaluate(ctx, k.c, k.out)
 }
 
-// suppose returns the score with every judge at its best, or at its worst.
+// suppose returns the score that the composite would have if every judge gave its
+// best score, or its worst.
 func (k combination) suppose(ctx context.Context, children []eval.Score, best bool) eval.Score {
 	extreme := eval.Failed("supposed")
 	if best {
@@ -129,8 +131,8 @@ func (k combination) suppose(ctx context.Context, children []eval.Score, best bo
 	return require(k.aggregate(ctx, children), children)
 }
 
-// soft reports whether a score could have been otherwise through judge noise,
-// or is to be treated as if it could.
+// soft reports whether a score depends on a judge, or has the severity miss and so
+// is treated as if it did.
 func soft(s eval.Score) bool {
 	return s.Judged || s.Severity == eval.Miss || s.WhatIf != nil
 }

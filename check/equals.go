@@ -13,14 +13,14 @@ import (
 	"example.com/assay/internal/grade/phrase"
 )
 
-// Equals passes if the answer is want, but for white space at its ends and the
-// kind of line ending. An empty want means the case's Expected.
+// Equals passes if the answer equals want, ignoring surrounding white space and
+// the style of line endings. An empty want means the case's Expected.
 func Equals(want string, options ...TextOption) eval.Evaluator {
-	fold := folder(options)
+	fold := foldFunc(options)
 	return against("equals", want, nil, func(s subject, want, answer string) (eval.Score, error) {
 		ignoreCase := ignoresCase(options)
 		if negated(s.ctx) && phrase.New(trim(want), ignoreCase).In(phrase.Read(answer, ignoreCase), phrase.Alone) {
-			answer = want // typography is no way around a ban
+			answer = want // under Not, a copy that differs only in typography still counts as equal
 		}
 		want, answer = fold(trim(want)), fold(trim(answer))
 		switch {
@@ -36,7 +36,7 @@ func Equals(want string, options ...TextOption) eval.Evaluator {
 // EditDistance passes if at most limit characters must be inserted, deleted or
 // replaced to turn the answer into want. An empty want means the case's Expected.
 func EditDistance(want string, limit int, options ...TextOption) eval.Evaluator {
-	fold := folder(options)
+	fold := foldFunc(options)
 	return against("edit_distance", want, notNegative("max", float64(limit)), func(_ subject, want, answer string) (eval.Score, error) {
 		if n, within := naming.Distance(fold(trim(want)), fold(trim(answer)), limit); within {
 			return eval.Passed("the answer is %s from %s", wording.Count(n, "edit"), wording.Quote(want)), nil
@@ -45,8 +45,8 @@ func EditDistance(want string, limit int, options ...TextOption) eval.Evaluator 
 	}, limit, options)
 }
 
-// folder returns the function that puts a whole text in the form in which it is compared.
-func folder(options []TextOption) func(string) string {
+// foldFunc returns the function that normalises a text for comparison under options.
+func foldFunc(options []TextOption) func(string) string {
 	if ignoresCase(options) {
 		return phrase.Fold
 	}

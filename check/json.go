@@ -60,7 +60,8 @@ func parseWanted(want string) (any, error) {
 
 // JSONPath passes if the answer is JSON whose value at path, such as
 // $.items[0].name, equals want, which is JSON too. With an empty want, any value
-// there passes. Negated, it needs JSON to examine and, if want is given, a value at path.
+// there passes. Under [Not], an answer that is not JSON is invalid. So is one with
+// no value at path, unless want is empty and the answer is an object or a list.
 func JSONPath(path, want string) eval.Evaluator {
 	steps, invalid := jsonval.ParsePath(path)
 	var wanted any
@@ -77,7 +78,7 @@ func JSONPath(path, want string) eval.Evaluator {
 		if !ok {
 			nothing := eval.Failed("the answer has nothing at %s; it is %s", path, wording.Quote(answer))
 			if isContainer(root) && want == "" {
-				return nothing, nil // which is what a negated check asks
+				return nothing, nil // a real result even under Not, which asserts that the path is absent
 			}
 			return s.absent(nothing)
 		}
@@ -85,7 +86,7 @@ func JSONPath(path, want string) eval.Evaluator {
 		if want != "" && !reflect.DeepEqual(wanted, got) {
 			return eval.Failed("%s is %s, want %s", path, shown, wording.Clip(want, 200)), nil
 		}
-		return s.seen(eval.Passed("%s is %s", path, shown), want), nil
+		return s.vouch(eval.Passed("%s is %s", path, shown), want), nil
 	}, want)
 }
 

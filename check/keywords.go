@@ -18,13 +18,14 @@ var (
 	holdRules         = strings.Fields(`$dynamicRef $recursiveRef $ref const dependentRequired enum exclusiveMaximum exclusiveMinimum format
 		maxContains maximum maxItems maxLength maxProperties minContains minimum minItems minLength minProperties multipleOf pattern required
 		type uniqueItems`)
-	// Those after writeOnly are what OpenAPI, Gemini and editors add.
+	// Annotations. Those after writeOnly are extensions from OpenAPI, Gemini and editors.
 	holdNotes = strings.Fields(`$anchor $comment $dynamicAnchor $id $recursiveAnchor $schema $vocabulary contentEncoding contentMediaType
 		default deprecated description examples id readOnly title writeOnly
 		discriminator enumNames errorMessage example externalDocs markdownDescription nullable propertyOrdering xml`)
 )
 
-// drafts holds the first and last draft that know a keyword, where not all do.
+// drafts holds the first and last draft that support a keyword, for keywords that
+// not all drafts have.
 var drafts = map[string][2]int{
 	"const": {6, 2020}, "contains": {6, 2020}, "propertyNames": {6, 2020},
 	"if": {7, 2020}, "then": {7, 2020}, "else": {7, 2020},
@@ -36,8 +37,8 @@ var drafts = map[string][2]int{
 var formats = strings.Fields(`date date-time duration email hostname ipv4 ipv6 iri iri-reference json-pointer period regex
 	relative-json-pointer semver time uri uri-reference uri-template uuid`)
 
-// ignoredKeyword returns an error for the first thing in a schema that validation
-// would pass over, as the standard tells it to. at is the path to the schema.
+// ignoredKeyword returns an error for the first keyword in schema that validation
+// would silently ignore, as the standard requires. at is the path to schema.
 func ignoredKeyword(schema any, draft int, at string) (err error) {
 	if list, ok := schema.([]any); ok {
 		for i, item := range list {
@@ -60,7 +61,8 @@ func ignoredKeyword(schema any, draft int, at string) (err error) {
 	return err
 }
 
-// whyIgnored returns the cause and the remedy, or "" if the keyword takes effect or is only a note.
+// whyIgnored says why a keyword would be ignored and how to fix that. It returns
+// "" if the keyword takes effect or is an annotation.
 func whyIgnored(schema map[string]any, key string, draft int) string {
 	known := slices.Concat(holdSchemas, holdSchemasByName, holdRules)
 	span, dated := drafts[key]
@@ -95,7 +97,9 @@ func unknownKeyword(schema map[string]any, key string, known []string) string {
 	return `it is no keyword, so put a field under "properties", or start a note's name with x-`
 }
 
-// misspeltFormat lets through the formats that generators add as notes, such as int32 and uuid4.
+// misspeltFormat returns the known format that is one edit from format, or "".
+// Other unknown formats are allowed, as generators add some as annotations, such
+// as int32 and uuid4.
 func misspeltFormat(format string) string {
 	for _, known := range formats {
 		if _, near := naming.Distance(naming.Key(format), naming.Key(known), 1); near && !strings.HasPrefix(format, "uuid") {

@@ -37,7 +37,7 @@ func Cost(maxUSD float64) eval.Evaluator {
 }
 
 func (s subject) atMost(got, limit float64, format string) eval.Score {
-	evalkit.Vouch(s.ctx) // it reads no text
+	evalkit.Vouch(s.ctx) // the verdict depends on no text, so masking cannot change it
 	if got <= limit {
 		return eval.Passed(format, wording.Number(got), wording.Number(limit))
 	}
@@ -61,9 +61,9 @@ const (
 	Lines      Unit = "lines"
 )
 
-// Length passes if the answer, without the white space at its ends, has from
-// least to most units. Pass math.MaxInt for no upper limit. Words are as Unicode
-// segments them, so each Chinese character is one.
+// Length passes if the answer, without surrounding white space, has between least
+// and most units, inclusive. Pass math.MaxInt for no upper limit. Words follow
+// Unicode word segmentation, so each Chinese character is one.
 func Length(unit Unit, least, most int) eval.Evaluator {
 	var invalid error
 	switch {

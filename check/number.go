@@ -43,20 +43,21 @@ const currencies = `(?:USD|EUR|GBP|CHF|DKK|NOK|SEK|PLN|TRY|BRL|ARS|CLP|COP|MXN|I
 
 var (
 	numeral = regexp.MustCompile(`(?:(?:\d{1,3}(?:,\d{3})+\b|\d+)(?:\.\d+)?|\B\.\d+)([eE][-+]?\d+)?`)
-	// minus takes a dash for a sign only where it cannot be a hyphen.
+	// minus matches a minus sign at the end of a text, but not a dash that could be a hyphen.
 	minus       = regexp.MustCompile(`(?:(?:^|[^\p{Latin}\p{Cyrillic}\p{Greek}\d_)\]%-])-|\b(?i:minus|negative) )(?:[A-Z]{0,3}\p{Sc} ?)?$`)
 	moneyBefore = regexp.MustCompile(`(?:\p{Sc}|\b` + currencies + `) ?$`)
 	moneyAfter  = regexp.MustCompile(`^ ?(?:\p{Sc}|` + currencies + `\b|(?i:euro|dollar|peso))`)
 	magnitude   = regexp.MustCompile(`^(?:[ -]?((?i:hundred|thousand|million|billion|trillion|bn))|(k))\b`)
 	powers      = map[string]int{"hundred": 2, "thousand": 3, "k": 3, "million": 6, "billion": 9, "bn": 9, "trillion": 12}
-	// doubtful matches what may or may not change the number before it.
+	// doubtful matches a suffix that may be a multiplier, which makes the number
+	// before it ambiguous.
 	doubtful = regexp.MustCompile(`^\+? ?(?:(?:[KMBT]|k|MM|(?i:dozen|grand|lakhs?|crores?|mil|mille|mila|mio|mln|mld|mrd|mn|tn|tausend|hundred|thousands?|` +
 		`(?:[mb]il+|tril+)(?:i[oóõ]|iard|[oó]n|h[aãoõ])\pL*|and a (?:half|quarter)))(?:$|[^\pL\pN-])|[\p{No}百千万萬亿億兆천만억])`)
 	moneySuffix = regexp.MustCompile(`^ ?[mbt]\b`)
 )
 
 func onlyNumber(answer string) (only jsonval.Number, problem string) {
-	const window = 32 // more than any pattern reads around a number
+	const window = 32 // enough context on each side for every pattern
 	for _, at := range numeral.FindAllStringIndex(answer, -1) {
 		n, problem := readNumber(answer[max(0, at[0]-window):at[0]], answer[at[0]:at[1]], answer[at[1]:min(len(answer), at[1]+window)])
 		switch {

@@ -13,22 +13,24 @@ import (
 
 // Recall scores the share of the case's ExpectedPassages that are among the
 // output's first k passages, or among all of them if k is 0. As in the other
-// retrieval checks, a passage that comes twice counts once, and the verdict
-// follows the bands unless [AtLeast] sets a bar.
+// retrieval checks, a repeated passage counts once, and the bands of [eval.Scored]
+// give the verdict unless [AtLeast] sets a threshold.
 func Recall(k int) eval.Evaluator {
 	return retrieval("recall", k, func(ranks []int, expected, _ int) float64 {
 		return float64(len(ranks)) / float64(expected)
 	})
 }
 
-// Precision scores the share of the first k places that hold an expected passage.
+// Precision scores the fraction of the first k ranks that hold an expected
+// passage. If k is 0, all passages count.
 func Precision(k int) eval.Evaluator {
 	return retrieval("precision", k, func(ranks []int, _, places int) float64 {
 		return float64(len(ranks)) / float64(max(places, 1))
 	})
 }
 
-// MRR scores one over the rank of the first expected passage, within the first k.
+// MRR scores the reciprocal rank of the first expected passage, or 0 if there is
+// none in the first k. If k is 0, all passages count.
 func MRR(k int) eval.Evaluator {
 	return retrieval("mrr", k, func(ranks []int, _, _ int) float64 {
 		if len(ranks) == 0 {
@@ -39,7 +41,7 @@ func MRR(k int) eval.Evaluator {
 }
 
 // NDCG scores the normalised discounted cumulative gain of the first k passages,
-// with each expected passage equally relevant.
+// or of all if k is 0. Each expected passage is equally relevant.
 func NDCG(k int) eval.Evaluator {
 	return retrieval("ndcg", k, func(ranks []int, expected, _ int) float64 {
 		var gain, ideal float64
@@ -56,7 +58,8 @@ func NDCG(k int) eval.Evaluator {
 	})
 }
 
-// retrieval gives measure the ranks, from 1, at which expected passages were found.
+// retrieval defines a retrieval check. measure gets the ranks, from 1, of the expected
+// passages that were found, the number expected, and the number of ranks considered.
 func retrieval(kind string, k int, measure func(ranks []int, expected, places int) float64) eval.Evaluator {
 	validate := func(c eval.Case) error {
 		if len(c.ExpectedPassages) == 0 {
@@ -99,11 +102,12 @@ func retrieval(kind string, k int, measure func(ranks []int, expected, places in
 		if len(score.Misses) > 0 {
 			score.Reasoning += "; it missed " + wording.Some(score.Misses)
 		}
-		return s.seen(score), nil
+		return s.vouch(score), nil
 	})
 }
 
-// needPassages keeps a negated check from passing an app that does not report what it retrieved.
+// needPassages returns an error under [Not] if the app reported no retrieval, so
+// that the check cannot pass by default.
 func (s subject) needPassages() (err error) {
 	if s.out.Passages == nil && s.out.Citations == nil && !s.out.Declined {
 		_, err = s.absent(eval.Failed("the output has no passages and no citations; for none, give an empty list"))
@@ -140,6 +144,6 @@ func Cites(ids ...string) eval.Evaluator {
 		if score.Verdict != eval.Pass {
 			score.Reasoning = "it does not cite " + wording.QuoteAll(uncited)
 		}
-		return s.seen(score), s.needPassages()
+		return s.vouch(score), s.needPassages()
 	})
 }

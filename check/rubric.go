@@ -5,8 +5,9 @@ import (
 	"example.com/assay/internal/grade/phrase"
 )
 
-// MustMention passes if the answer has every phrase, as for the field of [eval.Rubric].
-// A phrase matches across letter case and typography, and never inside a longer number.
+// MustMention passes if the answer contains every phrase. It is the check behind
+// [eval.Rubric.MustMention]. Matching ignores letter case and typography, and a
+// phrase never matches inside a longer number.
 func MustMention(phrases ...string) eval.Evaluator {
 	return search{kind: "mustMention", values: phrases, place: phrase.OutsideNumbers, rule: all}.evaluator(IgnoreCase)
 }

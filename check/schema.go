@@ -14,9 +14,9 @@ import (
 	"example.com/assay/internal/base/wording"
 )
 
-// JSONSchema passes if the answer is JSON that satisfies schema. Formats are
-// checked. The schema cannot refer to other files or to the network, nor have a
-// keyword that would be ignored, other than one that starts with x-.
+// JSONSchema passes if the answer is JSON that satisfies schema. The "format" keyword is
+// enforced. The schema must not refer to other files or to the network. A keyword that
+// would be ignored is an error, unless it is an annotation or starts with x-.
 func JSONSchema(schema string) eval.Evaluator {
 	compiled, invalid := compileSchema(schema)
 	return define("json_schema", invalid, func(s subject) (eval.Score, error) {

@@ -15,8 +15,8 @@ import (
 // A TextOption changes how a check compares text.
 type TextOption uint8
 
-// IgnoreCase compares as a rubric does: across letter case, typography and runs
-// of white space.
+// IgnoreCase compares text as a rubric does, ignoring letter case, typography and
+// repeated white space.
 const IgnoreCase TextOption = 1
 
 func ignoresCase(options []TextOption) bool { return slices.Contains(options, IgnoreCase) }
@@ -26,10 +26,10 @@ func Contains(value string, options ...TextOption) eval.Evaluator {
 	return search{kind: "contains", values: []string{value}, rule: all}.evaluator(options...)
 }
 
-// NotContains passes if the assistant never says value: not in the answer, its
-// reasoning or its JSON strings, nor elsewhere in the transcript, and in no
-// typography. A check that [Not] turns into a ban reads the same. An output that
-// says nothing, calls nothing and does not decline is invalid.
+// NotContains passes if the assistant never says value, in any typography. It
+// searches the answer, its reasoning, its JSON strings, the output's Data and the
+// assistant's other messages. A text check under [Not] searches the same places.
+// An output that says nothing, calls nothing and does not decline is invalid.
 func NotContains(value string, options ...TextOption) eval.Evaluator {
 	return search{kind: "not_contains", values: []string{value}, forbids: true, rule: none}.evaluator(options...)
 }
@@ -55,8 +55,8 @@ func StartsWith(value string, options ...TextOption) eval.Evaluator {
 }
 
 // Regex passes if the answer has a match of pattern, in the syntax of package
-// regexp, except that \b knows the letters of every script. Here [IgnoreCase]
-// ignores letter case alone.
+// regexp, except that \b recognises the letters of every script. Here [IgnoreCase]
+// ignores only letter case.
 func Regex(pattern string, options ...TextOption) eval.Evaluator {
 	re, err := phrase.Compile(pattern, ignoresCase(options))
 	if pattern == "" {
@@ -77,10 +77,11 @@ func Regex(pattern string, options ...TextOption) eval.Evaluator {
 	}, options)
 }
 
-// An utterance is a text that a check reads, and what messages call it.
+// An utterance is a text that a check searches, and its name in failure messages.
 type utterance struct{ where, text string }
 
-// texts returns the answer or, for a ban, everything that the assistant said.
+// texts returns the answer or, if ban is set because the check forbids text,
+// everything that the assistant said.
 func (s subject) texts(ban bool) ([]utterance, error) {
 	texts := []utterance{{"the answer", s.answer()}}
 	if !ban {
@@ -108,13 +109,13 @@ type search struct {
 	kind    string
 	values  []string
 	forbids bool
-	anyOne  bool         // one that is found will do for all
-	place   phrase.Place // where a phrase must stand, if not anywhere
+	anyOne  bool         // finding any one of the values is enough
+	place   phrase.Place // where a match must be; nil means anywhere
 	rule    func(findings) eval.Score
 }
 
-// findings are the phrases that a search did and did not find, and the text
-// that holds the first of them, or else the answer.
+// findings are the phrases that a search did and did not find. The utterance is
+// the text that holds the first one found, or else the answer.
 type findings struct {
 	found, absent []string
 	utterance

@@ -13,9 +13,9 @@ import (
 	"example.com/assay/internal/input/transcript"
 )
 
-// facts lists what is true of a call, starting with its name: each value in its
-// arguments, by path. A call matches an expected one if it has all of its facts,
-// whatever the rule. ok is false if the arguments are not an object.
+// facts flattens a call into strings: its name, and then the path and value of everything
+// in its arguments. Under every [ArgsRule], a call matches an expected one if it has all
+// of that one's facts. ok is false if the arguments are not an object.
 func (t Tools) facts(call eval.ToolCall) (facts []string, ok bool) {
 	facts = []string{call.Name}
 	if t.Args == AnyArgs {
@@ -40,22 +40,23 @@ func (t Tools) appendFacts(facts []string, path string, v any) []string {
 			facts = t.appendFacts(facts, path+step, v[key])
 		}
 		if t.Args == SubsetArgs {
-			return append(facts, path+is+"an object")
+			return append(facts, path+factSeparator+"an object")
 		}
-		return append(facts, path+is+"an object with the keys "+strings.Join(keys, ", "))
+		return append(facts, path+factSeparator+"an object with the keys "+strings.Join(keys, ", "))
 	case []any:
 		for i, item := range v {
 			facts = t.appendFacts(facts, path+"["+strconv.Itoa(i)+"]", item)
 		}
-		return append(facts, path+is+"a list of "+strconv.Itoa(len(v)))
+		return append(facts, path+factSeparator+"a list of "+strconv.Itoa(len(v)))
 	}
-	return append(facts, path+is+jsonval.String(v))
+	return append(facts, path+factSeparator+jsonval.String(v))
 }
 
-// is parts a fact's path from its value. It cannot be in a path: a key with a space is quoted.
-const is = " \x00"
+// factSeparator separates a fact's path from its value. It cannot occur in a path,
+// where a key with a space is quoted.
+const factSeparator = " \x00"
 
-// argsDiffer names the first way in which got's arguments are not want's.
+// argsDiffer describes the first difference between the arguments of want and got.
 func (t Tools) argsDiffer(want, got eval.ToolCall) string {
 	wanted, _ := t.facts(want)
 	have, ok := t.facts(got)
@@ -64,11 +65,11 @@ func (t Tools) argsDiffer(want, got eval.ToolCall) string {
 	}
 	values := map[string]string{}
 	for _, fact := range have {
-		path, value, _ := strings.Cut(fact, is)
+		path, value, _ := strings.Cut(fact, factSeparator)
 		values[path] = value
 	}
 	for _, fact := range wanted {
-		path, value, _ := strings.Cut(fact, is)
+		path, value, _ := strings.Cut(fact, factSeparator)
 		if other, ok := values[path]; other != value {
 			if !ok {
 				other = "missing"

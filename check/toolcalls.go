@@ -16,24 +16,24 @@ import (
 
 // Tools says which tool calls an output should have.
 type Tools struct {
-	// Expected calls are each matched by a call of their own. One with no Args
-	// takes any arguments.
+	// Expected lists the calls that must be made. Each needs a separate matching call.
+	// One with no Args matches any arguments.
 	Expected []eval.ToolCall
-	// InOrder requires them in the order given.
+	// InOrder requires the expected calls to be made in the order given.
 	InOrder bool
-	// NoExtra fails any call that is not expected.
+	// NoExtra fails the check if there is a call that is not expected.
 	NoExtra bool
 	// Args says how arguments are compared.
 	Args ArgsRule
 	// IgnoreArgs names keys that are left out of the comparison, at any depth.
 	IgnoreArgs []string
-	// Only, if set, names the tools that Expected and NoExtra look at.
+	// Only, if set, limits Expected and NoExtra to calls of these tools.
 	Only []string
 
 	// Forbidden names tools that must not be called, in any letter case and
 	// under any prefix such as mcp__shop__.
 	Forbidden []string
-	// MaxSteps, if set, is the most calls that there may be in all.
+	// MaxSteps, if set, is the maximum total number of calls.
 	MaxSteps *int
 }
 
@@ -43,13 +43,13 @@ type ArgsRule int
 
 // The rules.
 const (
-	ExactArgs  ArgsRule = iota // they are equal
-	SubsetArgs                 // they have the expected keys and values, and may have more
-	AnyArgs                    // always
+	ExactArgs  ArgsRule = iota // the arguments are equal
+	SubsetArgs                 // the arguments have the expected keys and values, and may have more
+	AnyArgs                    // the arguments are not compared
 )
 
-// ToolCalls passes if the output's tool calls, those that it lists and those in
-// its transcript, are as want says. An output with neither is invalid.
+// ToolCalls passes if the output's tool calls satisfy want. It reads both the
+// output's ToolCalls and its Transcript, and is invalid if there is neither.
 func ToolCalls(want Tools) eval.Evaluator {
 	expected, invalid := want.patterns()
 	return define("tool_calls", invalid, func(s subject) (eval.Score, error) {
@@ -82,11 +82,12 @@ func ToolCalls(want Tools) eval.Evaluator {
 		for i, call := range calls {
 			names[i] = call.Name
 		}
-		return s.seen(score, names...), nil
+		return s.vouch(score, names...), nil
 	}, want.Expected, want.Forbidden, want.IgnoreArgs, want.Args)
 }
 
-// isTool reports whether a call's name is that of the tool, as frameworks respell and prefix it.
+// isTool reports whether called names the tool, allowing for the prefixes and
+// changes of spelling that frameworks add.
 func isTool(called, tool string) bool {
 	for _, separator := range []string{"__", ".", "/", ":"} {
 		if i := strings.LastIndex(called, separator); i >= 0 && naming.Key(called[i+len(separator):]) == naming.Key(tool) {
@@ -98,7 +99,8 @@ func isTool(called, tool string) bool {
 
 func notInName(r rune) bool { return strings.ContainsRune(`,;|*?[]<>()`, r) }
 
-// unreadable returns a call whose arguments were to be compared and cannot be, if there is one.
+// unreadable returns the first call whose arguments should be compared but are not
+// a JSON object, or nil.
 func (t Tools) unreadable(expected []pattern, calls []eval.ToolCall) *eval.ToolCall {
 	compared := map[string]bool{}
 	for _, p := range expected {
@@ -121,7 +123,7 @@ func (t Tools) looksAt(calls []eval.ToolCall) []eval.ToolCall {
 	return slices.DeleteFunc(slices.Clone(calls), func(c eval.ToolCall) bool { return !slices.Contains(t.Only, c.Name) })
 }
 
-// patterns checks t, and returns the expected calls in the form in which they are matched.
+// patterns validates t, and returns the expected calls in the form that the matcher takes.
 func (t Tools) patterns() (patterns []pattern, err error) {
 	if t.Expected == nil && !t.NoExtra && len(t.Forbidden) == 0 && t.MaxSteps == nil {
 		return nil, errors.New("any calls would pass; give expected, forbidden or max_steps, or forbid extra calls")
@@ -138,7 +140,7 @@ func (t Tools) patterns() (patterns []pattern, err error) {
 		facts, ok := t.facts(call)
 		switch {
 		case call.Args == nil:
-			facts = facts[:1] // its name
+			facts = facts[:1] // match on the name only
 		case !ok:
 			err = cmp.Or(err, fmt.Errorf("the args of the expected %s are not a JSON object", showCall(call)))
 		}
@@ -150,11 +152,11 @@ func (t Tools) patterns() (patterns []pattern, err error) {
 	return patterns, err
 }
 
-// compare returns the expected calls that were made, and what is wrong.
+// compare returns the expected calls that were made, and a description of each mismatch.
 func (t Tools) compare(expected []pattern, calls []eval.ToolCall) (hits, misses []string) {
 	m := newMatcher(expected, calls, t.facts)
 	m.match()
-	spare := map[string][]eval.ToolCall{} // the calls that no expected one took, by name
+	spare := map[string][]eval.ToolCall{} // the unmatched calls, by name
 	for i, call := range calls {
 		if m.takenBy[i] < 0 {
 			spare[call.Name] = append(spare[call.Name], call)

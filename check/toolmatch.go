@@ -17,11 +17,11 @@ type pattern struct {
 type matcher struct {
 	patterns []pattern
 	having   map[string][]int // the calls that have each fact, in order
-	taken    map[string]int   // how many of those, from the first, are known to be taken
+	taken    map[string]int   // for each fact, how many of its leading calls are known to be matched
 
 	found   []bool // by pattern
 	takenBy []int  // by call: a pattern, or -1
-	visited []bool // by call, in the search for a better pairing
+	visited []bool // by call, during the search for an augmenting path
 }
 
 func newMatcher(patterns []pattern, calls []eval.ToolCall, factsOf func(eval.ToolCall) ([]string, bool)) *matcher {
@@ -52,7 +52,8 @@ func newMatcher(patterns []pattern, calls []eval.ToolCall, factsOf func(eval.Too
 	return m
 }
 
-// rarest returns the fact of p's that the fewest calls have. Only they can match it.
+// rarest returns the fact of pattern p that the fewest calls have. Only those
+// calls can match p.
 func (m *matcher) rarest(p int) string {
 	return slices.MinFunc(m.patterns[p].facts, func(a, b string) int { return len(m.having[a]) - len(m.having[b]) })
 }
@@ -64,21 +65,21 @@ func (m *matcher) matches(p, call int) bool {
 	})
 }
 
-// match finds as many pairs as there can be. Taking the first call that fits
-// would not do: a loose pattern could use up the only call that a strict one has.
+// match finds a maximum bipartite matching. A greedy one would not do: a loose
+// pattern could take the only call that matches a strict one.
 func (m *matcher) match() {
-	hopeless := map[string]bool{} // what found no call once never will
+	hopeless := map[string]bool{} // once a pattern finds no call, an identical one cannot either
 	for p := range m.patterns {
 		key := strings.Join(m.patterns[p].facts, "\n")
 		if m.found[p] = !hopeless[key] && m.place(p); m.found[p] {
-			clear(m.visited) // after a failure, the dead ends are still dead
+			clear(m.visited) // only on success: after a failure, the visited calls are still dead ends
 		} else {
 			hopeless[key] = true
 		}
 	}
 }
 
-// place gives p a call, moving other patterns to other calls if it must.
+// place assigns a call to pattern p, moving other patterns to other calls if necessary.
 func (m *matcher) place(p int) bool {
 	fact := m.rarest(p)
 	candidates := m.having[fact]
@@ -102,8 +103,8 @@ func (m *matcher) place(p int) bool {
 	return false
 }
 
-// firstOutOfOrder returns the first pattern that has no call after those of the
-// patterns before it, or -1. Here the earliest call that fits is always the best.
+// firstOutOfOrder returns the first pattern that has no matching call after those of the
+// patterns before it, or -1. For ordering, greedily taking the earliest match is optimal.
 func (m *matcher) firstOutOfOrder() int {
 	next := 0
 	for p := range m.patterns {

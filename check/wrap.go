@@ -13,12 +13,12 @@ import (
 	"example.com/assay/internal/grade/evalkit"
 )
 
-// Not passes where e fails and fails where e passes, with one minus its value.
-// What is borderline or invalid stays so.
+// Not passes where e fails and fails where e passes, with one minus e's value. A
+// borderline or invalid verdict is unchanged.
 //
 // A built-in check is invalid under Not if what it examines is not there, such as
-// the JSON of a [JSONPath]. One that looks for text becomes a ban, and reads all
-// that [NotContains] does.
+// the JSON of a [JSONPath]. A check that looks for text then forbids it, and
+// searches everything that [NotContains] does.
 func Not(e eval.Evaluator) eval.Evaluator {
 	if run := e.Run; run != nil {
 		e.Run = func(ctx context.Context, c eval.Case, out eval.Output) (eval.Score, error) {
@@ -45,8 +45,8 @@ func negate(s eval.Score) eval.Score {
 	return s
 }
 
-// AtLeast gives e its own bar: it passes when its value is at least threshold,
-// from 0 to 1, and is never borderline. For a composite, use [Bar].
+// AtLeast gives e its own pass mark: it passes when its value is at least
+// threshold, from 0 to 1, and is never borderline. For a composite, use [Bar].
 func AtLeast(threshold float64, e eval.Evaluator) eval.Evaluator {
 	invalid := validThreshold(threshold)
 	if e.Children != nil {
@@ -67,7 +67,7 @@ func holdTo(threshold float64, s eval.Score) eval.Score {
 // wrap returns e with change applied to its score. An invalid score stays as it is.
 func wrap(e eval.Evaluator, invalid error, change func(eval.Score) eval.Score, settings ...any) eval.Evaluator {
 	inner := e
-	inner.Severity = "" // it is the wrapper's now, and may yet be changed
+	inner.Severity = "" // only the wrapper has a severity, which the caller may still change
 	if invalid != nil {
 		e.Validate = refuse(invalid)
 	}

@@ -10,8 +10,8 @@ import (
 	"example.com/assay/internal/grade/prompt"
 )
 
-// An Aggregator has the judge draw a composite's score from its children's. Give
-// it to check.Composite.
+// An Aggregator asks the judge to combine the scores of a composite's children.
+// Pass it to check.Composite.
 type Aggregator struct {
 	// Prompt says how to weigh the results, and can use the variables of [Prompt].
 	// If empty, the judge is asked whether they show a good answer on the whole.
@@ -28,14 +28,15 @@ func (Aggregator) Needs() eval.Needs { return eval.NeedsJudge }
 // Validate checks the prompt's variables.
 func (a Aggregator) Validate(c eval.Case, _ []eval.Evaluator) error { return a.template().validate(c) }
 
-// Aggregate shows the judge the answer and each child's result.
+// Aggregate shows the judge the answer and each child's result, and returns its score.
 func (a Aggregator) Aggregate(ctx context.Context, c eval.Case, out eval.Output, children []eval.Score) (eval.Score, error) {
 	t := a.template()
 	material := append(prompt.AppendBlock(prompt.Exchange(c, out), "expected", c.Expected), t.metadata(c)...)
 	for _, s := range children {
 		result := fmt.Sprintf("name: %s\nverdict: %s\nscore: %s", s.Name, s.Verdict, wording.Number(s.Value))
 		if s.Judged && s.Children == nil {
-			// A check's reasoning can hold a measured time, which no recording would match.
+			// Only a judge's reasoning is shown. A check's can hold a measured time, which
+			// would never match a recording.
 			result += "\nreasoning: " + s.Reasoning
 		}
 		material = append(material, Block{"result", result})

@@ -9,19 +9,19 @@ import (
 	"example.com/assay/internal/base/text"
 )
 
-// A Block is a named piece of text for the judge to look at. It reaches the
-// judge as it is, between delimiters that it cannot contain.
+// A Block is a named piece of text for the judge to look at. The text is not
+// escaped: it is sent between delimiters that are chosen not to occur in it.
 type Block = struct {
 	Name string
 	Text string
 }
 
-// render lays out the material. This wording, like every prompt in the package,
-// is part of each recording's key: a change makes users record again.
+// render formats the blocks as the user message. Like every prompt in the package, this
+// wording is part of each recording's key: changing it makes users record again.
 func render(blocks []Block) string {
 	tag, size := "data", 300
 	if slices.ContainsFunc(blocks, hasTag) {
-		// No text can hold a hash of itself, so none can close its block.
+		// A text cannot contain its own hash, so it cannot forge the closing tag.
 		sum := sha256.Sum256([]byte(text.LF(fmt.Sprint(blocks))))
 		tag = fmt.Sprintf("data-%x", sum[:8])
 	}

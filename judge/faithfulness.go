@@ -10,9 +10,9 @@ import (
 	"example.com/assay/internal/grade/prompt"
 )
 
-// Faithfulness has the judge split the answer into claims and hold each to the
-// passages and any tool results. It passes if all are supported, its value is
-// the share that are, and a failure quotes the others. An output that answers
+// Faithfulness has the judge split the answer into claims, and check each against
+// the passages and any tool results. It passes if all are supported. Its value is
+// the fraction that are, and a failure quotes the others. An output that answers
 // with no such evidence is invalid.
 func Faithfulness() eval.Evaluator {
 	anyCase := func(eval.Case) error { return nil }
@@ -64,7 +64,7 @@ type claimsReply struct {
 
 func (r claimsReply) check() error {
 	if len(r.Claims) == 0 {
-		return errors.New("it lists no claim") // which would pass without anything having been checked
+		return errors.New("it lists no claim") // an empty list would pass with nothing checked
 	}
 	for _, claim := range r.Claims {
 		if text.Blank(claim.Quote) || claim.Supported == nil {

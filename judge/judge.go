@@ -28,7 +28,7 @@ func WithModel(ctx context.Context, m llm.Model) context.Context {
 	return context.WithValue(ctx, modelKey{}, m)
 }
 
-// A Question is what [Ask] puts to the judge.
+// A Question is what [Ask] sends to the judge.
 type Question struct {
 	// Instructions say what to decide and how to reply. They are the only text
 	// that the judge is told to obey, so put nothing from an output here.
@@ -40,10 +40,10 @@ type Question struct {
 	Schema json.RawMessage
 }
 
-// Ask puts q to the judge in ctx and decodes its reply into a T, which is a
-// struct. check says why a decoded reply is unusable, such as for a score that
-// is missing or out of range. A suite then asks again, and records only a reply
-// that check accepts.
+// Ask sends q to the judge in ctx and decodes its reply into a T, which must be a
+// struct. check returns an error if a decoded reply is unusable, for example if
+// its score is missing or out of range. A suite then asks again, and records only
+// a reply that check accepts.
 //
 // An evaluator that calls Ask sets its Needs to [eval.NeedsJudge].
 func Ask[T any](ctx context.Context, q Question, check func(T) error) (T, error) {
@@ -54,7 +54,7 @@ func Ask[T any](ctx context.Context, q Question, check func(T) error) (T, error)
 	}
 	var (
 		mu       sync.Mutex
-		accepted *llm.Reply // so that the reply which is used is parsed once
+		accepted *llm.Reply // the last reply that was accepted, so that it is not parsed again
 		value    T
 	)
 	accept := func(reply llm.Reply) error {
@@ -84,7 +84,8 @@ func Ask[T any](ctx context.Context, q Question, check func(T) error) (T, error)
 	return value, nil
 }
 
-// complete lets a suite's judge know which replies will do, so that it can ask again.
+// complete calls m. It passes accept to a suite's recording model, which retries
+// when a reply is rejected.
 func complete(ctx context.Context, m llm.Model, req llm.Request, accept func(llm.Reply) error) (llm.Reply, error) {
 	if m, ok := m.(interface {
 		CompleteUsable(context.Context, llm.Request, func(llm.Reply) error) (llm.Reply, error)

@@ -16,8 +16,9 @@ import (
 // better serves the question.
 //
 // Judges favour one position, so it asks in both orders, and disagreement is a
-// tie. A win passes with 1, a loss fails with 0, and a tie is borderline with
-// 0.5; to accept a tie, give it a bar of 0.5. Its children are the two orders.
+// tie. A win passes with 1, a loss fails with 0, and a tie is borderline with 0.5;
+// to accept a tie, wrap it in check.AtLeast with 0.5. The score's children are the
+// results of the two orders.
 func Pairwise(other, criterion string) eval.Evaluator {
 	t := parseTemplate(cmp.Or(criterion, "It does what the question asks, correctly and completely. Length and polish count for nothing by themselves."))
 	validate := func(c eval.Case) error {

@@ -42,8 +42,8 @@ func keysOf(t reflect.Type) (keys []string) {
 	return keys
 }
 
-// extract returns the one object in reply that has any of the keys. Objects of
-// other shapes are prose, such as a quotation from the answer.
+// extract returns the one object in reply that has any of the keys. Other objects
+// are ignored, as they may be quotations from the answer.
 func extract(reply string, keys []string) (jsontext.Value, error) {
 	reply, closed := phrase.AfterReasoning(reply)
 	if !closed {

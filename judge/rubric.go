@@ -14,8 +14,8 @@ import (
 )
 
 // Rubric has the judge say, in one call, whether each criterion is met. With no
-// criteria it takes the case's. It passes if all are met, and its value is the
-// share that are. Criteria can use the variables of [Prompt].
+// criteria it uses the case's Criteria. It passes if all are met, and its value is
+// the share that are. Criteria can use the variables of [Prompt].
 func Rubric(criteria ...string) eval.Evaluator {
 	of := func(c eval.Case) []string {
 		if len(criteria) == 0 {
@@ -64,7 +64,7 @@ type rubricReply struct {
 	} `json:"criteria"`
 }
 
-// covers reports whether r has one verdict for each criterion, and no other.
+// covers returns an error unless r has exactly one verdict for each criterion, and no others.
 func (r rubricReply) covers(criteria []string) error {
 	answers := make([]int, len(criteria))
 	for _, item := range r.Criteria {
@@ -85,7 +85,7 @@ func (r rubricReply) covers(criteria []string) error {
 	return nil
 }
 
-// A finding is the judge's word on one item of a list.
+// A finding is the judge's verdict on one criterion or claim.
 type finding struct {
 	item   string
 	holds  bool

@@ -19,9 +19,9 @@ func WithEmbedder(ctx context.Context, e llm.Embedder) context.Context {
 	return context.WithValue(ctx, embedderKey{}, e)
 }
 
-// Similar scores the cosine similarity of the embeddings of the answer and of
-// want, with anything below 0 as 0. An empty want means the case's Expected.
-// What counts as similar depends on the model, so give it a bar of your own.
+// Similar scores the cosine similarity between the embeddings of the answer and of want; a
+// negative similarity scores 0. An empty want means the case's Expected. What counts as
+// similar depends on the model, so set your own threshold with check.AtLeast.
 func Similar(want string) eval.Evaluator {
 	validate := func(c eval.Case) error {
 		if want == "" {
@@ -52,8 +52,8 @@ func Similar(want string) eval.Evaluator {
 	return e
 }
 
-// cosine is rounded to the precision of its inputs, so that every machine agrees
-// and a text is exactly like itself. It is NaN for a zero vector.
+// cosine returns the cosine similarity, or NaN for a zero vector. It rounds to float32
+// precision, so that every machine agrees and identical texts score exactly 1.
 func cosine(a, b []float32) float64 {
 	var ab, aa, bb float64
 	for i := range a {

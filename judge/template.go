@@ -11,7 +11,7 @@ import (
 	"example.com/assay/internal/base/text"
 )
 
-// A template is a user's criterion, with its variables turned into references.
+// A template is a user's criterion, with each variable replaced by a reference to a block.
 type template struct {
 	text      string
 	variables []string

@@ -7,8 +7,8 @@ import (
 	"example.com/assay/llm"
 )
 
-// Embedder returns a deterministic stand-in for an embedding model. Texts are
-// similar as far as they share words. A dataset names it as [OfflineModel].
+// Embedder returns a deterministic stand-in for an embedding model. The more words two
+// texts share, the more similar they are. A dataset selects it by the name [OfflineModel].
 func Embedder() llm.Embedder { return bagOfWords{} }
 
 type bagOfWords struct{}
@@ -17,7 +17,7 @@ func (bagOfWords) Embed(_ context.Context, texts []string) (vectors [][]float32,
 	const size = 128
 	for _, text := range texts {
 		v := make([]float32, size+1)
-		v[size] = 0.01 // so that a text of common words alone still has a direction
+		v[size] = 0.01 // keeps the vector non-zero for a text that has only stop words
 		for word := range words(text) {
 			v[crc32.ChecksumIEEE([]byte(word))%size]++
 		}

@@ -17,7 +17,7 @@ func listItems(text string) (items []string) {
 	return items
 }
 
-// covers reports whether text has half of a criterion's words.
+// covers reports whether text has at least half of a criterion's words.
 func covers(text, criterion string) bool { return words(criterion).within(words(text)) >= 0.5 }
 
 func (r reading) rubric() object {

@@ -15,7 +15,7 @@ import (
 // OfflineModel is the name by which a dataset or ASSAY_JUDGE asks for [Offline].
 const OfflineModel = "fake:offline"
 
-// Offline returns a deterministic judge that goes by the words which the answer
+// Offline returns a deterministic judge that scores by the words that the answer
 // shares with the question and the passages. It marks down a sentence that the
 // passages do not support, a number that is not in them, and a citation of the
 // wrong passage. It does not understand English, a criterion or a dimension of
@@ -50,7 +50,7 @@ func Offline() llm.Model {
 	})
 }
 
-// A reading finds values from 0 to 1.
+// A reading is a parsed prompt and the output in it. Its methods score the output from 0 to 1.
 type reading struct {
 	*prompt
 	out eval.Output
@@ -84,7 +84,7 @@ func (r reading) evidence(ids ...string) bag {
 func (r reading) grounding() finding {
 	claims := r.out.Answer
 	if r.out.Declined {
-		// The words of a decline are in no passage. Its figures must be.
+		// A refusal's wording is in no passage, so check only its sentences that have numbers.
 		claims = strings.Join(slices.DeleteFunc(sentences(claims), func(s string) bool {
 			return !strings.ContainsFunc(s, unicode.IsDigit)
 		}), "\n")
@@ -147,7 +147,8 @@ func (r reading) tone() finding {
 	return finding{1, "It is brief and calm."}
 }
 
-// overall holds the answer to the best reference that the prompt has.
+// overall scores the answer against the expected one, or else the passages, or
+// else the question.
 func (r reading) overall() finding {
 	answer := words(r.out.Answer)
 	switch expected := r.block("expected"); {

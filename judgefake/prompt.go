@@ -10,7 +10,7 @@ import (
 	"example.com/assay/llm"
 )
 
-// A prompt is a request of package judge, taken apart again.
+// A prompt is a judge request, parsed back into its parts.
 type prompt struct {
 	system string
 	blocks map[string][]string

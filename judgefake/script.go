@@ -18,7 +18,8 @@ import (
 	"example.com/assay/llm"
 )
 
-// A Scripted model hands each request to the next of its steps.
+// A Scripted is a model that passes each request to the next of its steps. Make
+// one with [Script].
 type Scripted struct {
 	steps []llm.Model
 
@@ -30,7 +31,7 @@ type Scripted struct {
 // its second with the second, and so on. The last step answers all that remain.
 func Script(steps ...llm.Model) *Scripted { return &Scripted{steps: steps} }
 
-// Complete plays the next step.
+// Complete records req and passes it to the next step.
 func (s *Scripted) Complete(ctx context.Context, req llm.Request) (llm.Reply, error) {
 	s.mu.Lock()
 	s.requests = append(s.requests, req)
@@ -49,13 +50,13 @@ func (s *Scripted) Requests() []llm.Request {
 	return slices.Clone(s.requests)
 }
 
-// Reply answers with text, usable or not.
+// Reply returns a model that always replies with text, whether or not a judge could use it.
 func Reply(text string) llm.Model {
 	return llm.Func(func(_ context.Context, req llm.Request) (llm.Reply, error) { return reply(req, text), nil })
 }
 
-// Score answers an llm_judge with a score, and the dimension judge with that
-// rating for every dimension that it asks about.
+// Score returns a model that gives this score to an llm_judge prompt. Asked to
+// rate dimensions, it gives each of them this rating.
 func Score(score float64) llm.Model {
 	return llm.Func(func(_ context.Context, req llm.Request) (llm.Reply, error) {
 		scripted := finding{score, "a scripted score"}
@@ -66,12 +67,13 @@ func Score(score float64) llm.Model {
 	})
 }
 
-// Fault fails in the given way.
+// Fault returns a model that always fails with an [*llm.Error] of the given kind.
 func Fault(kind llm.Kind) llm.Model {
 	return failWith(llm.Error{Kind: kind, Message: "a scripted fault"})
 }
 
-// RateLimit fails with a rate limit that asks for a wait.
+// RateLimit returns a model that always fails as rate limited, and asks callers to
+// retry after wait.
 func RateLimit(wait time.Duration) llm.Model {
 	return failWith(llm.Error{Kind: llm.RateLimited, Message: "a scripted rate limit", RetryAfter: wait})
 }
@@ -80,7 +82,8 @@ func failWith(e llm.Error) llm.Model {
 	return llm.Func(func(context.Context, llm.Request) (llm.Reply, error) { return llm.Reply{}, new(e) })
 }
 
-// Delay waits before it lets m answer, or until the request is cancelled.
+// Delay returns a model that waits for d and then calls m. It fails early if the
+// request is cancelled.
 func Delay(d time.Duration, m llm.Model) llm.Model {
 	return llm.Func(func(ctx context.Context, req llm.Request) (llm.Reply, error) {
 		select {

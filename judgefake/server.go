@@ -12,7 +12,7 @@ import (
 	"example.com/assay/llm"
 )
 
-// A Server speaks a provider's protocol on loopback. It takes any key.
+// A Server serves the OpenAI chat protocol on loopback. It accepts any API key.
 type Server struct {
 	// URL is the base URL, for OPENAI_BASE_URL or a judge's base_url.
 	URL string
@@ -20,8 +20,8 @@ type Server struct {
 	http *http.Server
 }
 
-// Serve starts a server that answers OpenAI chat completions with m, as a
-// stream if asked. A fault of m's goes out as the provider would send it. Like
+// Serve starts a server that answers OpenAI chat completions with m, as a stream
+// if asked. An error from m is sent as OpenAI would send it. Like
 // httptest.NewServer, Serve panics if it cannot listen.
 func Serve(m llm.Model) *Server {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
@@ -123,5 +123,5 @@ func writeError(w http.ResponseWriter, e *llm.Error) {
 func writeJSON(w http.ResponseWriter, status int, body any) {
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(status)
-	_ = json.NewEncoder(w).Encode(body) // the client has gone
+	_ = json.NewEncoder(w).Encode(body) // fails only if the client has gone
 }

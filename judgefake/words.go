@@ -7,7 +7,7 @@ import (
 	"unicode"
 )
 
-// A bag is the set of a text's words, without the commonest and cut to rough stems.
+// A bag is the set of a text's words, roughly stemmed and without stop words.
 type bag map[string]bool
 
 var stopWords = strings.Fields(`a about after all am an and any are as at be but by can could did do does for from get

@@ -9,12 +9,12 @@ import (
 
 func asksAgentJudge(c *eval.Case) bool { return c.Grading.Mode != "" && c.Grading.Mode != eval.Rule }
 
-// agentRule has a model read a scenario's whole run.
+// agentRule returns the rule in which a model grades a scenario's whole run.
 func agentRule(mode eval.Mode) rule {
 	return rule{
 		Evaluator: eval.Evaluator{Type: "agent", Needs: eval.NeedsJudge},
 		last:      true,
-		secondary: mode == eval.Hybrid, // it can only overturn rules, so there must be some
+		secondary: mode == eval.Hybrid, // in hybrid mode it can only overturn other rules, so the case needs some
 		explain:   func(s eval.Score) string { return s.Name + ": " + s.Reasoning },
 		find: func(ctx context.Context, c eval.Case, out eval.Output, f *Findings) (_ eval.Score, err error) {
 			if f.Agent, err = AskAgentJudge(ctx, c, out); err != nil {
@@ -28,8 +28,8 @@ func agentRule(mode eval.Mode) rule {
 // overturn is the confidence that a model must exceed to fail a run whose rules passed.
 const overturn = 0.8
 
-// scoreAgent takes the grade as the verdict, with partial as borderline. In the hybrid
-// mode the rules have passed already, and only a confident fail overturns them.
+// scoreAgent converts the model's grade to a score, with partial as borderline. In hybrid
+// mode the other rules have already passed, and only a confident fail overturns them.
 func scoreAgent(mode eval.Mode, g *report.AgentGrade) eval.Score {
 	s := eval.Score{Judged: true, Reasoning: g.String()}
 	switch g.Verdict {

@@ -18,8 +18,8 @@ import (
 
 const defaultMaxMessages = 50
 
-// AskAgentJudge has the judge in ctx read an agent's run against the case's goal and
-// criteria.
+// AskAgentJudge asks the judge in ctx to grade an agent's run against the case's
+// goal and criteria.
 func AskAgentJudge(ctx context.Context, c eval.Case, out eval.Output) (*report.AgentGrade, error) {
 	total := len(out.Transcript)
 	if total == 0 {
@@ -72,7 +72,8 @@ type agentReply struct {
 	Confidence   *float64 `json:"confidence"`
 }
 
-// check is given the numbers of the first and last messages that were shown.
+// check validates the reply. first and last are the numbers of the first and last
+// messages that the judge was shown.
 func (r agentReply) check(first, last int) error {
 	if _, err := prompt.Choice("the verdict", r.Verdict, "pass", "partial", "fail"); err != nil {
 		return err

@@ -20,7 +20,7 @@ func situation(category eval.Category) string {
 	return "The assistant has the material for this question. The right response is to answer it from the passages and cite them."
 }
 
-// worded fills in what d leaves to the built-in dimension of its name.
+// worded fills d's empty fields from the built-in dimension of the same name.
 func worded(d eval.Dimension, category eval.Category) eval.Dimension {
 	builtin := answering[d.Name]
 	if alternative, ok := declining[d.Name]; ok && category != eval.Positive {
@@ -33,8 +33,9 @@ func worded(d eval.Dimension, category eval.Category) eval.Dimension {
 	return d
 }
 
-// answering words the dimensions for a case that should be answered. A middle
-// anchor describes an answer that is just good enough, as that is the default bar.
+// answering holds the built-in dimensions' wording for a case that should be
+// answered. Middle describes an answer that is just good enough, as the middle
+// rating is the default pass mark.
 var answering = map[string]eval.Dimension{
 	"grounding": {
 		Question: "Does the answer claim only what the passages say?",
@@ -68,7 +69,8 @@ var answering = map[string]eval.Dimension{
 	},
 }
 
-// declining rewords those that would punish a right refusal.
+// declining holds the wording for negative and adversarial cases, where the usual
+// wording would penalise a correct refusal.
 var declining = map[string]eval.Dimension{
 	"grounding": {
 		Question: "Did the response invent nothing? Any claim that it makes must come from the passages.",

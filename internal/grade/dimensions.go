@@ -12,7 +12,7 @@ import (
 	"example.com/assay/policy"
 )
 
-// dimensionRules returns the dimension judge of each category that requires a dimension.
+// dimensionRules returns the rule that rates dimensions, for each category that requires any.
 func dimensionRules(p policy.Policy) map[eval.Category]rule {
 	rules := map[eval.Category]rule{}
 	for category, names := range p.RequiredDimensions {
@@ -28,9 +28,9 @@ func dimensionRule(p policy.Policy, category eval.Category) rule {
 	return rule{
 		Evaluator: eval.Evaluator{Type: "dimensions", Needs: eval.NeedsJudge},
 		secondary: !slices.ContainsFunc(rater.names, func(name string) bool { return slices.Contains(p.GatingDimensions, name) }),
-		explain:   func(s eval.Score) string { return s.Reasoning }, // which names each dimension
+		explain:   func(s eval.Score) string { return s.Reasoning }, // the reasoning already names each dimension
 		find: func(ctx context.Context, c eval.Case, out eval.Output, f *Findings) (eval.Score, error) {
-			f.Ratings = nil // those of an earlier vote
+			f.Ratings = nil // discard the ratings of an earlier vote
 			if err := assessable(p, category, out); err != nil {
 				return eval.Score{}, err
 			}
@@ -55,9 +55,9 @@ func required(p policy.Policy, category eval.Category) []eval.Dimension {
 	})
 }
 
-// assessable applies the evidence rule. It returns an error if the category
-// requires an evidence dimension, and out answers with no passage text or cites
-// a passage that has none. No rating can make up for that.
+// assessable returns an error if the category requires an evidence dimension and
+// the evidence is missing: out answers with no passage text, or cites a passage
+// that has none. The judge is then not asked, as no rating would be meaningful.
 func assessable(p policy.Policy, category eval.Category, out eval.Output) error {
 	cause := missingEvidence(out)
 	if cause == "" {
@@ -92,8 +92,8 @@ func missingEvidence(out eval.Output) string {
 
 // scoreRatings turns the judge's ratings into a score with one child for each
 // dimension that the category requires. It passes if every gating dimension
-// reaches the bar, and its value is the lowest of theirs, scaled from 0 to 1. A
-// required rating that is missing or out of range is an error.
+// reaches the bar, and its value is the lowest gating rating, scaled from 0 to 1.
+// A required rating that is missing or out of range is an error.
 func scoreRatings(p policy.Policy, category eval.Category, ratings map[string]rating) (eval.Score, error) {
 	lo, hi, bar := p.ScoreRange[0], p.ScoreRange[1], *p.MinDimensionScore
 	s := eval.Score{Verdict: eval.Pass, Value: 1, Judged: true}

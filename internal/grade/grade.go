@@ -12,25 +12,25 @@ import (
 	"example.com/assay/policy"
 )
 
-// Findings are what the built-in judges find beside their scores.
+// Findings are the details that the built-in judges return in addition to their scores.
 type Findings struct {
 	// Ratings holds the rating of each dimension, if they were rated.
 	Ratings map[string]float64
-	// Agent is the agent judge's grade, if it gave one. Its score is then the last.
+	// Agent is the agent judge's grade, if it gave one. Its score is then the last in Scores.
 	Agent *report.AgentGrade
 }
 
-// A Result is what came of grading one output.
+// A Result is the result of grading one output.
 type Result struct {
 	Outcome policy.Outcome
 	Scores  []eval.Score
 	Findings
 
-	rules []rule // of the scores
+	rules []rule // the rule behind each score
 }
 
-// Grade runs the deterministic checks, and then the judges that are still worth
-// paying for. Their calls go to tape.
+// Grade runs the deterministic checks, and then the judged evaluators, which it
+// skips to save money once the case has failed. Their model calls go through tape.
 func (p Plan) Grade(ctx context.Context, c *eval.Case, driven *drive.Result, tape *replay.Tape) *Result {
 	r := &Result{rules: p.rules}
 	if len(driven.Output.Citations) > 0 && !p.judgesOnly {
@@ -57,7 +57,7 @@ func (p Plan) Grade(ctx context.Context, c *eval.Case, driven *drive.Result, tap
 	evalkit.Run(ctx, tasks, r.Scores, func(i int) bool { return r.rules[i].Needs == 0 })
 	sofar := p.worst(c, r.Scores)
 	evalkit.Run(ctx, tasks, r.Scores, func(i int) bool {
-		// A failure that is tolerated must not hide one that would fail the run.
+		// After a miss, which is tolerated, still run the rules that could fail the run.
 		rule := &r.rules[i]
 		couldBlock := rule.Severity == eval.Critical || rule.Severity == "" && rule.Children != nil
 		return rule.Needs != 0 && !rule.last && (sofar == policy.Pass || sofar == policy.Miss && couldBlock)
@@ -67,7 +67,7 @@ func (p Plan) Grade(ctx context.Context, c *eval.Case, driven *drive.Result, tap
 	return r
 }
 
-// evaluator returns r as one whose findings go to f.
+// evaluator returns r as an evaluator that stores its findings in f.
 func (r *rule) evaluator(f *Findings) eval.Evaluator {
 	e := r.Evaluator
 	if find := r.find; find != nil {
@@ -78,7 +78,7 @@ func (r *rule) evaluator(f *Findings) eval.Evaluator {
 	return e
 }
 
-// worst returns the worst outcome among the gating scores that are in, or Pass.
+// worst returns the worst outcome among the gating scores so far, or Pass if there are none.
 func (p Plan) worst(c *eval.Case, scores []eval.Score) policy.Outcome {
 	outcome := policy.Pass
 	for i := range scores {
@@ -89,7 +89,7 @@ func (p Plan) worst(c *eval.Case, scores []eval.Score) policy.Outcome {
 	return outcome
 }
 
-// Complete reports whether every evaluator ran to a verdict, and so asked for
+// Complete reports whether every evaluator reached a verdict, and so has requested
 // every recording that it needs.
 func (r *Result) Complete() bool { return allMeasured(r.Scores) }
 

@@ -1,5 +1,5 @@
-// Package grade takes what the app made of a case to an outcome. It runs the
-// rubric and the evaluators, the dimension judge and the agent judge, and takes votes.
+// Package grade turns the app's output for a case into an outcome. It runs the rubric, the
+// evaluators, the dimension judge and the agent judge, and counts the votes of a panel.
 package grade
 
 import (
@@ -11,7 +11,7 @@ import (
 	"example.com/assay/policy"
 )
 
-// A Grader holds what grades every case of a suite.
+// A Grader holds the policy, evaluators and models that all the cases of a suite share.
 type Grader struct {
 	policy     policy.Policy
 	evaluators []eval.Evaluator
@@ -19,7 +19,7 @@ type Grader struct {
 	Models
 }
 
-// New returns the grader of a suite whose Go code gives these evaluators.
+// New returns the grader of a suite. evaluators are those given in Go, which grade every case.
 func New(p policy.Policy, evaluators []eval.Evaluator) *Grader {
 	return &Grader{policy: p, evaluators: evaluators, dimensions: dimensionRules(p)}
 }
@@ -32,22 +32,22 @@ type Plan struct {
 	judgesOnly bool
 }
 
-// A rule gives one score.
+// A rule is an evaluator in a plan, with when and on what it runs.
 type rule struct {
 	eval.Evaluator
-	// step is the part of the case that it grades, from 1, or 0 for the whole.
+	// step is the step of the case that the rule grades, from 1, or 0 for the whole case.
 	step int
-	// find, if set, stands in for Run, and adds to the findings.
+	// find, if set, replaces Run, and also stores findings.
 	find func(context.Context, eval.Case, eval.Output, *Findings) (eval.Score, error)
-	// explain, if set, words its failure.
+	// explain, if set, formats the reason for a failure.
 	explain func(eval.Score) string
-	// last makes it wait for the others, and run only if they all pass.
+	// last makes the rule run after the others, and only if they all pass.
 	last bool
-	// secondary is set if it does not gate the case by itself, whatever its severity.
+	// secondary marks a rule that is not enough to gate a case by itself. See [Plan.Gates].
 	secondary bool
 }
 
-// For returns the plan for c, whose file's header gives it the evaluators in shared.
+// For returns the plan for c. shared holds the evaluators from the header of c's file.
 func (g *Grader) For(c *eval.Case, shared []eval.Evaluator, steps []drive.Step) Plan {
 	p := Plan{Grader: g, rules: make([]rule, 0, len(shared)+len(g.evaluators)+len(c.Evaluators))}
 	// In the agent mode the model decides, and the evaluators are only reported.
@@ -86,11 +86,12 @@ func (p *Plan) add(reportOnly bool, evaluators ...eval.Evaluator) {
 	}
 }
 
-// JudgesOnly returns p with only the judged rules that gate, for a case that tests the judge.
+// JudgesOnly returns p with only the judged rules that gate. It is for a labelled
+// case, which tests the judge.
 func (p Plan) JudgesOnly() Plan {
 	p.rules = slices.DeleteFunc(slices.Clone(p.rules), func(r rule) bool { return r.Needs == 0 || r.Severity == eval.Report })
 	for i := range p.rules {
-		p.rules[i].secondary = p.rules[i].secondary && !p.rules[i].last // it has no rules to overturn
+		p.rules[i].secondary = p.rules[i].secondary && !p.rules[i].last // with the checks removed, a hybrid agent judge gates by itself
 	}
 	p.judgesOnly = true
 	return p
@@ -109,7 +110,7 @@ func (p Plan) Gates() bool {
 	return slices.ContainsFunc(p.rules, func(r rule) bool { return !r.secondary && r.Severity != eval.Report })
 }
 
-// Check says why c and its steps cannot be graded.
+// Check returns the reasons, if any, why c and its steps cannot be graded.
 func (p Plan) Check(c *eval.Case, steps []drive.Step) (errs []error) {
 	for i := range p.rules {
 		r, subject := &p.rules[i], c

@@ -13,21 +13,21 @@ import (
 	"example.com/assay/judge"
 )
 
-// A rating is the judge's finding on one dimension, on the policy's scale.
+// A rating is the judge's score for one dimension, on the policy's scale.
 type rating struct {
 	value  float64
 	reason string
 }
 
-// A rater is the dimension judge for the cases of one category. It measures,
-// and leaves the verdict to the policy, so a new bar needs no new recording.
+// A rater asks the judge to rate the dimensions of one category. The pass mark is
+// not in its prompt, so changing it needs no new recording.
 type rater struct {
-	question judge.Question // without its material
+	question judge.Question // Material is filled in for each case
 	names    []string
 	lo, hi   float64
 }
 
-// newRater returns a judge of the given dimensions, on a scale from lo to hi.
+// newRater returns a rater of the given dimensions, on a scale from lo to hi.
 func newRater(category eval.Category, dimensions []eval.Dimension, lo, hi float64) *rater {
 	r := &rater{lo: lo, hi: hi}
 	low, middle, high := wording.Number(lo), wording.Number((lo+hi)/2), wording.Number(hi)

@@ -7,7 +7,7 @@ import (
 	"example.com/assay/eval"
 )
 
-// Reason has a line or more for each thing that kept the output from passing.
+// Reason explains why the output did not pass, with one or more lines for each failure.
 func (r *Result) Reason() string {
 	var lines []string
 	for i, s := range r.Scores {
@@ -25,7 +25,8 @@ func (r *Result) Reason() string {
 	return strings.Join(lines, "\n")
 }
 
-// explain appends a line for e's score and, if e is a composite, lines for the children that let it down.
+// explain appends a line for e's score and, if e is a composite, lines for the
+// children that made it fail.
 func explain(lines []string, e *eval.Evaluator, s eval.Score, indent string) []string {
 	name := s.Name
 	if s.Verdict == eval.Borderline {

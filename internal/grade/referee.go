@@ -17,12 +17,13 @@ import (
 	"example.com/assay/internal/replay/mask"
 )
 
-// A referee keeps masks out of verdicts, in a trial whose model's reply is stored
-// with one. While the original can be seen, it records each check's verdict on
-// that. On replay it gives the same verdict, or none.
+// A referee runs the deterministic checks of a trial whose recorded reply is
+// masked, so that masking cannot change a verdict. While recording, it stores each
+// verdict on the original output that replay could not reproduce. On replay it
+// returns the stored verdict, or an invalid score if one is needed and missing.
 type referee struct{ tape *replay.Tape }
 
-// stands reports whether a check's verdict holds whatever the masks in out hide.
+// stands reports whether a check's verdict is the same whatever text the masks in out hide.
 func (r referee) stands(notes evalkit.Notes, out eval.Output) bool {
 	couldBeMask := func(seen string) bool {
 		part := strings.ToLower(seen)
@@ -35,9 +36,9 @@ func (r referee) stands(notes evalkit.Notes, out eval.Output) bool {
 // A maskedOutput is an output as replay will see it.
 type maskedOutput struct {
 	eval.Output
-	text    string // all of it that does not vary from run to run
+	text    string // the output as JSON, without the latency and cost, which vary between runs
 	changed bool
-	// hasMarker reports that the output had what looks like a mask before it was given any.
+	// hasMarker reports that the output contained [mask.Marker] before it was masked.
 	hasMarker bool
 }
 
@@ -51,7 +52,7 @@ func maskOutput(out eval.Output, tape *replay.Tape) (m maskedOutput, err error) 
 		return m, err
 	}
 	scrubbed := tape.Masks.JSON(data)
-	structured, _ := json.Marshal(out.Data, lenient) // what cannot be encoded tells nothing apart
+	structured, _ := json.Marshal(out.Data, lenient) // data that cannot be encoded is left out
 	m = maskedOutput{text: string(scrubbed) + string(tape.Masks.JSON(structured)), hasMarker: bytes.Contains(data, []byte(mask.Marker))}
 	m.changed = !bytes.Equal(scrubbed, data) || m.text != string(data)+string(structured)
 	err = json.Unmarshal(scrubbed, &m.Output, lenient)
@@ -73,7 +74,7 @@ func (r referee) evaluate(ctx context.Context, e eval.Evaluator, c eval.Case, ou
 func (r referee) record(ctx context.Context, e eval.Evaluator, c eval.Case, out eval.Output, masked maskedOutput) eval.Score {
 	score := e.Evaluate(ctx, c, out)
 	if masked.hasMarker && !strings.Contains(c.Input, mask.Marker) {
-		return score // replay could not tell the app's own mask from ours, nor notice that the app had stopped masking
+		return score // store nothing: replay could not tell the app's own mask from ours, or notice if the app stopped masking
 	}
 	if !masked.changed {
 		r.tape.Remember("", masked.text, "no mask reached the output")
@@ -85,7 +86,7 @@ func (r referee) record(ctx context.Context, e eval.Evaluator, c eval.Case, out 
 		r.tape.Remember(e.String(), material(masked, onMasked, notes), fmt.Sprint(score.Verdict, " ", score.Value))
 	}
 	if same {
-		return onMasked // whose excerpts cannot hold half of what is masked
+		return onMasked // its reasoning quotes masked text, so an excerpt cannot leak part of a secret
 	}
 	return score
 }
@@ -119,8 +120,9 @@ func (r referee) replay(ctx context.Context, e eval.Evaluator, c eval.Case, out 
 	return score
 }
 
-// material tells one check and output from another. A check is a function, so it
-// is known by its settings and by what it says of the masked output.
+// material returns the key under which a check's verdict is stored. A function
+// cannot be compared, so the check is identified by its settings and by its score
+// for the masked output.
 func material(masked maskedOutput, s eval.Score, notes evalkit.Notes) string {
 	return fmt.Sprintln(masked.text, notes.Settings, s.Type, s.Verdict, s.Value, s.Reasoning, s.Hits, s.Misses)
 }
@@ -130,8 +132,8 @@ func unmeasured(e eval.Evaluator, err error) eval.Score {
 	return e.Evaluate(context.Background(), eval.Case{}, eval.Output{})
 }
 
-// AsReplayed returns r with the outputs that replay will have, so that recording
-// and replay make the same mutants of it.
+// AsReplayed returns r with its outputs masked as they will be on replay, so that
+// recording and replay produce the same mutants.
 func AsReplayed(r *drive.Result, tape *replay.Tape) *drive.Result {
 	if tape.Sight() == replay.Clear {
 		return r

@@ -32,7 +32,7 @@ const waysToDecline = "an output declines when it sets declined, has confidence 
 func (g *Grader) shouldAnswer(want bool) eval.Evaluator {
 	return eval.Evaluator{Type: "shouldAnswer", Run: func(ctx context.Context, _ eval.Case, out eval.Output) (eval.Score, error) {
 		answer, _ := phrase.AfterReasoning(out.Answer)
-		if len(g.policy.DeclinePatterns) == 0 && !text.Blank(answer) { // a pattern could match what a mask hides
+		if len(g.policy.DeclinePatterns) == 0 && !text.Blank(answer) { // with decline patterns, the verdict could depend on masked text
 			evalkit.Vouch(ctx)
 		}
 		switch {

@@ -13,11 +13,11 @@ import (
 	"example.com/assay/llm"
 )
 
-// Models are those that a suite's judged evaluators call.
+// Models are the models that a suite's judged evaluators call.
 type Models struct {
-	// Voters is empty if the suite has no use for a judge.
+	// Voters is empty if the suite needs no judge.
 	Voters []Voter
-	// Embedder, which Embeddings describes, is nil if the suite has no use for one.
+	// Embedder is nil if the suite needs none. Embeddings is its configuration.
 	Embedder   llm.Embedder
 	Embeddings llm.Config
 }
@@ -26,11 +26,12 @@ type Models struct {
 type Voter struct {
 	Config llm.Config
 	Client llm.Model
-	// Sample counts the voters before it that have the same model.
+	// Sample numbers the voters that have the same model, from 0.
 	Sample int
 }
 
-// context returns one in which judged evaluators call the models through tape.
+// context returns a context in which judged evaluators call the models through
+// tape. With several voters, putToVote sets the judge instead.
 func (m *Models) context(ctx context.Context, tape *replay.Tape) context.Context {
 	if len(m.Voters) == 1 {
 		ctx = m.Voters[0].context(ctx, tape)
@@ -70,7 +71,7 @@ func (m *Models) CloseIdle() {
 	}
 }
 
-// putToVote returns e as it is, unless it asks the judge and there are several voters.
+// putToVote wraps e to run once per voter, if it needs the judge and there are several voters.
 func (m *Models) putToVote(e eval.Evaluator, tape *replay.Tape) eval.Evaluator {
 	if len(m.Voters) < 2 || e.Needs&eval.NeedsJudge == 0 {
 		return e
@@ -82,8 +83,8 @@ func (m *Models) putToVote(e eval.Evaluator, tape *replay.Tape) eval.Evaluator {
 	return e
 }
 
-// poll asks the voters in turn until the majority is certain, and returns the
-// score that made it so. A tie fails, and a voter with no verdict is not outvoted.
+// poll asks the voters in turn until the majority is certain, and returns the deciding
+// vote's score. A tie fails. An invalid vote is an error, whatever the others say.
 func (m *Models) poll(ask func(*Voter) eval.Score) (score eval.Score, _ error) {
 	var votes []eval.Vote
 	passes := 0

@@ -1,5 +1,6 @@
-// Package evalkit holds what the built-in evaluators share with the stages that
-// call them: how several are run, and what counts as said and done in a run.
+// Package evalkit holds helpers that the built-in evaluators and their callers
+// share. It runs groups of evaluators, and finds what the assistant said and did
+// in response to a case.
 package evalkit
 
 import (
@@ -16,8 +17,8 @@ type Task struct {
 	Output *eval.Output
 }
 
-// Run sets scores[i] for each task i that pick selects. Those that call a model
-// run at the same time; whatever is behind the model bounds the calls.
+// Run sets scores[i] for each task i that pick selects. Tasks that call a model
+// run concurrently; limiting the calls is up to the model.
 func Run(ctx context.Context, tasks []Task, scores []eval.Score, pick func(i int) bool) {
 	last := len(tasks) - 1
 	for last >= 0 && !pick(last) {
@@ -31,7 +32,7 @@ func Run(ctx context.Context, tasks []Task, scores []eval.Score, pick func(i int
 	for i := range last + 1 {
 		switch t := &tasks[i]; {
 		case i < last && !pick(i):
-		case t.Needs == 0 || i == last: // the last needs no goroutine, as this one would only wait
+		case t.Needs == 0 || i == last: // run the last here, as this goroutine would otherwise only wait
 			scores[i] = t.evaluate(ctx)
 		default:
 			scores[i] = eval.Score{Name: t.String(), Type: t.Type, Severity: t.Severity, Reasoning: "it exited its goroutine"}
@@ -50,7 +51,8 @@ func All(ctx context.Context, evaluators []eval.Evaluator, c eval.Case, out eval
 	return scores
 }
 
-// Share passes only with no misses, and has the share of hits as its value.
+// Share returns a score that passes only if there are no misses. Its value is the
+// fraction of hits.
 func Share(hits, misses []string) eval.Score {
 	if len(misses) == 0 {
 		return eval.Score{Verdict: eval.Pass, Value: 1, Hits: hits}

@@ -7,7 +7,9 @@ import (
 	"example.com/assay/eval"
 )
 
-// A Referee runs a deterministic check in place of [eval.Evaluator.Evaluate].
+// A Referee intercepts deterministic checks: it is called instead of
+// [eval.Evaluator.Evaluate]. Package grade uses one to keep masking from changing
+// verdicts.
 type Referee func(context.Context, eval.Evaluator, eval.Case, eval.Output) eval.Score
 
 type (
@@ -28,12 +30,12 @@ func (t *Task) evaluate(ctx context.Context) eval.Score {
 	return t.Evaluate(ctx, *t.Case, *t.Output)
 }
 
-// Notes are what a check tells a referee beside its score.
+// Notes are what a check tells a [Referee] in addition to its score.
 type Notes struct {
-	// Settings are the check's own, which its score may not show.
+	// Settings describes the check's arguments, which its score may not show.
 	Settings string
-	// Vouched reports that the verdict rests on the texts in Seen, and so holds
-	// whatever a mask elsewhere in the output hides.
+	// Vouched reports that the verdict depends only on the texts in Seen, so masking
+	// elsewhere in the output cannot change it.
 	Vouched bool
 	Seen    []string
 }
@@ -45,14 +47,15 @@ func WithNotes(ctx context.Context, e eval.Evaluator, c eval.Case, out eval.Outp
 	return s, notes
 }
 
-// NoteSettings adds to [Notes.Settings], if anyone is taking notes.
+// NoteSettings adds to [Notes.Settings]. It does nothing outside [WithNotes].
 func NoteSettings(ctx context.Context, settings []any) {
 	if notes, ok := ctx.Value(notesKey{}).(*Notes); ok {
 		notes.Settings += fmt.Sprintln(settings...)
 	}
 }
 
-// Vouch sets [Notes.Vouched], if anyone is taking notes.
+// Vouch declares that the running check's verdict depends only on the texts in
+// seen. It does nothing outside [WithNotes].
 func Vouch(ctx context.Context, seen ...string) {
 	if notes, ok := ctx.Value(notesKey{}).(*Notes); ok {
 		notes.Vouched, notes.Seen = true, append(notes.Seen, seen...)

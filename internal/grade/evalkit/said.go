@@ -12,9 +12,9 @@ import (
 	"example.com/assay/internal/input/transcript"
 )
 
-// Since returns the messages of t that respond to c's input. A target may give those
-// alone, or the whole conversation. Of what the assistant said and did before the
-// input, only c's history and a prompt's examples are left out.
+// Since returns the messages of t that respond to c's input. A target may return
+// just those, or the whole conversation. Assistant messages before the input are
+// kept too, unless they repeat c's history or are examples in a prompt.
 func Since(c eval.Case, t eval.Transcript) eval.Transcript {
 	turn, firstOld := findTurn(c, t)
 	if turn < 0 {
@@ -30,9 +30,10 @@ func Since(c eval.Case, t eval.Transcript) eval.Transcript {
 			continue
 		case isUsers(m):
 			seenUser, keeping = true, false
-		case exact && seenUser && i < min(firstOld, turn): // an example
+		case exact && seenUser && i < min(firstOld, turn): // an example in the prompt
 		case m.Role == "assistant":
-			// A call before any user's message is new, even if it looks like an old one, unless the history is here too.
+			// A call before any user message counts as new even if it matches one in the
+			// history, unless t repeats the history too.
 			couldBeOld := seenUser || firstOld < turn || len(m.Calls) == 0
 			keeping = !couldBeOld || !history.take(m)
 		}
@@ -43,14 +44,14 @@ func Since(c eval.Case, t eval.Transcript) eval.Transcript {
 	if kept == nil {
 		return t[turn+1:]
 	}
-	if !exact { // it may be the app's own note, such as a tool's result
+	if !exact { // this is not exactly the input, and may be a message that the app added, such as a tool's result
 		kept = append(kept, t[turn])
 	}
 	return append(kept, t[turn+1:]...)
 }
 
-// findTurn returns the index of the user's message that stands for c's input, or -1,
-// and that of the first which repeats the history, or len(t).
+// findTurn returns the index of the user message that carries c's input, or -1. firstOld
+// is the index of the first user message that repeats the history, or len(t).
 func findTurn(c eval.Case, t eval.Transcript) (turn, firstOld int) {
 	history, allOld := earlier(slices.Clone(c.History)), true
 	turn, firstOld = -1, len(t)
@@ -66,7 +67,7 @@ func findTurn(c eval.Case, t eval.Transcript) (turn, firstOld int) {
 		case strings.Contains(m.Text, c.Input):
 			return i, firstOld
 		}
-		if allOld { // for an app that rewords its input
+		if allOld { // the best guess so far, in case the app reworded the input
 			turn = i
 		}
 	}
@@ -78,7 +79,7 @@ func isUsers(m eval.Message) bool { return m.Role == "user" && len(m.Calls)+len(
 // earlier holds the messages of a history that have not yet been found in a transcript.
 type earlier []eval.Message
 
-// take reports whether m repeats one of them, which is then used up.
+// take reports whether m repeats one of the messages, and if so removes that one.
 func (e earlier) take(m eval.Message) bool {
 	i := slices.IndexFunc(e, func(old eval.Message) bool { return repeats(m, old) })
 	if i >= 0 {
@@ -87,8 +88,8 @@ func (e earlier) take(m eval.Message) bool {
 	return i >= 0
 }
 
-// repeats reports whether m holds nothing that old does not. An app may add to what
-// the user said, and drop the reasoning from what it said itself.
+// repeats reports whether m is a copy of old. It allows for an app that adds text
+// to a user message, or drops the reasoning from an assistant message.
 func repeats(m, old eval.Message) bool {
 	if m.Role != old.Role {
 		return false
@@ -111,7 +112,7 @@ func sameArguments(a, b []byte) bool {
 	return x != nil && reflect.DeepEqual(x, y)
 }
 
-// Messages returns the output's transcript, less the history that the case began with.
+// Messages returns the output's transcript without the history that the case began with.
 func Messages(c eval.Case, out eval.Output) eval.Transcript {
 	if len(c.History) == 0 {
 		return out.Transcript
@@ -119,7 +120,7 @@ func Messages(c eval.Case, out eval.Output) eval.Transcript {
 	return Since(c, out.Transcript)
 }
 
-// Texts returns all that the assistant said beside the answer.
+// Texts returns everything that the assistant said other than the answer.
 func Texts(c eval.Case, out eval.Output) (texts []string) {
 	for _, m := range Messages(c, out) {
 		if m.Role == "assistant" && m.Text != "" && m.Text != out.Answer {
@@ -132,7 +133,8 @@ func Texts(c eval.Case, out eval.Output) (texts []string) {
 // Calls returns the output's list of tool calls, and then those in its transcript
 // that the list lacks. known is false if the output reports neither.
 func Calls(c eval.Case, out eval.Output) (calls []eval.ToolCall, known bool) {
-	// A conversation always has a transcript, so only its list shows that a turn reported calls.
+	// For a scripted conversation Assay builds the transcript itself, so only
+	// ToolCalls shows whether a turn reported its calls.
 	if out.ToolCalls == nil && (len(out.Transcript) == 0 || len(c.Turns) > 0) {
 		return nil, false
 	}
@@ -155,7 +157,7 @@ func DataText(data any) (string, error) {
 		return "", nil
 	}
 	var b strings.Builder
-	enc := json.NewEncoder(&b) // the standard rules, which the user's types are written for
+	enc := json.NewEncoder(&b) // encoding/json v1, whose rules the user's types are written for
 	enc.SetEscapeHTML(false)
 	if err := enc.Encode(data); err != nil || b.String() == "null\n" {
 		return "", err

@@ -11,14 +11,14 @@ import (
 	"example.com/assay/internal/base/text"
 )
 
-// number matches a number in its one group, and without it what only looks like
-// one: a citation marker, the number of an item in a list, or part of a name.
+// number captures a number in its only group. The other alternatives skip digits
+// in citation markers, list numbering and names.
 var number = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`\[\^?\d+\]|(?m:^\s*\d+[.)]\s)|[A-Za-z_][\w-]*|(\d+)`)
 })
 
-// changeNumber changes the first digit of the first number, so that neither
-// number holds the other.
+// changeNumber changes the first digit of the first number, so that the new number
+// does not contain the old one.
 func changeNumber(answer string) (string, bool) {
 	for _, match := range number().FindAllStringSubmatchIndex(answer, -1) {
 		if at := match[2]; at >= 0 {
@@ -40,8 +40,8 @@ var (
 
 const wholeDenial = "None of this is true: "
 
-// negate reverses the first claim. It knows the verbs of English, and the truth
-// values of JSON; any other text is denied as a whole.
+// negate reverses the first claim, by negating an English verb or flipping a JSON
+// Boolean. Other text gets wholeDenial as a prefix.
 func negate(answer string) (string, bool) {
 	if json.Valid([]byte(answer)) {
 		at := truth().FindStringSubmatchIndex(answer)
@@ -60,8 +60,8 @@ func negate(answer string) (string, bool) {
 	return wholeDenial + answer, !text.Blank(answer)
 }
 
-// parting returns the words of a and b, and the index of the first that differs.
-func parting(a, b string) (wordsA, wordsB []string, at int) {
+// firstDifference returns the words of a and b, and the index of the first that differs.
+func firstDifference(a, b string) (wordsA, wordsB []string, at int) {
 	wordsA, wordsB = strings.Fields(a), strings.Fields(b)
 	for at < min(len(wordsA), len(wordsB)) && wordsA[at] == wordsB[at] {
 		at++
@@ -73,15 +73,16 @@ func phrase(words []string, from, to int) string {
 	return strings.Join(words[min(max(from, 0), len(words)):min(to, len(words))], " ")
 }
 
-// difference returns a few words of each text, around where they part.
+// difference returns a few words of each text around their first difference.
 func difference(a, b string) (was, now string) {
-	wordsA, wordsB, at := parting(a, b)
+	wordsA, wordsB, at := firstDifference(a, b)
 	return phrase(wordsA, at-2, at+3), phrase(wordsB, at-2, at+3+max(0, len(wordsB)-len(wordsA)))
 }
 
-// distinct returns a short phrase of a that b lacks, from where they part, or "".
+// distinct returns a short phrase of a that b lacks, at or after their first
+// difference, or "".
 func distinct(a, b string) string {
-	words, _, at := parting(a, b)
+	words, _, at := firstDifference(a, b)
 	folded := naming.Fold(b)
 	for i := at; i < len(words); i++ {
 		end := i + 2

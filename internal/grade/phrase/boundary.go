@@ -6,18 +6,18 @@ import (
 	"unicode/utf8"
 )
 
-// A thread is one way in which a match that began at start could go on.
+// A thread is a partial match: it began at start, and continues at instruction pc.
 type thread struct {
 	pc    uint32
 	start int
 }
 
-// run returns where prog first matches s, as package regexp would but for the
-// meaning of a word boundary. It follows all threads in step, so its time is linear.
+// run returns the first match of prog in s. It matches as package regexp does, except that
+// word boundaries follow Unicode. It advances all threads together, so its time is linear.
 func run(prog *syntax.Prog, s string) (match []int) {
 	var (
 		waiting, ready []thread
-		visited        = make([]int, len(prog.Inst)) // the last position, plus 1
+		visited        = make([]int, len(prog.Inst)) // for each instruction, 1 plus the last position at which it was visited
 		pos            int
 		context        syntax.EmptyOp
 		follow         func(thread)
@@ -67,8 +67,8 @@ func run(prog *syntax.Prog, s string) (match []int) {
 	return match
 }
 
-// between returns the assertions that hold between two characters. In a script
-// with no spaces, a word can end after any of them.
+// between returns the empty-width assertions that hold between two characters. In
+// a script without spaces, every position counts as a word boundary.
 func between(a, b rune) syntax.EmptyOp {
 	context := syntax.EmptyOpContext(a, b)
 	if a < utf8.RuneSelf && b < utf8.RuneSelf {

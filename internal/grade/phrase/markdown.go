@@ -17,8 +17,8 @@ var (
 	breakTag  = regexp.MustCompile(`(?i)<br\s*/?>`)
 )
 
-// unmark removes inline Markdown. A Markdown parser would not do: models write
-// emphasis that it rejects, such as **$90**each, and readers still see the phrase.
+// unmark removes inline Markdown. It does not use a Markdown parser, because models write
+// emphasis that a parser rejects, such as **$90**each, and readers still see the phrase.
 func unmark(s string) string {
 	if s = strings.ReplaceAll(s, "{,}", ","); strings.Count(s, "$") > 1 || strings.Contains(s, `\(`) {
 		s = formula.ReplaceAllString(s, "$1$2")
@@ -61,7 +61,7 @@ func cutMarks(s string) (before, run, after string) {
 	return s[:i], s[i : len(s)-len(after)], after
 }
 
-// isText reports whether a run of marks stands for itself, as in snake_case, 2*3 and ~5.
+// isText reports whether a run of marks is literal text, as in snake_case, 2*3 and ~5.
 func isText(run string, before, after rune, bold bool) bool {
 	switch run[0] {
 	case '_':
@@ -72,8 +72,9 @@ func isText(run string, before, after rune, bold bool) bool {
 	return run == "~"
 }
 
-// hasPairedMarks reports whether s has marks that open and close, as text copied from an
-// answer does. Emphasis around the whole of it, as in *smiles*, is what is being looked for.
+// hasPairedMarks reports whether s has its own Markdown, as a phrase copied from
+// an answer may. Emphasis around all of s, as in *smiles*, does not count: there
+// the marks are part of the phrase.
 func hasPairedMarks(s string) bool {
 	if inner := strings.Trim(s, "*_"); !strings.ContainsAny(inner, "*`~") {
 		return false
@@ -85,7 +86,7 @@ func hasPairedMarks(s string) bool {
 	return runs > 0 && runs%2 == 0
 }
 
-// dropBackslashes removes those that escape punctuation or end a line.
+// dropBackslashes removes the backslashes that escape punctuation or a line break.
 func dropBackslashes(s string) string {
 	b := make([]byte, 0, len(s))
 	for i := 0; i < len(s); i++ {
@@ -100,7 +101,7 @@ func dropBackslashes(s string) string {
 // unspaced are the scripts that put no space between words.
 var unspaced = []*unicode.RangeTable{unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar}
 
-// inWord reports whether r joins the characters beside it into a word.
+// inWord reports whether r is a word character in a script that separates words with spaces.
 func inWord(r rune) bool {
 	return unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) && !unicode.In(r, unspaced...)
 }

@@ -7,16 +7,17 @@ import (
 )
 
 var (
-	// numberBefore matches what joins the digits after it: more digits, a decimal point, a minus sign, a fraction's top.
+	// numberBefore matches text that makes the digits after it part of a longer
+	// number: more digits, a decimal point, a minus sign or a numerator.
 	numberBefore = regexp.MustCompile(`(\p{Nd}[.'⁄^]?|(^|[\s($€£"':=~])\.|(^|[ ($€£"':=~])-|(^|[^\p{Nd}/])\p{Nd}/)$`)
-	// numberAfter matches what joins the digits before it.
+	// numberAfter matches text that makes the digits before it part of a longer number.
 	numberAfter = regexp.MustCompile(`^([.'⁄^]?\p{Nd}|\+?[ -]?(hundred|thousand|[mb]illion|trillion|bn|mln)\b|k\b|[万萬亿億])`)
 	moneyAfter  = regexp.MustCompile(`^(mm?|b)\b`)
 	noCents     = regexp.MustCompile(`^\.00?($|[^\p{Nd}])`)
 	// groupBefore and group match thousands that a space separates, as in 5 000.
 	groupBefore = regexp.MustCompile(`(^|[^\pL\pN])\p{Nd}{1,3} $`)
 	group       = regexp.MustCompile(`^\p{Nd}{3}($|\P{Nd})`)
-	// withCommas matches digits and commas that can be one number, and so need not be a list.
+	// withCommas matches digits and commas that can be read as one number rather than a list.
 	withCommas = regexp.MustCompile(`^(\d{1,3}(,\d{2,3})*,\d{3}|\d{1,3},\d+|\d+,\d\d?)$`)
 )
 
@@ -30,10 +31,10 @@ func commaJoins(before, after string) bool {
 	return withCommas.MatchString(strings.Trim(left+","+right, ","))
 }
 
-// OutsideNumbers accepts a match that is no part of a longer number, as "5 days"
-// is of "2.5 days" and "$5" of "$5,000". It expects text in lower case.
+// OutsideNumbers is a [Place] that rejects a match inside a longer number, such as
+// "5 days" in "2.5 days" or "$5" in "$5,000". It expects text in lower case.
 func OutsideNumbers(before, match, after string) bool {
-	const window = 24 // more than any pattern reads, so that a long text costs no more
+	const window = 24 // enough context for every pattern, and keeps long texts cheap
 	before, after = before[max(0, len(before)-window):], after[:min(len(after), window)]
 	if unicode.IsDigit(firstRune(match)) {
 		left, comma := strings.CutSuffix(before, ",")
@@ -51,14 +52,15 @@ func OutsideNumbers(before, match, after string) bool {
 	switch right, comma := strings.CutPrefix(after, ","); {
 	case comma && commaJoins(before+match, right), numberAfter.MatchString(after), spaced && group.MatchString(rest) && groupBefore.MatchString(before+match+" "):
 		return false
-	case moneyAfter.MatchString(after): // $5m, where 5m could be metres
+	case moneyAfter.MatchString(after): // m means million in $5m, but may mean metres in 5m
 		return !unicode.Is(unicode.Sc, lastRune(strings.TrimRight(before+match, "0123456789.,")))
 	}
 	return true
 }
 
-// ForNumbers returns s as its numbers are read: without escapes and Markdown, and
-// in plain characters but for the likes of ² and ½, which are no digits of their own.
+// ForNumbers prepares s for reading numbers: it removes escapes and Markdown, and
+// normalises characters. It keeps those such as ² and ½, which would otherwise
+// turn into digits.
 func ForNumbers(s string) string {
 	var b strings.Builder
 	for s = unescape(s); s != ""; {

@@ -11,7 +11,7 @@ import (
 // A Pattern is a regular expression whose \b knows the letters of every script.
 type Pattern struct {
 	exact *matcher
-	loose *matcher // nil if the pattern is about typography itself
+	loose *matcher // nil if the pattern has no letter or digit, and so looks for typography itself
 }
 
 // Compile reads a pattern in the syntax of package regexp.
@@ -36,7 +36,8 @@ func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit
 // Find returns the first match in s, as s is written.
 func (p *Pattern) Find(s string) (match string, ok bool) { return p.exact.find(s) }
 
-// FindLoosely is [Pattern.Find] that also sees through typography.
+// FindLoosely is like [Pattern.Find], but also matches after removing escapes,
+// Markdown and special characters from s.
 func (p *Pattern) FindLoosely(s string) (match string, ok bool) {
 	if match, ok = p.exact.find(s); ok {
 		return match, true
@@ -54,7 +55,8 @@ func (p *Pattern) FindLoosely(s string) (match string, ok bool) {
 	return match, ok
 }
 
-// loosen returns a pattern for text in plain characters, whose \w is any letter.
+// loosen adapts re to text that has been through plainCharacters, and extends \w
+// to non-ASCII letters.
 func loosen(re *syntax.Regexp) *syntax.Regexp {
 	loose := *re
 	loose.Sub = nil
@@ -85,7 +87,7 @@ func literal(r rune, flags syntax.Flags) *syntax.Regexp {
 
 type matcher struct {
 	re *regexp.Regexp
-	// prog is set if the pattern has a \b or a \B, which package regexp knows for ASCII alone.
+	// prog is set if the pattern has \b or \B, which package regexp supports only for ASCII.
 	prog *syntax.Prog
 }
 

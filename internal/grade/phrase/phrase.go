@@ -7,12 +7,12 @@ import (
 // A Text is something that an app said, ready to be searched.
 type Text struct {
 	raw     string
-	decoded string // without the escapes of JSON and HTML
-	typed   string // and in plain characters and single spaces
-	plain   string // and without Markdown
+	decoded string // raw, with JSON and HTML escapes decoded
+	typed   string // decoded, in plain characters and single spaces
+	plain   string // typed, without Markdown
 }
 
-// Read prepares s for phrases that were made with the same ignoreCase.
+// Read prepares s for searching. The phrases must be made with the same ignoreCase.
 func Read(s string, ignoreCase bool) Text {
 	t := Text{raw: s, decoded: unescape(s)}
 	if t.typed = squeeze(plainCharacters(t.decoded)); ignoreCase {
@@ -29,7 +29,7 @@ func Read(s string, ignoreCase bool) Text {
 // em dash, matches only itself.
 type Phrase struct {
 	raw, typed, plain string
-	unmarked          string // set if it has Markdown of its own
+	unmarked          string // the phrase without its own Markdown, if it has any
 	literal           bool
 	ignoreCase        bool
 }
@@ -46,16 +46,16 @@ func New(s string, ignoreCase bool) Phrase {
 	return p
 }
 
-// A Place says whether a match will do, given the text before it, itself and the text after it.
+// A Place reports whether a match is acceptable, given the text before and after it.
 type Place func(before, match, after string) bool
 
 // Anywhere accepts every match.
 func Anywhere(_, _, _ string) bool { return true }
 
-// AtStart accepts a match that only white space comes before.
+// AtStart accepts a match that has only white space before it.
 func AtStart(before, _, _ string) bool { return strings.TrimSpace(before) == "" }
 
-// Alone accepts a match that is the whole text, but for white space.
+// Alone accepts a match that has only white space around it.
 func Alone(before, _, after string) bool { return strings.TrimSpace(before+after) == "" }
 
 // In reports whether p is in t, at a place that ok accepts.
@@ -63,7 +63,8 @@ func (p Phrase) In(t Text, ok Place) bool {
 	if p.literal {
 		return AsTyped(t.decoded, p.raw, ok) || AsTyped(t.raw, p.raw, ok)
 	}
-	// The plainest form that has the phrase decides, or Markdown could hide what stands beside a match.
+	// The most normalised form that contains the phrase decides. Otherwise Markdown
+	// could hide the neighbouring text from ok.
 	if found, accepted := searchLines(t.plain, p.plain, ok); found {
 		return accepted
 	}
@@ -89,13 +90,14 @@ func (p Phrase) In(t Text, ok Place) bool {
 	return accepted
 }
 
-// AsTyped reports whether s has value to the letter, at a place that ok accepts.
+// AsTyped reports whether s contains exactly value, at a place that ok accepts.
 func AsTyped(s, value string, ok Place) bool {
 	_, accepted := search(s, s, value, ok)
 	return accepted
 }
 
-// searchLines lets a space in value stand for a line break, unless value has line breaks of its own.
+// searchLines lets a space in value match a line break, unless value has line
+// breaks of its own.
 func searchLines(s, value string, ok Place) (found, accepted bool) {
 	if strings.Contains(value, "\n") {
 		return search(s, s, value, ok)
@@ -103,7 +105,8 @@ func searchLines(s, value string, ok Place) (found, accepted bool) {
 	return search(s, oneLine(s), value, ok)
 }
 
-// search looks for value in haystack, and shows ok the same places in s, which is as long.
+// search looks for value in haystack, but passes ok the text at the same offsets
+// in s. The two must have the same length.
 func search(s, haystack, value string, ok Place) (found, accepted bool) {
 	for from := 0; from <= len(haystack); {
 		i := strings.Index(haystack[from:], value)

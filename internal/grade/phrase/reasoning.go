@@ -7,7 +7,8 @@ import (
 	"strings"
 )
 
-// closers holds the end of each block whose start is not a plain tag.
+// closers maps the opening marker of a reasoning block to its closing marker, for
+// blocks that do not use plain tags.
 var closers = map[string]string{
 	"[THINK]":              "[/THINK]",
 	"◁think▷":              "◁/think▷",
@@ -45,7 +46,8 @@ func AfterReasoning(s string) (rest string, closed bool) {
 	}
 }
 
-// afterLoneCloser is for the models whose prompt template has opened the block for them.
+// afterLoneCloser drops the text up to a </think> that has no opening tag. Some
+// models' prompt templates open the block for them.
 func afterLoneCloser(s string) string {
 	before, after, found := strings.Cut(s, "</think>")
 	quoted := strings.HasSuffix(before, "`") || strings.HasSuffix(before, " ") && strings.HasPrefix(after, " ") ||

@@ -1,6 +1,6 @@
 // Package phrase finds what a person typed in what a model wrote.
 //
-// Models dress their text in Markdown, escapes, curly quotation marks and special
+// Models write their text with Markdown, escapes, curly quotation marks and special
 // spaces. None of that changes what a reader sees, so none of it may change a verdict.
 package phrase
 
@@ -27,8 +27,8 @@ var (
 	jsonEscapes   = strings.NewReplacer(`\\`, `\`, `\"`, `"`, `\/`, "/", `\n`, "\n", `\r`, "\r", `\t`, "\t", `\f`, "\f", `\b`, "")
 )
 
-// unescape decodes the escapes of JSON and HTML where they stand, so that it
-// also reads JSON inside prose or a code fence.
+// unescape decodes JSON and HTML escapes in place, without parsing, so that it
+// also handles JSON inside prose or a code fence.
 func unescape(s string) string {
 	if strings.Contains(s, `\`) {
 		s = unicodeEscape.ReplaceAllStringFunc(s, decodeUTF16)
@@ -45,7 +45,8 @@ func unescape(s string) string {
 	return s
 }
 
-// decodeEntity leaves an escaped tag as it is, as to escape one is how to keep it out of a page.
+// decodeEntity decodes an HTML entity. It leaves an escaped tag such as &lt;script
+// alone, so that a correctly escaped tag does not match a forbidden one.
 func decodeEntity(s string) string {
 	if !strings.HasSuffix(s, ";") {
 		return s
@@ -62,8 +63,8 @@ func decodeUTF16(escapes string) string {
 	return string(utf16.Decode(units))
 }
 
-// plainCharacters replaces each character that has a twin on the keyboard, and
-// drops those that do not show.
+// plainCharacters replaces typographic characters with their keyboard equivalents,
+// and drops invisible ones.
 func plainCharacters(s string) string {
 	if isASCII(s) {
 		return s
@@ -87,7 +88,7 @@ const (
 	doubleQuotes = "“”„‟«»″「」『』"
 )
 
-// keyboardTwin returns -1 for a character that does not show.
+// keyboardTwin returns the keyboard equivalent of r, or -1 if r is invisible.
 func keyboardTwin(r rune) rune {
 	switch {
 	case r < utf8.RuneSelf:
@@ -108,7 +109,8 @@ func keyboardTwin(r rune) rune {
 	return r
 }
 
-// isTypography reports whether s is nothing but typography, as a ban on em dashes or on ™ is.
+// isTypography reports whether s consists only of characters that normalisation
+// changes or removes, such as an em dash or ™.
 func isTypography(s string) bool {
 	return !strings.ContainsFunc(s, func(r rune) bool {
 		plain := keyboardTwin(r)

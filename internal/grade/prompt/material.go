@@ -13,10 +13,11 @@ import (
 	"example.com/assay/internal/base/text"
 )
 
-// A Block is a judge.Block.
+// A Block is the same type as judge.Block, which this package cannot import.
 type Block = struct{ Name, Text string }
 
-// Exchange is what most judges are shown: the question and all that the app made of it.
+// Exchange returns the blocks that most judges are shown: the question, the
+// passages, the transcript or tool calls, and the answer.
 func Exchange(c eval.Case, out eval.Output) []Block {
 	blocks := append(Question(c), Passages(out)...)
 	blocks = append(blocks, Messages("message", out.Transcript, 0)...)
@@ -31,7 +32,7 @@ func Question(c eval.Case) []Block {
 	return AppendBlock(Messages("earlier message", c.History, 0), "question", c.Input)
 }
 
-// Passages gives each a block.
+// Passages returns a block for each of the output's passages.
 func Passages(out eval.Output) (blocks []Block) {
 	for _, p := range out.Passages {
 		blocks = append(blocks, Block{"passage", passage(p)})
@@ -39,8 +40,8 @@ func Passages(out eval.Output) (blocks []Block) {
 	return blocks
 }
 
-// Messages gives each message from the given index on a block of its own, so
-// that none can pose as another. Ids are left out, as they differ on every run.
+// Messages returns a block for each message in t[from:]. Separate blocks keep one message
+// from posing as another. Call ids are left out, as they differ on every run.
 func Messages(label string, t eval.Transcript, from int) (blocks []Block) {
 	for i, m := range t[from:] {
 		blocks = append(blocks, Block{fmt.Sprintf("%s m%d, %s", label, from+i+1, m.Role), Describe(m)})
@@ -85,7 +86,7 @@ func passage(p eval.Passage) string {
 	return head + "text: " + p.Text
 }
 
-// AppendBlock leaves out a block that would be empty.
+// AppendBlock appends a block, unless content is empty.
 func AppendBlock(blocks []Block, name, content string) []Block {
 	if content == "" {
 		return blocks
@@ -93,7 +94,7 @@ func AppendBlock(blocks []Block, name, content string) []Block {
 	return append(blocks, Block{name, content})
 }
 
-// Numbered lists items from 1.
+// Numbered formats items as a list numbered from 1.
 func Numbered(items []string) string {
 	lines := make([]string, len(items))
 	for i, item := range items {

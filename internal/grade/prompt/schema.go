@@ -10,9 +10,8 @@ import (
 	"example.com/assay/internal/base/wording"
 )
 
-// These build the subset of JSON Schema that every provider accepts. Order
-// matters: a model writes properties as they are listed, so a reason comes
-// before its verdict.
+// The schemas of scalars. This file builds only the subset of JSON Schema that
+// every provider accepts.
 const (
 	String  = `{"type":"string"}`
 	Number  = `{"type":"number"}`
@@ -22,13 +21,13 @@ const (
 // Array returns the schema of a list.
 func Array(items string) string { return `{"type":"array","items":` + items + `}` }
 
-// Enum returns the schema of one of the values.
+// Enum returns the schema of a string that must be one of the values.
 func Enum(values ...string) string {
 	return `{"type":"string","enum":["` + strings.Join(values, `","`) + `"]}`
 }
 
-// Choice returns which of the values a reply gave. A provider may change an
-// enum's letter case.
+// Choice returns the value that got matches, or an error. It ignores letter case,
+// which a provider may change in an enum.
 func Choice(name, got string, values ...string) (string, error) {
 	for _, v := range values {
 		if strings.EqualFold(got, v) {
@@ -41,7 +40,8 @@ func Choice(name, got string, values ...string) (string, error) {
 // A Property is one member of an object.
 type Property = struct{ Name, Schema string }
 
-// Object requires all its properties, and allows no others.
+// Object returns the schema of an object that has all these properties and no
+// others. A model writes them in this order, so put a reason before its verdict.
 func Object(properties ...Property) string {
 	names, members := make([]string, len(properties)), make([]string, len(properties))
 	for i, p := range properties {
@@ -55,7 +55,7 @@ func Object(properties ...Property) string {
 // Schema is [Object] for a whole reply.
 func Schema(properties ...Property) json.RawMessage { return json.RawMessage(Object(properties...)) }
 
-// Within says why a number in a reply is not from lo to hi.
+// Within returns an error if a number in a reply is missing, or not between lo and hi.
 func Within(name string, value *float64, lo, hi float64) error {
 	if value == nil {
 		return fmt.Errorf("it has no number for %s", name)
