@@ -13,7 +13,7 @@ import (
 	"example.com/assay/internal/base/text"
 )
 
-// testKeys are the names that files have given to their list of cases.
+// testKeys are the keys that agentv files use for their list of cases.
 var testKeys = []string{"tests", "evalcases"}
 
 // agentv converts an agentv dataset.
@@ -38,7 +38,8 @@ func (d *Dataset) agentv(f file, root strict.Node) {
 	}
 }
 
-// agentvTrials carries over pass_at_k, the default strategy. The others average scores.
+// agentvTrials converts trials with the default strategy, pass_at_k. The other
+// strategies average scores, and are reported as lost.
 func (d *Dataset) agentvTrials(f file, trials *strict.Node) {
 	if strategy := first(trials, "strategy"); strategy != nil && naming.Key(str(strategy)) != "passatk" {
 		d.lose(f, trials, "%s", describe(trials))
@@ -70,7 +71,7 @@ func (c *draft) agentvCase(test *strict.Node, shared []strict.Node) {
 		theirs = []strict.Node{object("type", "llm_judge")}
 	}
 	checks := a.evaluators(theirs)
-	if len(checks) > 1 { // agentv holds their weighted mean to the bands, and not each one
+	if len(checks) > 1 { // agentv takes the verdict from the weighted mean, not from each evaluator
 		checks = []strict.Node{composite(checks, "type", "weighted_average")}
 	}
 	c.add(checks, "id", first(test, "id"), "description", cmp.Or(str(first(test, "description")), a.criteria), "input", input,
@@ -146,7 +147,8 @@ func (c agentvCase) judge(e *strict.Node) (strict.Node, error) {
 	return object("type", "llm_judge", "prompt", cmp.Or(prompt, c.criteria, "The answer agrees with the expected one.")), err
 }
 
-// prompt reads a prompt, from its file if it names one, and respells its variables.
+// prompt returns a prompt, read from a file if n names one, with its variables
+// renamed to Assay's.
 func (c agentvCase) prompt(n *strict.Node) (_ string, err error) {
 	prompt := str(n)
 	if n != nil && (!n.Scalar() || !strings.ContainsAny(prompt, " \n") && strings.ContainsAny(prompt, "./")) {
@@ -188,14 +190,14 @@ func (c agentvCase) composite(e *strict.Node) strict.Node {
 			return composite(children, "type", kind, "prompt", prompt)
 		}
 	}
-	// A script would run, but it reads and prints agentv's own fields.
+	// A script aggregator cannot be kept, as it reads and prints agentv's own fields.
 	return composite(append(children, c.placeholder("%s", describe(aggregator))), "type", "weighted_average")
 }
 
 func trajectory(e *strict.Node) (strict.Node, error) {
 	mode := str(first(e, "mode"))
 	if mode == "any_order" {
-		var tools []strict.Node // its score is the share of tools that are called often enough
+		var tools []strict.Node // agentv scores the fraction of tools that are called often enough
 		for _, minimum := range members(first(e, "minimums")) {
 			n, err := strconv.Atoi(minimum.Value)
 			if err != nil || n < 1 || n > 1000 {

@@ -11,22 +11,23 @@ import (
 type draft struct {
 	*Dataset
 	file
-	label string        // where it is, and what it is called
-	todo  []strict.Node // placeholders for losses that are no one check's
+	label string        // the case's position and name, for messages
+	todo  []strict.Node // placeholders for losses that belong to the case, not to one check
 }
 
 func (d *Dataset) draft(f file, n *strict.Node, name string) *draft {
 	return &draft{Dataset: d, file: f, label: fmt.Sprintf("%s: case %s", f.pos(n), wording.Quote(wording.Clip(name, 60)))}
 }
 
-// placeholder lists a loss, and returns the evaluator that stands in for it.
+// placeholder records a loss, and returns a todo evaluator to put in its place.
 func (c *draft) placeholder(format string, args ...any) strict.Node {
 	what := fmt.Sprintf(format, args...)
 	c.Losses = append(c.Losses, c.label+": "+what)
 	return object("type", "todo", "note", what)
 }
 
-// block keeps the case from passing until someone has dealt with a loss.
+// block records a loss and adds its placeholder, so that the case cannot pass
+// until someone deals with it.
 func (c *draft) block(format string, args ...any) {
 	c.todo = append(c.todo, c.placeholder(format, args...))
 }

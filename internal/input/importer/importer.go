@@ -1,5 +1,5 @@
-// Package importer converts other tools' datasets. What it cannot carry over it
-// lists, and replaces with a placeholder that can never pass.
+// Package importer converts other tools' datasets. Anything that it cannot convert is
+// listed as a loss and, within a case, replaced with a placeholder that never passes.
 package importer
 
 import (
@@ -19,7 +19,7 @@ const (
 	OpenAI    = "openai-evals"
 )
 
-// Options say what a file does not.
+// Options supply what cannot be read from the file.
 type Options struct {
 	// From names the tool. If empty, the file's keys decide.
 	From string
@@ -37,7 +37,7 @@ type Dataset struct {
 	header       []strict.Node
 	cases        []strict.Node
 	suiteLosses  []string
-	judged, near bool // some check needs a judge, or embeddings
+	judged, near bool // whether any check needs a judge, and whether any needs embeddings
 }
 
 // Convert reads the file at path, and those that it refers to.
@@ -89,7 +89,8 @@ func detect(root *strict.Node) string {
 	return ""
 }
 
-// finish names the models that the checks need, and says what else a run will.
+// finish sets default models for the checks that need them, and notes what the
+// user must still add.
 func (d *Dataset) finish() {
 	for _, model := range []struct {
 		needed     bool
@@ -120,13 +121,13 @@ func (d *Dataset) note(format string, args ...any) {
 	d.Notes = append(d.Notes, fmt.Sprintf(format, args...))
 }
 
-// lose lists something of the whole suite that is not carried over.
+// lose records a suite-level setting that cannot be converted.
 func (d *Dataset) lose(f file, n *strict.Node, format string, args ...any) {
 	loss := fmt.Sprintf("%s: %s", f.pos(n), fmt.Sprintf(format, args...))
 	d.Losses, d.suiteLosses = append(d.Losses, loss), append(d.suiteLosses, loss)
 }
 
-// loseOthers loses each key of n but the given ones.
+// loseOthers records a loss for each key of n that is not in known.
 func (d *Dataset) loseOthers(f file, n *strict.Node, known ...string) {
 	for _, item := range others(n, known...) {
 		d.lose(f, &item, "%s", describe(&item))

@@ -55,7 +55,8 @@ func node(value any) strict.Node {
 // with returns m with more keys and values, which replace any that it has.
 func with(m strict.Node, pairs ...any) strict.Node { return merge(m, new(object(pairs...))) }
 
-// merge returns base with the members of over, which can be nil, in place of its own.
+// merge returns base with the members of over added, replacing any with the same
+// key. over may be nil.
 func merge(base strict.Node, over *strict.Node) strict.Node {
 	base.Kind, base.Items = strict.Map, slices.Clone(base.Items)
 	for _, item := range members(over) {
@@ -68,7 +69,8 @@ func merge(base strict.Node, over *strict.Node) strict.Node {
 	return base
 }
 
-// first returns the value of the first of the keys that n, which can be nil, has.
+// first returns n's value for the first of the keys that is present and not null.
+// n may be nil.
 func first(n *strict.Node, keys ...string) *strict.Node {
 	for _, key := range keys {
 		if n != nil && n.Get(key) != nil && n.Get(key).Kind != strict.Null {
@@ -103,7 +105,7 @@ func str(n *strict.Node) string {
 	return n.Value
 }
 
-// others returns the members of n that say something and have none of the keys.
+// others returns the non-empty members of n whose keys are not among keys.
 func others(n *strict.Node, keys ...string) []strict.Node {
 	return slices.DeleteFunc(slices.Clone(members(n)), func(item strict.Node) bool {
 		return item.Kind == strict.Null || item.Defines || !item.Scalar() && len(item.Items) == 0 ||
@@ -114,7 +116,8 @@ func others(n *strict.Node, keys ...string) []strict.Node {
 // describe returns a key and an excerpt of its value.
 func describe(n *strict.Node) string { return n.Key + ": " + excerpt(n) }
 
-// excerpt shows n without credentials, as it is written into the dataset.
+// excerpt returns a short form of n with credentials masked, because it is written
+// into the dataset.
 func excerpt(n *strict.Node) string { return wording.Clip(str(new(masked(*n))), 300) }
 
 func masked(n strict.Node) strict.Node {
@@ -139,7 +142,8 @@ func conversation(n *strict.Node) (input string, history []strict.Node, ok bool)
 		if role == "" || content == nil || !content.Scalar() {
 			return "", nil, false
 		}
-		// The old way to give examples: system messages that bear a speaker's name.
+		// An older convention gives examples as system messages named example_user or
+		// example_assistant.
 		if speaker, isExample := strings.CutPrefix(str(first(&m, "name")), "example_"); isExample {
 			role = speaker
 		}

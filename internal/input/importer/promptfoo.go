@@ -11,7 +11,7 @@ import (
 	"example.com/assay/internal/base/strict"
 )
 
-// A config is what a promptfoo configuration says of all its tests.
+// A config holds the promptfoo settings that apply to every test.
 type config struct {
 	*Dataset
 	root, defaults *strict.Node
@@ -24,7 +24,7 @@ func (d *Dataset) promptfoo(f file, root strict.Node) {
 	if first(&root, "tests", "prompts", "providers", "defaultTest") != nil {
 		cfg.header(f)
 		if tests = first(&root, "tests"); tests == nil && first(&root, "scenarios") == nil {
-			tests = &strict.Node{Kind: strict.Map} // the prompts run once, as they are
+			tests = &strict.Node{Kind: strict.Map} // with no tests, promptfoo runs each prompt once
 		}
 	}
 	cfg.tests(f, tests, 0)
@@ -40,7 +40,7 @@ func (cfg *config) header(f file) {
 	if cfg.defaults = first(cfg.root, "defaultTest"); cfg.defaults != nil && cfg.defaults.Scalar() {
 		content, err := cfg.follow(f, cfg.defaults.Value)
 		if cfg.defaults = &content; err != nil {
-			cfg.defaults = new(object("defaultTest", err.Error())) // which each case will list as lost
+			cfg.defaults = new(object("defaultTest", err.Error())) // an unknown key, so that each case reports the error as a loss
 		}
 	}
 	for _, prompt := range list(first(cfg.root, "prompts")) {
@@ -71,7 +71,7 @@ var (
 
 func (cfg *config) model(f file, provider *strict.Node) (strict.Node, bool) {
 	m, settings := providerID.FindStringSubmatch(str(cmp.Or(first(provider, "id"), provider))), first(provider, "config")
-	// A model at another address is another model.
+	// With a custom address it may be a different model, so it is not converted.
 	if m == nil || first(settings, "apiBaseUrl", "apiHost") != nil {
 		return strict.Node{}, false
 	}

@@ -107,7 +107,8 @@ func limit(value *strict.Node, key string) *strict.Node {
 }
 
 func (c promptfooCase) judge(kind string, criterion, threshold *strict.Node) (strict.Node, error) {
-	// A variable stays a variable, so that its text is data to the judge.
+	// Variables are not expanded here, so that the judge gets their text as data and
+	// not as instructions.
 	value, err := c.value(criterion, func(v *strict.Node) string { return "{{metadata." + v.Key + "}}" })
 	if c.judged = true; err == nil && (!value.Scalar() || text.Blank(value.Value)) {
 		err = errors.New("its criterion is not text")
@@ -115,7 +116,7 @@ func (c promptfooCase) judge(kind string, criterion, threshold *strict.Node) (st
 	if kind == "g-eval" {
 		threshold = cmp.Or(threshold, new(node(0.7)))
 	}
-	if threshold == nil { // then promptfoo's grader says yes or no
+	if threshold == nil { // without a threshold, promptfoo's grader gives only pass or fail
 		return object("type", "rubric", "criteria", []strict.Node{value}), err
 	}
 	return object("type", "llm_judge", "prompt", value, "threshold", threshold), err

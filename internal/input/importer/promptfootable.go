@@ -9,7 +9,7 @@ import (
 	"example.com/assay/internal/input/table"
 )
 
-// promptfooTable reads a spreadsheet of tests as the list that it stands for.
+// promptfooTable reads a promptfoo spreadsheet as the equivalent list of tests.
 func (d *Dataset) promptfooTable(f file) (strict.Node, error) {
 	special := func(name string) bool { return strings.HasPrefix(name, "__") }
 	tables, notes, err := table.Reader{Known: special, Workbook: d.options.Workbook}.Read(string(f), f.pos(&strict.Node{}).File)
@@ -61,14 +61,15 @@ func testInRow(header, row table.Row) strict.Node {
 
 var typed = regexp.MustCompile(`(?s)^(not-)?([a-z][a-z0-9-]*)(?:\((\d+(?:\.\d+)?)\))?(:.*)?$`)
 
-// oneWordTypes are those with no hyphen to tell them from the first word of an expected answer.
+// oneWordTypes lists the assertion types without a hyphen, which could otherwise
+// be mistaken for the first word of an expected answer.
 var oneWordTypes = strings.Fields(`equals contains icontains regex javascript python ruby webhook similar levenshtein latency cost
 	factuality classifier moderation perplexity bleu gleu meteor guardrails pi`)
 
 // assertionInCell reads "type: value" or "type(threshold): value". Any other text is the exact answer.
 func assertionInCell(cell string) strict.Node {
 	if strings.HasPrefix(cell, "file://") {
-		return object("type", "equals", "value", cell) // if it is code, reading it will say so
+		return object("type", "equals", "value", cell) // if the file is code, that is reported when it is read
 	}
 	m := typed.FindStringSubmatch(cell)
 	if m == nil {

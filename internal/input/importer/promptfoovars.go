@@ -11,10 +11,11 @@ import (
 	"example.com/assay/internal/base/wording"
 )
 
-// variables are those of one promptfoo test.
+// variables are the vars of one promptfoo test.
 type variables struct{ strict.Node }
 
-// vars returns a test's variables over the defaults, with the files that they name read in.
+// vars returns a test's variables merged over the defaults, with any files that
+// they name read in.
 func (cfg *config) vars(f file, test *strict.Node) (vars strict.Node, _ error) {
 	var errs []error
 	for _, n := range slices.Concat(list(first(cfg.defaults, "vars")), list(first(test, "vars"))) {
@@ -60,7 +61,8 @@ func combinations(vars strict.Node, expand bool) []variables {
 	return all
 }
 
-// expand fills in each {{name}} with show's text for it. Any more of Nunjucks is an error.
+// expand replaces each {{name}} with show's text for that variable. Any other
+// Nunjucks syntax is an error.
 func (v variables) expand(template string, show func(*strict.Node) string) (filled string, err error) {
 	if strings.Contains(template, "{%") || strings.Contains(template, "{#") {
 		err = fmt.Errorf("the template %s has logic in it", wording.Quote(template))
@@ -75,7 +77,8 @@ func (v variables) expand(template string, show func(*strict.Node) string) (fill
 	return filled, err
 }
 
-// input returns a prompt, filled in. With none, the variable that holds the question serves, or else all of them.
+// input returns the prompt with its variables filled in. Without a prompt, it
+// returns the variable that seems to hold the question, or else all the variables.
 func (v variables) input(prompt strict.Node) (input string, history []strict.Node, err error) {
 	if prompt.Kind == strict.Null {
 		if question := first(&v.Node, "input", "query", "question", "prompt", "message", "text", "body"); question != nil {

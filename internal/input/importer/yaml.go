@@ -12,7 +12,7 @@ import (
 	"example.com/assay/internal/base/wording"
 )
 
-// WriteYAML writes the dataset, below a comment on each loss that is no one case's.
+// WriteYAML writes the dataset, preceded by a comment for each suite-level loss.
 func (d *Dataset) WriteYAML(w io.Writer) error {
 	for _, loss := range d.suiteLosses {
 		if _, err := fmt.Fprintf(w, "# Not carried over: %s\n", wording.Line(loss)); err != nil {

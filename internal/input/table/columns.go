@@ -18,8 +18,8 @@ type Record struct {
 	Cells []string
 }
 
-// Columns returns the named columns of a table, or the named keys of a list of
-// mappings in JSON, JSON Lines or YAML, where a dot leads into a mapping.
+// Columns returns the named columns of a table, or the named keys of a list of mappings in
+// JSON, JSON Lines or YAML, where a.b names the key b inside the mapping a.
 func Columns(path string, workbook Workbook, names []string) (rows []Record, err error) {
 	if !Is(path) {
 		return keys(path, names)
@@ -61,7 +61,7 @@ func (t *Table) columns(names []string) (rows []Record, _ error) {
 			if _, err := text.ParseNumber(strings.TrimSuffix(cells[i], "%")); errors.Is(err, text.ErrAmbiguous) && !t.semicolons {
 				errs = append(errs, t.Errorf(row, column, "%w", err))
 			} else if errors.Is(err, text.ErrAmbiguous) {
-				cells[i] = strings.Replace(cells[i], ",", ".", 1) // semicolons go with decimal commas
+				cells[i] = strings.Replace(cells[i], ",", ".", 1) // files separated by semicolons use decimal commas
 			} else if err == nil {
 				cells[i], err = t.Number(row, row.At(column))
 				errs = append(errs, err)
@@ -72,7 +72,7 @@ func (t *Table) columns(names []string) (rows []Record, _ error) {
 	return rows, strict.Join(errs)
 }
 
-// withoutTotals returns the rows above those that sum them up.
+// withoutTotals returns the rows without any trailing summary rows, such as Total.
 func (t *Table) withoutTotals() []Row {
 	rows := t.Rows
 	for len(rows) > 0 && slices.Contains([]string{"total", "totals", "sum", "average", "mean"}, strings.TrimSuffix(naming.Key(rows[len(rows)-1].At(0).Text), ":")) {

@@ -24,7 +24,7 @@ func (r Reader) delimited(name string, data []byte) (*Table, error) {
 	if len(rows) == 0 || errors.Is(err, errTooWide) {
 		return nil, err
 	}
-	// With a conflict, no other mistake that could be reported would be the real one.
+	// Report only a merge conflict if there is one, as it is the cause of any other errors.
 	for _, row := range rows {
 		if first := row.Cells[0]; first.Column == 0 && strict.IsConflictMarker(first.Text) {
 			return nil, strict.Pos{File: name, Line: row.Line}.Errorf("%w", strict.ErrConflict)
@@ -57,7 +57,7 @@ func (r Reader) separator(data []byte) rune {
 
 var errTooWide = errors.New("the row has more than the limit of 16,384 columns; remove some, or look for line breaks that were lost")
 
-// records reads up to limit rows, and counts one that is broken among them.
+// records reads up to limit rows. Malformed rows count toward the limit.
 func records(name string, data []byte, separator rune, limit int) (rows []Row, _ error) {
 	r := csv.NewReader(bytes.NewReader(data))
 	r.Comma, r.FieldsPerRecord, r.TrimLeadingSpace = separator, -1, separator != '\t'
@@ -87,8 +87,8 @@ func records(name string, data []byte, separator rune, limit int) (rows []Row, _
 	return rows, strict.Join(errs)
 }
 
-// tooWide reports whether the row that starts data has too many cells. It comes before
-// the library, which takes some fifty bytes for each separator.
+// tooWide reports whether the first row of data has too many cells. It runs before
+// encoding/csv, which allocates about fifty bytes for each separator.
 func tooWide(data []byte, separator byte) bool {
 	if line, _, _ := bytes.Cut(data, []byte("\n")); bytes.Count(line, []byte{separator}) < MaxColumns && bytes.Count(line, []byte(`"`))%2 == 0 {
 		return false
@@ -97,7 +97,7 @@ func tooWide(data []byte, separator byte) bool {
 	for _, b := range data {
 		switch {
 		case b == '"' && (quoted || opens):
-			quoted, opens = !quoted, true // a second mark opens it again
+			quoted, opens = !quoted, true // a doubled quotation mark reopens the cell
 		case quoted:
 		case b == '\n':
 			return false
@@ -112,8 +112,9 @@ func tooWide(data []byte, separator byte) bool {
 	return false
 }
 
-// unquoted splits a line such as `a 5" disk,yes`, if no cell opens with a quotation
-// mark. The library's LazyQuotes would also let an unclosed one swallow later rows.
+// unquoted splits a line such as `a 5" disk,yes`, if no cell starts with a
+// quotation mark. [csv.Reader.LazyQuotes] would accept that too, but would let an
+// unclosed quotation mark swallow later rows.
 func unquoted(line string, separator rune) (cells []string, ok bool) {
 	cells = strings.Split(line, string(separator))
 	return cells, !slices.ContainsFunc(cells, func(cell string) bool { return strings.HasPrefix(strings.TrimSpace(cell), `"`) })

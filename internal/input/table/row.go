@@ -8,13 +8,13 @@ import (
 )
 
 type (
-	// A Row is as in a sheet, whatever file it comes from.
+	// A Row is a row of a table, in any file format.
 	Row = sheet.Row
-	// A Cell is too.
+	// A Cell is a non-empty cell of a [Row].
 	Cell = sheet.Cell
 )
 
-// MaxColumns is as many as a spreadsheet has.
+// MaxColumns is Excel's limit on the number of columns.
 const MaxColumns = 16384
 
 func sameCells(r, other Row) bool {

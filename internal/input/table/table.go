@@ -16,10 +16,11 @@ import (
 
 // A Table is a header and the rows below it that are not empty.
 type Table struct {
-	// Name is what messages call it.
+	// Name identifies the table in error messages.
 	Name   string
 	Header Row
-	// Titles are the rows above the header. Every cell of Rows has a name above it.
+	// Titles are the rows above the header, and Rows those below it. Every cell of
+	// Rows is in a named column.
 	Titles, Rows []Row
 
 	semicolons bool
@@ -27,9 +28,10 @@ type Table struct {
 
 // A Reader reads the tables in a file.
 type Reader struct {
-	// Known recognises a column's name, which tells the header from a title above it.
+	// Known reports whether name is a column's name. It is used to find the header
+	// below any title rows.
 	Known func(name string) bool
-	// Ignores, if set, recognises the name of a column that nothing is read from.
+	// Ignores, if set, reports whether the named column is unused.
 	Ignores func(name string) bool
 	// Workbook reads xlsx files, and Sheet names the one sheet to read, if not all.
 	Workbook Workbook
@@ -41,8 +43,8 @@ func Is(path string) bool {
 	return slices.Contains([]string{".csv", ".tsv", ".xlsx"}, strings.ToLower(filepath.Ext(path)))
 }
 
-// Read returns the tables at path, which messages call name, and a note on each
-// sheet that it passed over. With an error it still returns the rows that were sound.
+// Read returns the tables at path, and a note for each sheet that it skipped.
+// Errors refer to the file as name. Even with an error, it returns the valid rows.
 func (r Reader) Read(path, name string) (tables []*Table, notes []string, err error) {
 	if strings.EqualFold(filepath.Ext(path), ".xlsx") {
 		return r.workbook(path, name)
@@ -58,7 +60,7 @@ func (r Reader) Read(path, name string) (tables []*Table, notes []string, err er
 	return []*Table{t}, nil, err
 }
 
-// titleRows is how far down the header is looked for.
+// titleRows is how many rows are searched for the header.
 const titleRows = 20
 
 // findHeader returns the index of the header among rows, and how many of its names are known.
@@ -70,14 +72,16 @@ func (r Reader) findHeader(rows []Row) (at, known int) {
 			at = i
 		}
 	}
-	// A row above that is as full is no title, and must not be dropped as one.
+	// An earlier row with as many cells is not a title. Take it as the header, so that
+	// it is not silently dropped.
 	if i := slices.IndexFunc(rows[:at], func(row Row) bool { return len(row.Cells) > 2 && len(row.Cells) >= len(rows[at].Cells) }); i >= 0 {
 		return i, rows[i].Count(r.Known)
 	}
 	return at, known
 }
 
-// newTable splits rows at the header. stray is the remedy for a cell under no name.
+// newTable splits rows at the header. stray is the advice to give for a cell in an
+// unnamed column.
 func (r Reader) newTable(name string, rows []Row, stray string) (*Table, error) {
 	at, _ := r.findHeader(rows)
 	t := &Table{Name: name, Header: rows[at], Titles: rows[:at], Rows: rows[at+1 : at+1]}
@@ -94,7 +98,7 @@ func (r Reader) newTable(name string, rows []Row, stray string) (*Table, error) 
 	for _, row := range rows[at+1:] {
 		if i := slices.IndexFunc(row.Cells, unnamed); i >= 0 {
 			errs = append(errs, t.Errorf(row, row.Cells[i].Column, "%s is under no column's name; %s", wording.Quote(row.Cells[i].Text), stray))
-		} else if !sameCells(row, t.Header) { // files that were joined repeat their header
+		} else if !sameCells(row, t.Header) { // concatenated files repeat their header
 			t.Rows = append(t.Rows, row)
 		}
 	}
@@ -106,8 +110,8 @@ func (t *Table) Errorf(row Row, i int, format string, args ...any) error {
 	return strict.Pos{File: t.Name, Line: row.Line}.Errorf("column %s: %w", wording.Column(i+1), fmt.Errorf(format, args...))
 }
 
-// Number returns a row's cell for a reader that wants a number: in a workbook
-// with every digit, and not as its format rounds it.
+// Number returns the text of a cell that should hold a number. For a workbook that
+// is the stored value, not the rounded one that the cell's format shows.
 func (t *Table) Number(row Row, cell Cell) (string, error) {
 	if t.semicolons && text.Grouped(cell.Text, ".") {
 		return "", t.Errorf(row, cell.Column, "in a file with semicolons, %s could be thousands or a decimal; write it with no separator for thousands", cell.Text)

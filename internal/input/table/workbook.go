@@ -15,10 +15,10 @@ import (
 // A Workbook returns the sheets of an xlsx file.
 type Workbook = func(data []byte) ([]sheet.Sheet, error)
 
-// ErrLimit is wrapped by a [Workbook]'s error for a file that is sound and too large.
+// ErrLimit is wrapped by a [Workbook]'s error for a file that is valid but too large.
 var ErrLimit = errors.New("the workbook is past a limit")
 
-// IsFormulaError reports whether s is what a spreadsheet shows in place of a value.
+// IsFormulaError reports whether s is a spreadsheet's error value, such as #REF!.
 func IsFormulaError(s string) bool {
 	return strings.HasPrefix(s, "#") && slices.Contains(formulaErrors, s)
 }
@@ -75,7 +75,7 @@ func (r Reader) pick(name string, sheets []sheet.Sheet) (picked []sheet.Sheet, n
 		return nil, nil, strict.Pos{File: name}.Errorf("it has no sheet %q; %s", r.Sheet, naming.Suggest(r.Sheet, names))
 	}
 	if !slices.ContainsFunc(picked, r.hasKnownColumn) {
-		return picked, notes, nil // and the errors will name their columns
+		return picked, notes, nil // read them all, so that the errors name their unknown columns
 	}
 	return slices.DeleteFunc(picked, func(ws sheet.Sheet) bool {
 		unknown := !r.hasKnownColumn(ws)

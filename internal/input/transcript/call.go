@@ -11,15 +11,15 @@ import (
 
 const noArguments = "{}"
 
-// Arguments returns a call's arguments in their one form. An object, or a JSON
-// string that holds one, gives that object without spaces. Null, a blank string or
-// nothing gives {}. Anything else stays as it is. The result is a copy.
+// Arguments returns a copy of a call's arguments in canonical form. An object, or
+// a JSON string that holds one, becomes that object in compact form. Null, a blank
+// string or no input becomes {}. Anything else is unchanged.
 func Arguments(raw []byte) []byte {
 	text := bytes.TrimSpace(raw)
 	if string(text) == "null" {
 		text = nil
 	} else if v := jsontext.Value(text); v.Kind() == '"' {
-		// Invalid UTF-8 is an error too, but it is replaced, and the text is whole.
+		// AppendUnquote also fails on invalid UTF-8, but replaces it and still returns the full text.
 		if unquoted, err := jsontext.AppendUnquote(nil, v); err == nil || v.IsValid(jsontext.AllowInvalidUTF8(true)) {
 			text = bytes.TrimSpace(unquoted)
 		}
@@ -46,7 +46,7 @@ func (r *reader) listedCall(n *node) {
 	r.call(n, types[typ], typ)
 }
 
-// placeholders are LangChain's names for any call to an MCP server.
+// placeholders are the generic names that LangChain gives to any call to an MCP server.
 var placeholders = set("remote_mcp mcp_call mcp_tool_use")
 
 // call reads a call, and its result if it holds that too.
@@ -55,7 +55,7 @@ func (r *reader) call(n *node, k kind, typ string) {
 	c := r.takeCall(n, k, typ)
 	if typ == "server_tool_call" && placeholders[c.Name] {
 		if c.Name = n.get("extras").label("toolname").take(); c.Name == "" {
-			r.mention(n, Call{ID: c.ID}) // the message may have it elsewhere, under its name
+			r.mention(n, Call{ID: c.ID}) // the call may appear elsewhere in the message, with its real name
 			return
 		}
 	}
@@ -68,9 +68,9 @@ func (r *reader) call(n *node, k kind, typ string) {
 		}
 	}
 	if typ == "invalid_tool_call" {
-		n.get("error").mark(skipped) // the parser's complaint: no tool has run
+		n.get("error").mark(skipped) // this is a parse error, not a result: no tool has run
 	}
-	r.calls = append(r.calls, sighting{c, r.number, n})
+	r.calls = append(r.calls, locatedCall{c, r.number, n})
 	if asked, ok := r.approved(n, c); ok {
 		c.ID = asked.ID
 	} else {
@@ -82,7 +82,8 @@ func (r *reader) call(n *node, k kind, typ string) {
 	r.resultInCall(n, k, c)
 }
 
-// approved returns the earlier request that c carries out. The two are one call.
+// approved returns the earlier approval request that c carries out, if any. The
+// two count as one call.
 func (r *reader) approved(n *node, c Call) (Call, bool) {
 	asked, ok := r.awaiting[n.label("approvalrequestid").text()]
 	if !ok || asked.Name != c.Name || canonical(asked.Args) != canonical(c.Args) {
@@ -93,7 +94,7 @@ func (r *reader) approved(n *node, c Call) (Call, bool) {
 }
 
 func (r *reader) takeCall(n *node, k kind, typ string) Call {
-	id := n.label("callid") // which, unlike the item's id, its result repeats
+	id := n.label("callid") // preferred to the item's id, as the result refers to it
 	c := Call{ID: cmp.Or(id, n.label(idKeys...)).take(), Name: cmp.Or(k.tool, uiToolName(n, typ))}
 	for _, key := range []string{"function", "custom"} {
 		if inner := n.get(key); c.Name == "" && inner.label("name") != nil {
@@ -110,7 +111,7 @@ func (r *reader) takeCall(n *node, k kind, typ string) Call {
 	return c
 }
 
-// takeArguments takes the first arguments that are not empty, and any copies of them.
+// takeArguments returns n's first non-empty arguments, and marks them and any copies as read.
 func takeArguments(n *node) []byte {
 	var args *node
 	for _, key := range argumentKeys {
@@ -122,14 +123,16 @@ func takeArguments(n *node) []byte {
 			m.mark(taken)
 		}
 	}
-	n.get("parsedarguments").mark(taken) // the same again, as OpenAI's SDKs decode them
+	n.get("parsedarguments").mark(taken) // a decoded copy that OpenAI's SDKs add
 	if args == nil {
 		return nil
 	}
 	return args.raw
 }
 
-// takeBuiltInArguments returns the one object under the keys, or else an object of all that they hold.
+// takeBuiltInArguments returns the arguments of a provider's built-in tool, from
+// the members with the given keys. A single object is returned as it is; otherwise
+// the members are combined into one.
 func takeBuiltInArguments(n *node, keys []string) []byte {
 	var members []*node
 	for m := range n.children() {

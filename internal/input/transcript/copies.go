@@ -6,19 +6,20 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-// copies finds the calls and results that a message has in more than one place, as
-// LangChain's has in content, tool_calls and additional_kwargs. Within one place,
-// equal calls are separate calls.
+// copies detects calls and results that a message repeats in several places, as
+// LangChain does in content, tool_calls and additional_kwargs. Equal calls within
+// one place are separate calls.
 type copies struct {
 	calls, results int // how many came from earlier places
 
-	// These are made when first needed, as most messages have one place.
-	unclaimed     map[signature][]int // the earlier calls that may have a copy with this signature
+	// These maps are built lazily, as most messages have only one place.
+	unclaimed     map[signature][]int // indexes of the earlier calls, by each signature that a copy could have
 	claimed       map[int]bool
 	earlierResult map[Result]bool
 }
 
-// A signature is what two sightings of a call must share. An empty field was not compared.
+// A signature holds the fields that two occurrences of a call must share. Empty
+// fields are not compared.
 type signature struct {
 	id, name, args string
 	item           int
@@ -28,7 +29,8 @@ func (r *reader) newPlace() {
 	r.draft.copies = copies{calls: len(r.draft.Calls), results: len(r.draft.Results)}
 }
 
-// addCall adds c, unless it is a copy. Copies of a built-in call may word its arguments differently.
+// addCall adds c, unless it is a copy. Copies of a built-in tool's call may have
+// different arguments.
 func (r *reader) addCall(c Call, builtIn bool) {
 	d := &r.draft
 	at := d.copies.original(d.Calls, c, builtIn)
@@ -75,7 +77,8 @@ func (cs *copies) original(calls []Call, c Call, builtIn bool) int {
 	return -1
 }
 
-// noID stands in a signature for a call that has no id. It is not valid UTF-8, so no id equals it.
+// noID is the id in the signature of a call that has none. It is not valid UTF-8,
+// so no real id equals it.
 const noID = "\xff"
 
 func (cs *copies) index(calls []Call) {

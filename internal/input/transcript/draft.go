@@ -15,7 +15,8 @@ func (d *draft) isEmpty() bool { return d.text.Len() == 0 && len(d.Calls) == 0 &
 // begin starts an item's message.
 func (r *reader) begin(role string) { r.role, r.draft.Role = role, role }
 
-// speaker starts another message if the draft is someone else's.
+// speaker sets the draft's role. If the draft has content from another role, it
+// ends that message first.
 func (r *reader) speaker(role string) {
 	if role != r.draft.Role && !r.draft.isEmpty() {
 		r.endMessage()
@@ -47,14 +48,15 @@ func (r *reader) say(text string) {
 	}
 }
 
-// sayOnce is say, for a key that may repeat the message's text.
+// sayOnce is like say, but skips text that equals the message's text so far.
 func (r *reader) sayOnce(text string) {
 	if text != r.draft.text.String() {
 		r.say(text)
 	}
 }
 
-// sayBlock adds a block of text. A model's adjacent blocks are one text, cut wherever a citation starts.
+// sayBlock adds a block of text. An assistant's adjacent blocks are joined with no
+// line break, as providers split one text wherever a citation starts.
 func (r *reader) sayBlock(text string) {
 	if text == "" {
 		return
@@ -68,15 +70,15 @@ func (r *reader) sayBlock(text string) {
 	r.said.add(text)
 }
 
-// sayings are the texts that were read from one item.
-type sayings struct {
+// A textSet holds the texts that were read from one item.
+type textSet struct {
 	list  []string
 	index map[string]bool // made when first needed, as few items repeat their text
 }
 
-func (s *sayings) add(text string) { s.list = append(s.list, text) }
+func (s *textSet) add(text string) { s.list = append(s.list, text) }
 
-func (s *sayings) has(text string) bool {
+func (s *textSet) has(text string) bool {
 	if s.index == nil {
 		s.index = map[string]bool{}
 		for _, said := range s.list {

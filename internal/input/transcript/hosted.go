@@ -2,7 +2,8 @@ package transcript
 
 import "cmp"
 
-// takeType takes n's type. For a hosted tool of OpenAI's Agents SDK, that is the type of the item that it wraps.
+// takeType returns n's type and marks it as read. For a hosted tool call of
+// OpenAI's Agents SDK, it returns the type of the wrapped item.
 func (n *node) takeType() string {
 	typ := typeOf(n).take()
 	if typ != "hosted_tool_call" {
@@ -21,7 +22,8 @@ func (n *node) takeType() string {
 	return typ
 }
 
-// hostedKeys are those of a hosted tool that the Agents SDK keeps under providerData.
+// hostedKeys are the members of a hosted tool call that the Agents SDK keeps under
+// providerData.
 var hostedKeys = []string{"name", "arguments", "action", "queries", "code", "revisedprompt", "results", "outputs", "error", "approve", "approvalrequestid", "reason"}
 
 // adopt moves other's members with the given keys to n, unless n has its own.

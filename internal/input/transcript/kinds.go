@@ -2,35 +2,38 @@ package transcript
 
 import "strings"
 
-// A kind says how to read a part of a message, or an item that stands for one.
+// A kind says how to read a part of a message, or a top-level item that is such a part.
 type kind struct {
 	class class
 	// role is the speaker, where the part implies one.
 	role string
 	// tool names a tool that is built into the provider.
 	tool string
-	// keys hold a built-in call's arguments, or what a note may have beside the usual metadata.
+	// keys are the members that hold a built-in call's arguments or, for a note, the
+	// extra members to skip.
 	keys []string
-	// wrapped marks a result whose value comes as parts, not as the tool gave it.
+	// wrapped marks a result whose value is wrapped in content parts, and is not the
+	// tool's raw output.
 	wrapped bool
 }
 
 type class uint8
 
 const (
-	untyped    class = iota // its keys say what it holds
+	untyped    class = iota // no type; its keys say what it holds
 	speech                  // text
-	attachment              // named in brackets
+	attachment              // shown as its type in brackets
 	toolCall
 	toolResult
 	reasoning // left out
-	note      // bookkeeping, in which nothing is said or done
+	note      // bookkeeping, with no text or calls
 )
 
 func builtIn(tool string, keys ...string) kind { return kind{class: toolCall, tool: tool, keys: keys} }
 func resultOf(tool string) kind                { return kind{class: toolResult, tool: tool} }
 
-// types lists the values of type, or of pydantic-ai's part_kind. Any other is refused.
+// types maps each known value of "type", or of pydantic-ai's "part_kind", to its
+// kind. Any other value is an error.
 var types = spread(map[string]kind{
 	"text input_text output_text refusal text-content speech": {class: speech},
 	"system-prompt instruction instruction-delta":             {class: speech, role: system},
@@ -95,7 +98,8 @@ var types = spread(map[string]kind{
 	"code_execution_result":                     resultOf("code_execution"),
 })
 
-// holders lists the keys whose value is a part, as in Gemini, Bedrock and Genkit, whose parts have no type.
+// holders maps the keys that hold a part to that part's kind. Gemini, Bedrock and
+// Genkit identify parts by key, and not by type.
 var holders = spread(map[string]kind{
 	"functioncall toolcall tooluse toolrequest toolinvocation": {class: toolCall},
 	"functionresponse toolresponse":                            {class: toolResult},
@@ -110,7 +114,7 @@ var holders = spread(map[string]kind{
 	tooladdition toolremoval`: {class: attachment},
 })
 
-// roles lists the values of role.
+// roles maps each known value of "role" to the role of a [Message].
 var roles = spread(map[string]string{
 	"system developer":   system,
 	"user human":         user,
@@ -132,7 +136,7 @@ var (
 	idKeys       = []string{"toolcallid", "tooluseid", "callid", "ref", "id", "approvalrequestid"}
 	nameKeys     = []string{"name", "toolname", "functionname", "tool", "function"}
 	argumentKeys = []string{"arguments", "args", "input", "parameters", "params", "toolinput", "rawinput", "partialjson", "servertoolcall"}
-	// outputKeys hold a result, even in a call; resultKeys hold one in a result.
+	// outputKeys hold a result even when they are in a call. resultKeys hold one only in a result.
 	outputKeys = []string{"output", "outputs", "result", "results", "response", "errortext", "error"}
 	resultKeys = append([]string{"content", "text", "parts", "tools", "servertoolcallresponse", "codeexecutionresult"}, outputKeys...)
 )
@@ -141,7 +145,8 @@ var (
 var failures = set(`error failed denied interrupted retried output-error output-denied OUTCOME_FAILED OUTCOME_DEADLINE_EXCEEDED
 	error-text error-json execution-denied tool-error retry-prompt`)
 
-// spread gives each word in a table's keys an entry of its own.
+// spread expands a table whose keys are space-separated words into one with an
+// entry for each word.
 func spread[V any](table map[string]V) map[string]V {
 	all := map[string]V{}
 	for words, v := range table {

@@ -6,7 +6,8 @@ import (
 	"unicode"
 )
 
-// A scope says how far the text in a leftover is trusted not to have been said. No scope may hide a call.
+// A scope says which unread text is allowed in a value, as such text could be
+// something that was said. Unread calls are rejected in every scope.
 type scope uint8
 
 const (
@@ -15,7 +16,7 @@ const (
 	suspicious              // any text is refused
 )
 
-// Providers add keys freely, so these tables go by how a key ends.
+// Providers add new keys often, so most of these tables match the end of a key.
 var (
 	// metadataKeys may hold any text.
 	metadataKeys = set(`id type role status state phase caller error errors annotations citations logprobs usage extras instructions
@@ -36,7 +37,7 @@ var (
 	// callEndings say that the value is a call, or a list of them.
 	callEndings = strings.Fields("call calls invocation invocations tooluse tooluses toolrequest toolrequests toolsused toolscalled executedtools executablecode")
 
-	// lookalikeEndings end like those above by chance.
+	// lookalikeEndings are harmless keys that happen to match an ending above.
 	lookalikeEndings = strings.Fields("context transaction interaction recall")
 )
 
@@ -46,7 +47,8 @@ func endsIn(key string, endings []string) bool {
 
 func isMetadata(key string) bool { return metadataKeys[key] || endsIn(key, metadataEndings) }
 
-// checkLeftovers refuses whatever in n was not read and could be a call or something said.
+// checkLeftovers reports an error for anything in n that was not read and could be
+// a call or something said.
 func (r *reader) checkLeftovers(n *node, s scope) {
 	switch n.state {
 	case taken:
@@ -75,14 +77,16 @@ func (r *reader) checkLeftovers(n *node, s scope) {
 	}
 }
 
-// checkEmpty refuses an unknown list of calls even while it is empty, so that the mistake shows before it matters.
+// checkEmpty rejects an unknown list of calls even when it is empty, so that the
+// mistake is found before a call is missed.
 func (r *reader) checkEmpty(n *node) {
 	if n.isList() && endsIn(n.key, callEndings) && n.parent.parent == nil && n.parent.state == opened && !n.parent.has("toolcalls") {
 		r.refuse(n.parent, "unknown key %q; a message has content, parts or tool_calls", n.name)
 	}
 }
 
-// checkKey returns the scope of n's value, and notes the calls that its key announces.
+// checkKey returns the scope for n's value. If n's key says that it holds calls,
+// it records them as mentions.
 func (r *reader) checkKey(n *node, s scope) scope {
 	switch {
 	case n.key == "", endsIn(n.key, lookalikeEndings) && !isMetadata(n.key):
@@ -101,7 +105,8 @@ func (r *reader) checkKey(n *node, s scope) scope {
 	return s
 }
 
-// checkObject notes n if it is a call, and returns the scope of its members.
+// checkObject records n as a mention if it looks like a call, and returns the
+// scope for its members.
 func (r *reader) checkObject(n *node, s scope) scope {
 	if schema := n.get("parameters"); schema.get("properties").isObject() || schema.label("type").text() == "object" {
 		schema.take() // this is a tool's definition
@@ -110,7 +115,7 @@ func (r *reader) checkObject(n *node, s scope) scope {
 		r.mention(n, r.peekCall(n))
 	}
 	if s == metadata && roles[n.label("role").text()] == assistant {
-		return unknown // a message in metadata may only repeat the item's
+		return unknown // an assistant message inside metadata may only repeat the item's own text
 	}
 	return s
 }
@@ -142,7 +147,8 @@ func parseEmbedded(text string) *node {
 	return nil
 }
 
-// isProse reports whether text has several words or a call in brackets, which no id, date or flag has.
+// isProse reports whether text has several words, a parenthesis as in f(x), or a
+// script without spaces. Ids, dates and flags have none of these.
 func isProse(text string) bool {
 	words := 0
 	for field := range strings.FieldsSeq(text) {
@@ -156,7 +162,7 @@ func isProse(text string) bool {
 	return words > 1 || strings.Contains(text, "(") || strings.ContainsFunc(text, unspaced)
 }
 
-// refuseLeftover names the outermost key that holds n and was not read.
+// refuseLeftover reports an error that names the outermost unread key above n.
 func (r *reader) refuseLeftover(n *node) {
 	for n.parent.state == unread || n.parent.isList() {
 		n = n.parent
@@ -164,7 +170,8 @@ func (r *reader) refuseLeftover(n *node) {
 	r.refuse(n.parent, "unknown key %q may hold a call or something said; move that to content or tool_calls, or else under metadata", n.name)
 }
 
-// refuseUnknownKeys is for an object in which nothing is known, so that any key could be what it means.
+// refuseUnknownKeys rejects the unread keys of an object that has no known
+// content, as any of them could be its content.
 func (r *reader) refuseUnknownKeys(n *node, remedy string) {
 	for m := range n.children() {
 		if m.state == unread && (m.hasText || m.isObject() || m.isList() || m.kind() == '0') && !isMetadata(m.key) && !endsIn(m.key, labelEndings) {

@@ -2,18 +2,22 @@ package transcript
 
 import "strconv"
 
-// A sighting is a call, and where it was seen.
-type sighting struct {
+// A locatedCall is a call and where in the list it was found.
+type locatedCall struct {
 	Call
 	item int
 	at   *node
 }
 
-// mention notes a call that stands where calls are not read. What it does not say of the call is empty.
-func (r *reader) mention(n *node, c Call) { r.mentions = append(r.mentions, sighting{c, r.number, n}) }
+// mention records a call found somewhere that calls are not read from, such as
+// metadata. The fields of c that n does not give are empty.
+func (r *reader) mention(n *node, c Call) {
+	r.mentions = append(r.mentions, locatedCall{c, r.number, n})
+}
 
-// checkMentions refuses a mention of any call that was not read. Frameworks repeat
-// calls in metadata, at times in another item than the call's own.
+// checkMentions reports an error for a mention that matches no call that was read.
+// Mentions that match are allowed, because frameworks repeat calls in metadata,
+// sometimes in a different item.
 func (r *reader) checkMentions() {
 	if len(r.mentions) == 0 {
 		return
@@ -33,7 +37,7 @@ func (r *reader) checkMentions() {
 			s.args = canonical(m.Args)
 		}
 		if s.name == "" || s.id == "" && s.args != "" {
-			s.item = m.item // too little is known to find it in another
+			s.item = m.item // too little is known to match it in another item
 		}
 		if !read[s] {
 			r.number = m.item
@@ -50,7 +54,7 @@ func describe(c Call) string {
 	return "a call to " + strconv.Quote(c.Name)
 }
 
-// mentionAll notes n as a call, or each item of it.
+// mentionAll records n as a mention or, if n is a list, each of its items.
 func (r *reader) mentionAll(n *node) {
 	switch {
 	case !n.hasText: // a count of calls
@@ -65,7 +69,7 @@ func (r *reader) mentionAll(n *node) {
 	}
 }
 
-// looksLikeCall reports whether what is unread of n could be a call.
+// looksLikeCall reports whether the unread members of n could be a call.
 func (r *reader) looksLikeCall(n *node, s scope) bool {
 	typ := typeOf(n).text()
 	k, known := kindOf(n, typ)
@@ -73,7 +77,7 @@ func (r *reader) looksLikeCall(n *node, s scope) bool {
 	switch {
 	case k.tool != "" && k.class == toolCall, uiToolName(n, typ) != "":
 		return true
-	case k.class == toolCall: // with neither, it only repeats a type
+	case k.class == toolCall: // without a name or arguments, it is only a copy of the type
 		return name != nil || n.get(argumentKeys...) != nil
 	case !known && endsIn(fold(typ), callEndings):
 		return true
@@ -88,11 +92,11 @@ func (r *reader) looksLikeCall(n *node, s scope) bool {
 	case n.label("toolname") != nil && n.label("toolcallid", "tooluseid") != nil:
 		return true
 	}
-	// A name alone is enough in an assistant's list that is not known to be of something else.
+	// A name alone is enough in an assistant's list or beside a payload, unless it is in metadata.
 	return s != metadata && n.state == unread && (n.parent.isList() && r.role == assistant || n.get("payload", "data", "kwargs").isObject())
 }
 
-// peekCall returns what a leftover says of a call.
+// peekCall returns as much of a call as the unread node n gives.
 func (r *reader) peekCall(n *node) Call {
 	for m := range n.children() {
 		if holders[m.key].class == toolCall && m.isObject() && m.hasText {

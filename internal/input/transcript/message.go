@@ -39,8 +39,8 @@ func isLabelled(n *node, k kind) bool {
 	return n.get("content", "parts", "toolcalls", "functioncall") != nil
 }
 
-// unwrap returns the message inside any envelopes of LangChain or the Claude Agent SDK, and its role.
-// A type that it leaves unread is that of a part.
+// unwrap returns the message inside any wrapper objects of LangChain or the Claude Agent
+// SDK, and its role. It leaves the type unread unless that is the type of a message.
 func (r *reader) unwrap(n *node, role string) (*node, string) {
 	r.open(n)
 	if given := n.get("role"); !given.isEmpty() {
@@ -53,7 +53,7 @@ func (r *reader) unwrap(n *node, role string) (*node, string) {
 	}
 	typ := typeOf(n)
 	name := typ.text()
-	if name == "constructor" { // the last of the ids is the class
+	if name == "constructor" { // in LangChain's serialised form, the last element of id is the class
 		for id := range n.get("id").children() {
 			name = id.text()
 		}
@@ -158,7 +158,7 @@ func (r *reader) body(n *node) {
 	r.place(n.get("tooloutputs"), r.part) // LangChain's list of the provider's own tools
 }
 
-// place reads a list that may repeat the calls and results of those before it.
+// place reads a list whose calls and results may repeat those read earlier in the message.
 func (r *reader) place(list *node, read func(*node)) {
 	r.newPlace()
 	r.each(list, read)

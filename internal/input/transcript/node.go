@@ -11,7 +11,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-// A node is a JSON value, and what the reader has made of it. A nil node is an absent value.
+// A node is a JSON value, and whether it has been read. A nil node is an absent value.
 type node struct {
 	name string // its key, as written
 	key  string // its key, folded
@@ -28,9 +28,9 @@ type state uint8
 
 const (
 	unread  state = iota
-	taken         // read, with all that it holds
-	opened        // read, but for the members that are still unread
-	skipped       // left out on purpose, so it may hold text, but no call
+	taken         // read, including everything inside it
+	opened        // partly read: each member has its own state
+	skipped       // deliberately ignored: it may hold text, but no call
 )
 
 // fold makes toolCalls and tool_calls one key, as SDKs spell them either way.
@@ -76,7 +76,7 @@ func (n *node) children() iter.Seq[*node] {
 	}
 }
 
-// get returns the unread member with the first of the keys, passing over nulls.
+// get returns the first unread, non-null member with one of the keys, trying them in order.
 func (n *node) get(keys ...string) *node {
 	for _, key := range keys {
 		for m := range n.children() {
@@ -98,7 +98,7 @@ func (n *node) has(keys ...string) bool {
 	return false
 }
 
-// label returns the first of the keys that holds a string or a number, such as a name or an id.
+// label is like get, but accepts only a non-empty string or a number, such as a name or an id.
 func (n *node) label(keys ...string) *node {
 	for _, key := range keys {
 		if m := n.get(key); m.isString() && m.hasText || m.kind() == '0' {
@@ -137,7 +137,8 @@ func plainText(v jsontext.Value) string {
 	return string(text)
 }
 
-// path says where n is in its item, counting from 1.
+// path returns the steps from the top-level item to n, for error messages. List
+// items count from 1.
 func (n *node) path() (steps []string) {
 	for ; n.parent != nil; n = n.parent {
 		step := fmt.Sprintf("%q", n.name)

@@ -19,7 +19,8 @@ type parser struct {
 
 type spelling struct{ written, folded string }
 
-// commonKeys saves folding the keys that come in most messages. It is indexed by the quoted key.
+// commonKeys caches the folded form of the keys in most messages. It is indexed by
+// the quoted key.
 var commonKeys = func() map[string]spelling {
 	keys := map[string]spelling{}
 	for key := range strings.FieldsSeq(`role content parts type text id name status refusal annotations
@@ -41,7 +42,7 @@ func parse(data []byte) *node {
 	return n
 }
 
-// openList reads the start of a list. Null is no list, and no error.
+// openList reads the start of a list. For null it returns false and no error.
 func (p *parser) openList() (bool, error) {
 	switch token, _ := p.dec.ReadToken(); token.Kind() {
 	case '[':

@@ -10,7 +10,8 @@ func typeOf(n *node) *node {
 	if typ := n.label("type", "partkind"); typ != nil {
 		return typ
 	}
-	// This is pydantic-ai's key for it, but apps have their own uses for the word.
+	// pydantic-ai puts the type under "kind", but apps use that key too, so only known
+	// values count.
 	typ := n.label("kind")
 	if _, known := types[typ.text()]; known || messageTypes[typ.text()] != "" {
 		return typ
@@ -37,7 +38,7 @@ func kindOf(n *node, typ string) (kind, bool) {
 	return k, known
 }
 
-// holdsByType reports whether n's type only points to the key that holds the part.
+// holdsByType reports whether n's type just names the key that holds the real part.
 func holdsByType(n *node, typ string) bool {
 	for m := range n.children() {
 		if m.isObject() && holders[m.key].class != untyped {
@@ -67,7 +68,8 @@ func uiToolName(n *node, typ string) string {
 	if !ok || n.get("state", "input") == nil || n.get("toolinvocation") != nil {
 		return ""
 	}
-	// A tool may be named "result", and then only a UI part's keys tell the two apart.
+	// A tool named "result" gives the type tool-result, so only the keys distinguish
+	// it from a real result.
 	if _, listed := types[typ]; listed && (n.get("state") == nil || n.get("toolname") != nil) {
 		return ""
 	}
@@ -100,12 +102,12 @@ func (r *reader) part(n *node) {
 	}
 }
 
-// partOfKind reads what the kind promises, and then whatever else the part holds.
+// partOfKind reads n as a part of kind k, and then any parts nested under its keys.
 func (r *reader) partOfKind(n *node, k kind, typ string) {
 	if n.get("thought").isTrue() && k.class != toolCall && k.class != toolResult {
 		k = kind{class: reasoning}
 	}
-	if typ == "retry-prompt" && n.get("toolname") == nil { // it answers text, not a call
+	if typ == "retry-prompt" && n.get("toolname") == nil { // with no tool name, it is feedback on text and not a tool's result
 		k = kind{class: speech, role: user}
 	}
 	outer := r.role
@@ -120,7 +122,7 @@ func (r *reader) partOfKind(n *node, k kind, typ string) {
 		r.speech(n)
 	case attachment:
 		r.attachment(n, typ)
-		if strings.HasPrefix(typ, "data-") { // the user may be shown it
+		if strings.HasPrefix(typ, "data-") { // the user may see this data, so it counts as said
 			r.say(n.get("data").text())
 		}
 	case toolCall:
@@ -137,7 +139,8 @@ func (r *reader) partOfKind(n *node, k kind, typ string) {
 	r.role = outer
 }
 
-// untypedPart reads the text and attachments of a part with no type, which must hold something that is known.
+// untypedPart reads the text and attachments of a part with no type. If the part
+// has no known key, its other keys are errors.
 func (r *reader) untypedPart(n *node) {
 	known := n.has("text", "refusal")
 	if known {
@@ -179,7 +182,8 @@ func (r *reader) speech(n *node) {
 	}
 }
 
-// attachment names an image or the like, unless it comes with its words.
+// attachment adds an attachment's text or transcript to the message, or else its
+// name in brackets.
 func (r *reader) attachment(n *node, name string) {
 	n.mark(skipped)
 	r.say(cmp.Or(n.label("text", "transcript").take(), "["+name+"]"))
@@ -189,7 +193,7 @@ func (r *reader) reasoning(n *node) {
 	r.draft.joinable = false
 	r.say(r.takeString(n.get("refusal")))
 	for m := range n.mark(skipped).children() {
-		// A thought may well spell out a call.
+		// Reasoning may spell out a call, so mark it as read to keep it from being taken for one.
 		if m.isString() && (m.key == "text" || m.key == "thinking" || m.key == "reasoning" || m.key == "content") {
 			m.take()
 		}
@@ -208,7 +212,7 @@ func (r *reader) note(n *node, k kind, typ string) {
 	}
 }
 
-// heldParts reads the parts that n holds under keys of their own.
+// heldParts reads the parts that n holds under the keys in holders.
 func (r *reader) heldParts(n *node) {
 	for m := range n.children() {
 		if m.state != unread || m.kind() == 'n' || isUnset(m) {
@@ -230,13 +234,14 @@ func (r *reader) heldParts(n *node) {
 // isUnset reports whether m is a zero value, such as the function_call in each of openai-go's messages.
 func isUnset(m *node) bool { return !m.hasText && (!m.isObject() || m.parent.has("role")) }
 
-// open readies an object for reading.
+// open prepares an object for reading, and marks it as opened.
 func (r *reader) open(n *node) *node {
 	if n.state != unread {
 		return n
 	}
 	flattenUnions(n)
-	// Of two spellings of a key, one is read and the other left over. These would pass as metadata.
+	// If a key has two spellings, only one is read. For these keys the other would
+	// pass as metadata, so reject it here.
 	for _, key := range []string{"role", "type", "name"} {
 		first := n.get(key)
 		for m := range n.children() {

@@ -50,7 +50,8 @@ func (r *reader) approval(n *node) {
 	}
 }
 
-// fill gives the result all that n holds under the keys, and n's sign of an error.
+// fill sets result's content from n's members with the given keys, and sets
+// IsError if n marks a failure.
 func (r *reader) fill(result *Result, n *node, keys []string, wrapped bool) {
 	var texts []string
 	for m := range n.children() {
@@ -93,7 +94,8 @@ func (r *reader) value(n *node, wrapped bool) string {
 			r.mention(item, r.peekCall(item))
 		}
 	}
-	// A list is parts if the shape says so, or if it starts with text. Any other may be data.
+	// A list holds content parts if its wrapper or key says so, or if it starts with a
+	// text part. Any other may be the tool's own data.
 	asParts := wrapped && n.key != "result" || n.key == "parts" || n.first.label("type").text() == "text"
 	if !asParts {
 		return n.take()
@@ -136,8 +138,9 @@ func (r *reader) valuePart(n *node) string {
 	return inner.take()
 }
 
-// nameResults gives each result the name of the call that it answers: the first
-// with its id that is still open, in the latest run of calls to have that id.
+// nameResults gives each result that has no name the name of the call that it
+// answers. Ids can be reused, so that is the first unanswered call with its id, in
+// the latest group of calls that has the id.
 func nameResults(messages []Message) {
 	type queue struct {
 		run   int
@@ -148,7 +151,7 @@ func nameResults(messages []Message) {
 	for _, m := range messages {
 		if len(m.Calls) > 0 && answered {
 			run, answered = run+1, false
-			delete(open, "") // with no id, only nearness ties a result to a call
+			delete(open, "") // a result with no id can only answer a call in the latest group
 		}
 		for _, c := range m.Calls {
 			q := open[c.ID]

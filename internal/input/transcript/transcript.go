@@ -1,13 +1,14 @@
 // Package transcript reads the message lists of model APIs and agent frameworks.
-// A list is read whole or refused.
+// It returns an error rather than drop a call or something said.
 //
-// Nothing guesses the framework, as their shapes do not clash. Reading has two steps:
+// The formats do not conflict, so it does not need to detect the framework.
+// Reading has two steps:
 //
 //  1. Each item is parsed to a tree, and the reader takes from it what the tables in
 //     kinds.go describe.
 //  2. All that it did not take is searched for calls and for things said (leftover.go).
 //
-// So a shape that the reader gets wrong leaves something over, which is an error.
+// A format that the reader misunderstands therefore leaves unread content, which is an error.
 package transcript
 
 import (
@@ -75,24 +76,25 @@ func Read(data []byte) ([]Message, error) {
 	return r.messages, nil
 }
 
-// A reader turns items into messages. It keeps its first error and reads on to the item's end.
+// A reader turns items into messages. It keeps only its first error, and stops at
+// the end of that item.
 type reader struct {
 	messages []Message
 	draft    draft
 	err      error
 
 	number int    // of the item being read, from 1
-	role   string // that item's
-	said   sayings
+	role   string // of the item being read
+	said   textSet
 
 	lastAnswer string
 	awaiting   map[string]Call // the calls that await approval, by id
-	calls      []sighting      // every call that was read
-	mentions   []sighting      // calls in places that are not read, which must repeat one of those
+	calls      []locatedCall   // every call that was read
+	mentions   []locatedCall   // calls found elsewhere, such as in metadata; each must match one in calls
 }
 
 func (r *reader) read(item *node) {
-	r.said = sayings{list: r.said.list[:0]}
+	r.said = textSet{list: r.said.list[:0]}
 	r.item(item)
 	r.endMessage()
 	if r.err == nil {

@@ -5,15 +5,16 @@ import (
 	"strings"
 )
 
-// The Go SDKs of OpenAI and Anthropic give each reply's item as one struct with the
-// fields of every type. Encoded, it has zero values for those of the other types,
-// and a union such as {"OfString": "…", "OfOutputContentList": null} where types differ.
+// The Go SDKs of OpenAI and Anthropic represent every type of reply item with one
+// struct. Its JSON has zero values for the fields of the other types, and unions
+// such as {"OfString": "…", "OfOutputContentList": null} where the types differ.
+// This file recovers what the API sent.
 
 var (
 	unionKeys       = set("arguments output content action error tools")
 	variantPrefixes = strings.Fields("OfString OfResponse OfOutput OfInput OfContent OfTool OfWebSearch OfBeta")
 
-	// structKeys hold structs of the SDK's, whose zero fields were never sent.
+	// structKeys hold the SDK's structs, whose zero fields the API did not send.
 	structKeys = set("action actions operation results outputs")
 
 	// sentZeros lists, by type, the fields that are always sent, and so may really be zero.
@@ -50,7 +51,8 @@ func holdsUnion(n *node) bool {
 	return false
 }
 
-// flattenUnions gives such an item the members that the API sent.
+// flattenUnions rewrites an item that was encoded from an SDK's struct to have the
+// members that the API sent.
 func flattenUnions(n *node) {
 	if !holdsUnion(n) {
 		return
@@ -69,7 +71,8 @@ func flattenUnions(n *node) {
 	}
 }
 
-// setAside leaves of a replaced member only what its replacement lacks.
+// setAside marks a replaced member as read. In a union, only the variants are
+// marked, so that its other fields are still searched for calls.
 func setAside(m *node) {
 	if variant(m) == nil {
 		m.mark(taken)
@@ -82,8 +85,8 @@ func setAside(m *node) {
 	}
 }
 
-// variant returns the member of a union that is set, if any. The SDK fills every list
-// that it can from the one value, so the right one is that with the most in it.
+// variant returns the member of a union that is set, if any. The SDK decodes the
+// value into every list variant that it can, so the right one is the fullest.
 func variant(n *node) (best *node) {
 	for m := range n.children() {
 		if isVariant(m) && (m.hasText || m.isObject() && !m.isEmpty()) && (best == nil || m.isList() && fields(m) > fields(best)) {
@@ -107,21 +110,22 @@ func fields(n *node) (count int) {
 	return count
 }
 
-// isZero reports whether n is as the SDK writes a field that was not sent. One of them it writes as a constant.
+// isZero reports whether n is what the SDK writes for a field that was not sent.
+// For prompt_cache_breakpoint, that is a constant and not a zero value.
 func isZero(n *node) bool {
 	return n.isEmpty() || n.kind() == 'f' || string(n.raw) == "0" || n.key == "promptcachebreakpoint"
 }
 
-// sent returns n as the API sent it, or nothing.
+// sent returns the JSON of n as the API sent it, or nothing if it was not sent.
 func sent(n *node) []byte {
 	if v := variant(n); v != nil && n.key == "arguments" {
-		return v.raw // the model's own zeros count
+		return v.raw // keep zero values, as the model wrote them
 	}
 	json, _ := appendSent(nil, n)
 	return json
 }
 
-// appendSent appends n without its zero fields, unless nothing is left of it.
+// appendSent appends n without its zero fields. It appends nothing if no field remains.
 func appendSent(json []byte, n *node) (_ []byte, appended bool) {
 	if v := variant(n); v != nil {
 		return appendSent(json, v)
@@ -133,7 +137,7 @@ func appendSent(json []byte, n *node) (_ []byte, appended bool) {
 		return append(json, n.raw...), true
 	}
 	start, kept := len(json), sentZeros[n.label("type").text()]
-	if n.parent.key == "path" { // a point of a drag
+	if n.parent.key == "path" { // a point in a drag path, whose x and y may be 0
 		kept = sentZeros["move"]
 	}
 	json = append(json, n.raw[0])
