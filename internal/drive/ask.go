@@ -22,7 +22,7 @@ func (p Plan) ask(ctx context.Context, c eval.Case, tape *replay.Tape) (eval.Out
 	out, err := p.App.Run(ctx, c, tape)
 	elapsed, usd := stop()
 	if callErr := tape.AppErr(); callErr != nil {
-		return out, callErr // the likely cause of any error of the target's
+		return out, callErr // takes precedence, as it probably caused any error from the target
 	}
 	if err != nil {
 		return out, fmt.Errorf("the target failed: %w", err)
@@ -34,7 +34,7 @@ func (p Plan) ask(ctx context.Context, c eval.Case, tape *replay.Tape) (eval.Out
 	return p.complete(c, out)
 }
 
-// complete checks an output and fills in what follows from the rest of it.
+// complete validates an output, and fills in Answer and Declined from its other fields.
 func (p Plan) complete(c eval.Case, out eval.Output) (eval.Output, error) {
 	if err := out.Confidence.UnmarshalText([]byte(out.Confidence)); err != nil {
 		return out, fmt.Errorf("the output's confidence: %w", err)
@@ -44,7 +44,7 @@ func (p Plan) complete(c eval.Case, out eval.Output) (eval.Output, error) {
 			return out, fmt.Errorf("the output's latency or cost is %v; want 0 or more, or none", *amount)
 		}
 	}
-	for i, m := range out.Transcript { // one that was built in Go has been through no reader
+	for i, m := range out.Transcript { // a transcript built in Go has not been validated by decoding
 		if !slices.Contains([]string{"system", "user", "assistant", "tool"}, m.Role) {
 			return out, fmt.Errorf("message %d of the output's transcript has the role %q; want system, user, assistant or tool", i+1, m.Role)
 		}

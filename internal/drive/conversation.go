@@ -23,7 +23,8 @@ func newConversation(history eval.Transcript) *conversation {
 	return &conversation{whole: eval.Output{Transcript: slices.Clone(history), LatencyMS: new(0.0), CostUSD: new(0.0)}}
 }
 
-// say puts a step's input to the app, with all before it as its history, and fills in its output.
+// say sends a step's input to the app, with the conversation so far as its
+// history, and sets the step's output.
 func (c *conversation) say(ctx context.Context, step *Step, ask ask) error {
 	step.Case.History = slices.Clip(c.whole.Transcript)
 	out, err := ask(ctx, step.Case)
@@ -38,13 +39,13 @@ func (c *conversation) say(ctx context.Context, step *Step, ask ask) error {
 	response := out.Transcript
 	if len(response) == 0 {
 		response = eval.Transcript{{Role: "assistant", Text: out.Answer, Calls: out.ToolCalls}}
-	} else if answer != out.Answer && response.FinalText() != out.Answer { // bans read the reasoning too
+	} else if answer != out.Answer && response.FinalText() != out.Answer { // keep the reasoning, which checks for forbidden text also search
 		response = append(slices.Clip(response), eval.Message{Role: "assistant", Text: out.Answer})
 	}
 	whole := &c.whole
 	whole.Transcript = slices.Concat(whole.Transcript, eval.Transcript{{Role: "user", Text: step.Case.Input}}, response)
 	if calls, _ := evalkit.Calls(step.Case, out); reportsCalls {
-		whole.ToolCalls = append(append([]eval.ToolCall{}, whole.ToolCalls...), calls...) // not nil, which is unknown
+		whole.ToolCalls = append(append([]eval.ToolCall{}, whole.ToolCalls...), calls...) // never nil, which would mean unknown
 	}
 	if out.Data != nil {
 		whole.Data = out.Data
@@ -69,7 +70,7 @@ func union[T comparable](list, more []T) []T {
 	return list
 }
 
-// sum is unknown if either part is.
+// sum returns a+b, or nil if either is nil, which means unknown.
 func sum(a, b *float64) *float64 {
 	if a == nil || b == nil {
 		return nil

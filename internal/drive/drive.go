@@ -1,6 +1,7 @@
-// Package drive puts a case to the app, and gathers what comes back.
+// Package drive sends a case to the app and collects the response.
 //
-// Each way of doing so is a [driver] in a file of its own, which registers it.
+// Each way of doing so, such as a single question or a scripted conversation, is a
+// [driver] in its own file.
 package drive
 
 import (
@@ -12,41 +13,42 @@ import (
 	"example.com/assay/internal/replay"
 )
 
-// A driver is one way to put a case to the app.
+// A driver is one way to send a case to the app.
 type driver interface {
-	// takes reports whether c is driven in this way.
+	// takes reports whether this driver handles c.
 	takes(c *eval.Case) bool
-	// check says why it cannot drive c. If ready is set, there is no app and c must bring its outputs.
+	// check returns an error if c cannot be driven. If ready is set, there is no app,
+	// so c must have its own outputs.
 	check(c *eval.Case, ready bool) error
 	// steps returns the parts of c that have checks of their own, with no outputs yet.
 	steps(c *eval.Case) []Step
-	// run drives c, and calls ask for each thing that is said to the app.
+	// run drives c, calling ask for each message to the app.
 	run(ctx context.Context, c *eval.Case, ask ask) (Result, error)
 }
 
 // An ask returns the app's response to c's input.
 type ask func(ctx context.Context, c eval.Case) (eval.Output, error)
 
-// drivers are all but [oneShot], which takes the cases that they leave.
+// drivers holds every driver except [oneShot], which is the fallback.
 var drivers []driver
 
 func register(d driver) { drivers = append(drivers, d) }
 
-// A Result is what the app made of a case.
+// A Result is the app's response to a case.
 type Result struct {
-	// Output is that of the whole case.
+	// Output is the output for the whole case, with all its steps combined.
 	Output eval.Output
 	Steps  []Step
 }
 
-// A Step is a part of a case, such as a turn, as a case of its own.
+// A Step is a part of a case that is graded separately, such as a turn.
 type Step struct {
 	Name   string
 	Case   eval.Case
 	Output eval.Output
 }
 
-// Last returns the last thing that the app gave back.
+// Last returns the output of the last step, or of the whole case if it has no steps.
 func (r *Result) Last() eval.Output {
 	if len(r.Steps) > 0 {
 		return r.Steps[len(r.Steps)-1].Output
@@ -62,7 +64,7 @@ type Plan struct {
 	declines []*phrase.Pattern
 }
 
-// For returns the plan for c. An answer that matches one of declines is a refusal.
+// For returns the plan for c. An answer that matches one of declines counts as declining.
 func For(c *eval.Case, app apps.App, declines []*phrase.Pattern) Plan {
 	for _, d := range drivers {
 		if d.takes(c) {
@@ -72,7 +74,8 @@ func For(c *eval.Case, app apps.App, declines []*phrase.Pattern) Plan {
 	return Plan{oneShot{}, app, declines}
 }
 
-// Check says why c cannot be driven. With appToCome, it takes for granted that there will be an app.
+// Check returns an error if c cannot be driven. If appToCome is set, it assumes
+// that an app will be supplied later.
 func (p Plan) Check(c *eval.Case, appToCome bool) error {
 	if err := p.driver.check(c, p.App == nil && !appToCome); err != nil || p.App == nil {
 		return err
@@ -83,7 +86,7 @@ func (p Plan) Check(c *eval.Case, appToCome bool) error {
 // Steps returns the parts of c that have checks of their own.
 func (p Plan) Steps(c *eval.Case) []Step { return p.driver.steps(c) }
 
-// OneShot reports whether the app is asked one thing.
+// OneShot reports whether the app is called only once for the case.
 func (p Plan) OneShot() bool { return p.driver == oneShot{} }
 
 // Run drives c. The app's model calls go to tape.
@@ -91,7 +94,8 @@ func (p Plan) Run(ctx context.Context, c *eval.Case, tape *replay.Tape) (Result,
 	return p.driver.run(ctx, c, func(ctx context.Context, c eval.Case) (eval.Output, error) { return p.ask(ctx, c, tape) })
 }
 
-// Rerun drives c without the app: it responds as it did in before, but ends with last.
+// Rerun drives c again without calling the app. It reuses the outputs in before,
+// but replaces the final one with last.
 func (p Plan) Rerun(ctx context.Context, c *eval.Case, before *Result, last eval.Output) (Result, error) {
 	steps := before.Steps
 	return p.driver.run(ctx, c, func(_ context.Context, c eval.Case) (eval.Output, error) {

@@ -17,10 +17,11 @@ import (
 	"example.com/assay/policy"
 )
 
-// maxReason bounds what a failure keeps in memory and prints.
+// maxReason limits the length of a failure's reason, which stays in memory and is printed.
 const maxReason = 2000
 
-// Case measures c, stores its recordings, and spools its result. name is what selects it again.
+// Case runs and grades c, saves its recordings, and spools its result to disk.
+// name identifies the case in the command that reruns it.
 func (s *Suite) Case(ctx context.Context, c *dataset.Case, name string) *report.Case {
 	tape := s.store.Tape(c.ID)
 	p, trials := s.runTrials(ctx, c, tape)
@@ -57,7 +58,8 @@ func (s *Suite) Case(ctx context.Context, c *dataset.Case, name string) *report.
 	return result
 }
 
-// save writes a tape's file. If everything was measured, the calls that nothing asked for are dropped.
+// save writes a tape's file. If everything was measured, it drops the recorded
+// calls that were not used.
 func (s *Suite) save(tape *replay.Tape, allMeasured bool) (_ replay.Log, ok bool) {
 	log, err := tape.Close(allMeasured && !s.plan.KeepStale)
 	if err != nil {
@@ -66,7 +68,8 @@ func (s *Suite) save(tape *replay.Tape, allMeasured bool) (_ replay.Log, ok bool
 	return log, err == nil
 }
 
-// summarise returns the result of a case's trials, and the trial that it shows.
+// summarise returns the result of a case, and the trial to show for it: the first
+// with the same outcome.
 func (s *Suite) summarise(c *plan.Case, trials []trial) (*report.Case, *trial) {
 	outcomes := make([]policy.Outcome, len(trials))
 	for n := range trials {
@@ -94,7 +97,7 @@ func (s *Suite) summarise(c *plan.Case, trials []trial) (*report.Case, *trial) {
 		Output: shown.output(), PerRule: graded.Scores,
 	}}
 	if graded.Agent != nil {
-		result.PerRule = graded.Scores[:len(graded.Scores)-1] // reports show its grade apart
+		result.PerRule = graded.Scores[:len(graded.Scores)-1] // reports show the agent judge's grade separately
 	}
 	heading := ""
 	if len(trials) > 1 {
@@ -107,7 +110,7 @@ func (s *Suite) summarise(c *plan.Case, trials []trial) (*report.Case, *trial) {
 	return result, shown
 }
 
-// mean averages an amount over the trials' outputs. It is nil if that of any is unknown.
+// mean averages an amount over the trials' outputs. It returns nil if any is unknown.
 func mean(trials []trial, amount func(*eval.Output) *float64) *float64 {
 	return report.Mean(trials, func(t trial) *float64 {
 		if t.driven == nil {

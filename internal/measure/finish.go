@@ -10,8 +10,8 @@ import (
 	"example.com/assay/internal/report"
 )
 
-// Finish does what must wait for the last pass over a suite, which gave result: it
-// prunes recordings and, if asked to, writes the baseline. It returns the final result.
+// Finish prunes old recordings and, if asked to, writes the baseline. Call it once, after
+// the suite's last run, as -count can repeat a suite. It returns the final result.
 func Finish(p *plan.Suite, result *report.Suite) *report.Suite {
 	final := *result
 	if p.Mode.Records() && !p.KeepStale && !final.Filtered && len(final.Problems) == 0 {

@@ -35,7 +35,7 @@ func (s *Suite) mutants(ctx context.Context, c *plan.Case, good *trial, tape *re
 			return gradeTrial(ctx, c.Grade, &c.Case.Case, &driven, err, own)
 		})
 	}
-	// If the masks alone fail the output, every mutant of it would seem to be caught.
+	// If masking alone makes the output fail, every mutant would wrongly count as caught.
 	masksFailIt := original != good.driven && regrade(original.Last()).outcome() != policy.Pass
 	for _, mutant := range mutate.All(original.Last(), swapped.output()) {
 		t := trial{err: errors.New("the output passes only with the text that its recording masks")}
@@ -57,7 +57,8 @@ func (s *Suite) mutants(ctx context.Context, c *plan.Case, good *trial, tape *re
 	return list
 }
 
-// answerOf runs another case's app again, so that no mutant depends on which cases were selected.
+// answerOf runs the app on c, to get the answer for another case's swap mutant. It does
+// not reuse c's own result, so that mutants do not depend on which cases were selected.
 func (s *Suite) answerOf(ctx context.Context, c *dataset.Case, tape *replay.Tape) trial {
 	whole, err := c.Whole()
 	if err != nil {

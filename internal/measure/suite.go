@@ -1,5 +1,5 @@
-// Package measure carries out plans. It takes each trial of a case through its
-// driver and its graders, and sums up the trials, the mutants and the suite.
+// Package measure executes plans. It drives and grades each trial of a case,
+// grades its mutants, and combines the results for the case and the suite.
 package measure
 
 import (
@@ -22,10 +22,10 @@ import (
 
 // A Scheduler says when trials run, and guards them.
 type Scheduler interface {
-	// Each calls trial for every number below n, at the same time if it may.
+	// Each calls trial for each number from 0 to n-1, possibly concurrently.
 	Each(n int, trial func(int))
-	// Guard runs the user's code, whose calls go to tape. It returns an error if
-	// that panics, exits its goroutine, or goes for limit with no live call under way.
+	// Guard runs the user's code, whose calls go to tape. It returns an error if the code
+	// panics, exits its goroutine, or runs for limit with no live call in progress.
 	Guard(ctx context.Context, tape *replay.Tape, limit time.Duration, code func(context.Context)) error
 }
 
@@ -40,7 +40,7 @@ type Options struct {
 	Command func(name string, update bool) string
 }
 
-// A Suite is one pass over a plan.
+// A Suite is one run of a plan.
 type Suite struct {
 	plan      *plan.Suite
 	options   Options
@@ -48,7 +48,7 @@ type Suite struct {
 	store     *replay.Store
 }
 
-// Start begins a pass, which lasts until ctx ends or stop is called.
+// Start begins a run of p, which lasts until ctx ends or stop is called.
 func Start(ctx context.Context, p *plan.Suite, options Options, scheduler Scheduler) (_ *Suite, stop func()) {
 	// The app's calls keep whatever the test has set up on the default transport.
 	transport := http.DefaultTransport
@@ -69,8 +69,9 @@ func Start(ctx context.Context, p *plan.Suite, options Options, scheduler Schedu
 	}
 }
 
-// Conclude decides on the results of the cases that ran. filtered says that some
-// did not, and disputed names those that failed in a way which their results do not show.
+// Conclude applies the policy to the results of the cases that ran. filtered
+// reports that some were not selected. disputed names the cases whose subtest
+// failed for a reason outside their result, such as a data race.
 func (s *Suite) Conclude(ctx context.Context, cases []*report.Case, filtered bool, disputed []string) *report.Suite {
 	result := report.Suite{
 		Name:     s.plan.Name,

@@ -17,7 +17,8 @@ import (
 	"example.com/assay/policy"
 )
 
-// A trial is one run of a case. With err set it was not measured, and has whatever came before that.
+// A trial is one run of a case. If err is set, the trial is invalid, and the other
+// fields hold whatever was done before the error.
 type trial struct {
 	tape   *replay.Tape
 	driven *drive.Result
@@ -48,8 +49,8 @@ func (t trial) reason() string {
 	return t.graded.Reason()
 }
 
-// runTrials compiles c and measures every trial of it. All are run even once the
-// outcome is certain, as the estimators need them.
+// runTrials compiles c and runs all its trials. It does not stop once the outcome
+// is certain, because pass@k and pass^k need every trial.
 func (s *Suite) runTrials(ctx context.Context, c *dataset.Case, first *replay.Tape) (plan.Case, []trial) {
 	whole, err := c.Whole()
 	if err != nil {
@@ -69,7 +70,7 @@ func (s *Suite) runTrials(ctx context.Context, c *dataset.Case, first *replay.Ta
 	return p, trials
 }
 
-// inTrial returns c as its nth trial sees it, with that trial's ready output.
+// inTrial returns c with Output set to the nth of its Outputs, if it has any.
 func inTrial(c *dataset.Case, n int) *eval.Case {
 	if len(c.Outputs) == 0 {
 		return &c.Case
@@ -88,9 +89,10 @@ func gradeTrial(ctx context.Context, p grade.Plan, c *eval.Case, driven *drive.R
 	return trial{driven: driven, graded: graded, err: tape.AppErr()}
 }
 
-// attempt runs the user's code under guard. It does so once more if the tape asks for that.
+// attempt runs the user's code under the scheduler's guard, and again if
+// [replay.Tape.Retake] says so.
 func (s *Suite) attempt(ctx context.Context, c *plan.Case, tape *replay.Tape, code func(context.Context) trial) trial {
-	t := new(trial) // of this attempt alone, as code that hangs may yet write to it
+	t := new(trial) // separate for each attempt, as code that timed out may still write to it
 	err := s.scheduler.Guard(ctx, tape, c.Timeout, func(guarded context.Context) {
 		if ctx.Err() != nil || s.store.Live.Stopped() != nil {
 			t.err = throttle.ErrStopped
@@ -108,8 +110,8 @@ func (s *Suite) attempt(ctx context.Context, c *plan.Case, tape *replay.Tape, co
 	return *t
 }
 
-// combine returns the outcome of a case from those of its trials. A trial that
-// blocks is never outvoted; otherwise the case passes if a quorum of them do.
+// combine returns the outcome of a case from those of its trials. A blocking outcome in
+// any trial decides it; otherwise the case passes if a quorum of trials do.
 func combine(trials []policy.Outcome, quorum eval.Quorum) policy.Outcome {
 	passed := 0
 	for _, o := range trials {
@@ -126,7 +128,8 @@ func combine(trials []policy.Outcome, quorum eval.Quorum) policy.Outcome {
 	return policy.Miss
 }
 
-// noteTrials adds to a result what its several trials found, and returns how its reason starts.
+// noteTrials adds each trial's outcome and details to result, and returns the
+// first line for its reason.
 func noteTrials(result *report.Case, quorum eval.Quorum, trials []trial, shown int) string {
 	for n, t := range trials {
 		result.Trials = append(result.Trials, t.outcome())

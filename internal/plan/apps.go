@@ -8,7 +8,7 @@ import (
 	"example.com/assay/internal/input/dataset"
 )
 
-// loadApps readies the targets that headers name, unless Go gives one.
+// loadApps creates the apps that the headers name, unless the suite has a Go target.
 func (s *Suite) loadApps() error {
 	s.apps = map[*dataset.Target]apps.App{}
 	var errs []error
@@ -33,12 +33,12 @@ func (s *Suite) appFor(c *dataset.Case) apps.App {
 	return s.apps[c.Target]
 }
 
-// NeedsTarget reports whether no case has an app to answer it, or an output of its own.
+// NeedsTarget reports whether every case lacks both an app and an output of its own.
 func (s *Suite) NeedsTarget() bool {
 	return !slices.ContainsFunc(s.Cases, func(c *dataset.Case) bool { return s.appFor(c) != nil || c.Ready() })
 }
 
-// HasService reports whether an app is a service, whose every call is live.
+// HasService reports whether any app is an HTTP service, which is called even on replay.
 func (s *Suite) HasService() bool {
 	for target := range s.apps {
 		if target.HTTP != nil {

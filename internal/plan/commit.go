@@ -13,7 +13,8 @@ import (
 var commitVariables = strings.Fields(`GITHUB_SHA CI_COMMIT_SHA BUILDKITE_COMMIT CIRCLE_SHA1 BITBUCKET_COMMIT BUILD_SOURCEVERSION
 	CODEBUILD_RESOLVED_SOURCE_VERSION TRAVIS_COMMIT DRONE_COMMIT_SHA BUILD_VCS_NUMBER GIT_COMMIT`)
 
-// commits returns the version of the code in dir, as git and as CI name it. Either is "" if it cannot tell.
+// commits returns the commit of the code in dir according to git, and according to
+// CI. Each is "" if unknown.
 func commits(dir string) (checkout, ci string) {
 	_, ci = endpoint.Getenv(commitVariables...)
 	git := func(args ...string) ([]byte, error) {
@@ -24,7 +25,7 @@ func commits(dir string) (checkout, ci string) {
 		return "", ci
 	}
 	checkout = strings.TrimSpace(string(head))
-	// Edits count, but for those to the files that shards write themselves.
+	// Include uncommitted edits, except to the files that shards write themselves.
 	edits, err := git("diff-index", "--patch", "--full-index", "HEAD", "--", ":(top)", ":(top,exclude)*.golden*", ":(top,exclude)*.baseline.json")
 	if err == nil && len(edits) > 0 {
 		checkout += fmt.Sprintf("+%.4x", sha256.Sum256(edits))

@@ -38,8 +38,8 @@ func validateLabel(c *dataset.Case) error {
 	return nil
 }
 
-// Count makes result, which says how the output was graded, say what the case
-// counts toward. For a labelled case that is whether the judge agrees.
+// Count adjusts the result of a labelled case, so that it passes if the judge's verdict
+// agrees with the label. It does not change the outcome of an unlabelled or invalid case.
 func (c *Case) Count(result *report.Case, scores []eval.Score) {
 	if result.Label = c.Label; !testsJudge(c.Case) || result.Outcome() == policy.Invalid {
 		return

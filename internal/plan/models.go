@@ -12,7 +12,8 @@ import (
 	"example.com/assay/llm"
 )
 
-// loadJudge readies the judge, if c is a case that needs one.
+// loadJudge creates the judge's clients. c is the first case that needs a judge,
+// or nil if none does.
 func (s *Suite) loadJudge(c *dataset.Case) error {
 	if c == nil {
 		return nil
@@ -44,7 +45,8 @@ func (s *Suite) loadJudge(c *dataset.Case) error {
 	return nil
 }
 
-// loadEmbedder readies the embedding model, if c is a case that needs one.
+// loadEmbedder creates the embedding model's client. c is the first case that
+// needs it, or nil if none does.
 func (s *Suite) loadEmbedder(c *dataset.Case) error {
 	switch {
 	case c == nil, s.Embeddings.Model == nil && s.options.CodeToCome:
@@ -65,7 +67,8 @@ func (s *Suite) loadEmbedder(c *dataset.Case) error {
 	return nil
 }
 
-// checkModel notes a stand-in, and refuses a model that a budget in dollars could not be kept for.
+// checkModel adds a note if model is a fake. It returns an error if the run could
+// call a model that has no price while the budget is in dollars.
 func (s *Suite) checkModel(role, model string) error {
 	if settings.Provider(model) == settings.Provider(judgefake.OfflineModel) {
 		s.Note("the %s is a stand-in, not a language model", role)

@@ -1,5 +1,6 @@
-// Package plan compiles each case to how it is driven, how it is graded and what
-// it counts toward. It finds every mistake that can be found without calling a model.
+// Package plan loads a suite and compiles each case into a plan: how it is sent to
+// the app, how it is graded, and whether it tests the app or the judge. It reports
+// every mistake that can be found without calling a model.
 package plan
 
 import (
@@ -20,12 +21,13 @@ import (
 // A Suite is loaded, checked and ready to run.
 type Suite struct {
 	*settings.Suite
-	// IDs are those of all its cases.
+	// IDs holds the ids of all the suite's cases, selected or not.
 	IDs []string
-	// Baseline is nil if there is none, and so is Comparison.
+	// Baseline and Comparison are nil if the suite has no baseline.
 	Baseline   report.Baseline
 	Comparison *report.Comparison
-	// KeepStale is set if this run may not ask for all the calls that a usual one does.
+	// KeepStale keeps unused recordings from being pruned. It is set when the judge or the
+	// grading mode is overridden, as the run may then skip calls that a usual one makes.
 	KeepStale bool
 
 	Grader   *grade.Grader
@@ -37,9 +39,9 @@ type Suite struct {
 
 // Options are for a caller that only checks a suite's files.
 type Options struct {
-	// CodeToCome takes for granted what a Go test can supply: a target, a judge and evaluators.
+	// CodeToCome assumes that a Go test will supply any missing target, judge and evaluators.
 	CodeToCome bool
-	// TargetToCome lets a suite load that has no target and no output at all.
+	// TargetToCome accepts a suite in which no case has a target or an output.
 	TargetToCome bool
 }
 
@@ -71,18 +73,18 @@ type Case struct {
 	*dataset.Case
 	Drive drive.Plan
 	Grade grade.Plan
-	// Timeout is how long it may run with no live call under way.
+	// Timeout is how long a trial may run with no live call in progress.
 	Timeout time.Duration
 	// Mutate says whether damaged copies of its output are graded, if it passes.
 	Mutate bool
 }
 
-// Compile returns the plan of c. Plans are not kept, as a suite can have very many.
+// Compile returns the plan for c. Plans are not cached, as a suite can have very many cases.
 func (s *Suite) Compile(c *dataset.Case) Case {
 	p := Case{Case: c, Drive: drive.For(&c.Case, s.appFor(c), s.declines), Timeout: s.Policy.RequestTimeout, Mutate: s.Policy.Mutate}
 	p.Grade = s.Grader.For(&c.Case, c.File.Evaluators, p.Drive.Steps(&c.Case))
 	if c.Target != nil {
-		p.Timeout += c.Target.Timeout // so that the target's own comes first
+		p.Timeout += c.Target.Timeout // so that the target's own timeout fires first
 	}
 	if testsJudge(c) {
 		p.Grade, p.Mutate = p.Grade.JudgesOnly(), false
@@ -125,7 +127,8 @@ func (s *Suite) loadBaseline() (err error) {
 	return nil
 }
 
-// maskedID returns the redacted id under which the baseline holds a case, if it does.
+// maskedID returns the redacted form of id if the baseline has the case only under
+// that form, or else "".
 func (s *Suite) maskedID(id string) string {
 	if redact := s.Masks.Redact; redact != nil && s.Baseline[id] == nil && s.Baseline[redact(id)] != nil {
 		return redact(id)
@@ -133,7 +136,8 @@ func (s *Suite) maskedID(id string) string {
 	return ""
 }
 
-// noteBalance warns of a suite that an app could pass by never declining.
+// noteBalance adds a note if the suite has so few negative cases that an app could
+// pass without ever declining.
 func (s *Suite) noteBalance() {
 	var categorised, negative int
 	for c := range s.casesOfApp() {

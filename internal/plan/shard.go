@@ -11,28 +11,29 @@ import (
 	"example.com/assay/internal/base/disk"
 )
 
-// Owns reports whether the case with this id falls to this run.
+// Owns reports whether the case with this id belongs to this run's shard.
 func (s *Suite) Owns(id string) bool {
 	return s.Shard == nil || hashOf(id)%uint64(s.Shard.Count) == uint64(s.Shard.Index-1)
 }
 
-// hashOf picks shards and swaps. Users' recordings of mutants depend on it.
+// hashOf assigns cases to shards and orders them for swap mutants. Changing it
+// invalidates users' recordings of mutants.
 func hashOf(id string) uint64 {
 	h := fnv.New64a()
 	h.Write([]byte(id))
 	sum := h.Sum64()
-	// FNV leaves ids that differ only at the end close together, so stir it.
+	// FNV gives similar hashes to ids that differ only at the end, so mix the bits.
 	sum = (sum ^ sum>>33) * 0xff51afd7ed558ccd
 	return sum ^ sum>>33
 }
 
-// describeShard gives the merge what it needs to tell that shards belong
-// together.
+// describeShard fills in the digest, commit and case count with which a merge
+// checks that shards belong together.
 func (s *Suite) describeShard() error {
 	if s.Shard == nil {
 		return nil
 	}
-	s.Shard = new(*s.Shard) // the run's other suites have the same one
+	s.Shard = new(*s.Shard) // copy it, as the run's other suites share the pointer
 	h := sha256.New()
 	for _, path := range s.Files {
 		if err := disk.HashFile(h, path); err != nil {

@@ -14,9 +14,9 @@ type hashed struct {
 	*dataset.Case
 }
 
-// listSwaps lists the cases whose answer can stand in for another's, by the hash
-// of their ids. Adding or removing one then changes the swap of its neighbours
-// alone, and cases that are alike lie far apart.
+// listSwaps lists the cases whose answers can be used in other cases' swap
+// mutants. Sorting by the hash of the id keeps similar cases apart, and means that
+// adding or removing a case affects only its neighbours.
 func (s *Suite) listSwaps() {
 	for c := range s.casesOfApp() {
 		if c.Category != eval.Negative && c.Category != eval.Adversarial && drive.For(&c.Case, nil, nil).OneShot() {
@@ -26,8 +26,8 @@ func (s *Suite) listSwaps() {
 	slices.SortFunc(s.swaps, func(a, b hashed) int { return cmp.Or(cmp.Compare(a.hash, b.hash), cmp.Compare(a.ID, b.ID)) })
 }
 
-// SwapFor returns the case whose answer the swap mutant of c gets: the next in
-// the list that asks something else, or nil.
+// SwapFor returns the case whose answer replaces c's in the swap mutant: the next
+// in the list with a different input, or nil if there is none within 20.
 func (s *Suite) SwapFor(c *dataset.Case) *dataset.Case {
 	at, _ := slices.BinarySearchFunc(s.swaps, hashOf(c.ID), func(h hashed, hash uint64) int { return cmp.Compare(h.hash, hash) })
 	for i := range min(len(s.swaps), 20) {

@@ -12,7 +12,7 @@ import (
 	"example.com/assay/internal/input/dataset"
 )
 
-// maxRepeats bounds trials and samples, so that a slip of the finger costs little.
+// maxRepeats limits trials and samples, so that a typo cannot run up a large bill.
 const maxRepeats = 1000
 
 // validate checks every case, and returns the first that needs each model.
@@ -52,7 +52,7 @@ func (s *Suite) validateCase(c *dataset.Case) (_ eval.Needs, errs []error) {
 			errs = append(errs, err)
 		}
 	}
-	// A file's values have been through this; those given in Go have not.
+	// Values from a file are already validated, but those given in Go are not.
 	add(c.Category.UnmarshalText([]byte(c.Category)))
 	add(c.Rubric.ExpectedConfidence.UnmarshalText([]byte(c.Rubric.ExpectedConfidence)))
 	add(validateScenario(c))
@@ -70,7 +70,7 @@ func (s *Suite) validateCase(c *dataset.Case) (_ eval.Needs, errs []error) {
 	}
 	add(p.Drive.Check(&c.Case, appToCome))
 
-	if len(s.Code.Evaluators)+len(s.Code.Types) > 0 { // only a user's evaluator may read the output to validate a case
+	if len(s.Code.Evaluators)+len(s.Code.Types) > 0 { // load the output only for user-defined evaluators, as no built-in Validate reads it
 		var err error
 		if c, err = c.Whole(); err != nil {
 			return 0, []error{err}
@@ -97,7 +97,7 @@ func validateScenario(c *dataset.Case) error {
 	return c.Grading.Mode.UnmarshalText([]byte(c.Grading.Mode))
 }
 
-// resolveTrials gives c the trials that it will run, and checks them.
+// resolveTrials sets c.Trials to its final value, and validates it.
 func (s *Suite) resolveTrials(c *dataset.Case) error {
 	own := c.Trials
 	if !testsJudge(c) {

@@ -16,7 +16,8 @@ type Judge struct {
 	// Panel is empty if none was named.
 	Panel []dataset.Judge
 	Pos   strict.Pos
-	// FromVariable reports that ASSAY_JUDGE named it, and Changed that it is not the suite's own.
+	// FromVariable reports that ASSAY_JUDGE named the judge. Changed reports that this
+	// differs from the suite's own.
 	FromVariable, Changed bool
 }
 
@@ -48,8 +49,9 @@ func resolveJudge(variable string, code Code, set *dataset.Set) (j Judge) {
 	return j
 }
 
-// replaceJudge puts one model in place of a whole panel. Another model of the same
-// provider keeps the first judge's settings, its address above all.
+// replaceJudge replaces a whole panel with one model. If the panel has that model,
+// its settings are kept. Otherwise a model of the first judge's provider inherits
+// that judge's settings, notably its base URL.
 func replaceJudge(panel []dataset.Judge, model string) Judge {
 	var j dataset.Judge
 	if len(panel) > 0 {
@@ -72,7 +74,7 @@ func resolveEmbeddings(code Code, set *dataset.Set) Embeddings {
 	return Embeddings{set.Embeddings, set.Where("embeddings")}
 }
 
-// Provider returns the first part of provider:model, in the form in which it is compared.
+// Provider returns the provider in provider:model, normalised by [naming.Key].
 func Provider(model string) string {
 	prefix, _, _ := strings.Cut(model, ":")
 	return naming.Key(prefix)

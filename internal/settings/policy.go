@@ -30,7 +30,7 @@ func (s *Suite) applyPassRate() (err error) {
 	return nil
 }
 
-// applyBudget reads one such as calls=200,usd=5.
+// applyBudget applies the budget from the flag or ASSAY_BUDGET, such as calls=200,usd=5.
 func (s *Suite) applyBudget() error {
 	if s.budget == "" {
 		return nil

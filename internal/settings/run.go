@@ -1,6 +1,6 @@
-// Package settings resolves what a suite is told, once and by one rule: a flag
-// wins over its variable, a variable over a Go value, a Go value over a header,
-// and a header over policy.yaml. No later stage reads a setting from anywhere else.
+// Package settings resolves a suite's settings once, in this order of precedence:
+// flags, environment variables, Go values, dataset headers, policy.yaml. Later
+// stages read settings only from here.
 package settings
 
 import (
@@ -15,7 +15,7 @@ import (
 	"example.com/assay/internal/report"
 )
 
-// Flags are what a command line says. A zero field was not given.
+// Flags are the command-line settings. A zero field was not given.
 type Flags struct {
 	Mode                     replay.Mode
 	Evaluator, Budget, Shard string
@@ -24,7 +24,7 @@ type Flags struct {
 	Filter [2]string
 }
 
-// A Run is what the flags and the variables say of every suite.
+// A Run holds the settings from flags and environment variables, which apply to every suite.
 type Run struct {
 	Mode replay.Mode
 	// Shard is nil for a run of whole suites.
@@ -41,8 +41,8 @@ type Run struct {
 	err                                error
 }
 
-// ForRun reads the variables, and lays flags over them. A setting that is wrong
-// keeps its default, and [ForSuite] reports it.
+// ForRun reads the environment variables, and overrides them with flags. An
+// invalid setting keeps its default, and [ForSuite] reports the error.
 func ForRun(flags Flags) Run {
 	mode, modeErr := resolveMode(flags.Mode)
 	shard, shardErr := parseShard(cmp.Or(flags.Shard, getenv("ASSAY_SHARD")))
@@ -73,7 +73,7 @@ func resolveMode(flag replay.Mode) (replay.Mode, error) {
 	case err != nil:
 		return replay.Replay, fmt.Errorf("ASSAY_MODE: %w", err)
 	case flag == "", flag == replay.Update && (mode == replay.Refresh || mode == replay.DryRun):
-		return mode, nil // each of those says more than -update does
+		return mode, nil // these modes refine -update, so they do not contradict it
 	case value == "", flag == mode, flag == replay.Replay, flag == replay.DryRun && (mode == replay.Update || mode == replay.Replay):
 		return flag, nil
 	}

@@ -20,8 +20,8 @@ import (
 	"example.com/assay/policy"
 )
 
-// Code is what a program says of a suite. It has the fields of evaltest.Suite,
-// which documents them and converts to it.
+// Code holds the settings given in Go. It must have the same fields as
+// evaltest.Suite, which documents them and is converted to it.
 type Code struct {
 	Name       string
 	Dataset    string
@@ -50,7 +50,7 @@ type Suite struct {
 	Code Code
 
 	Cases []*dataset.Case
-	// Files are those that the cases were read from.
+	// Files are the paths of the files that the cases were read from.
 	Files []string
 
 	Policy     policy.Policy
@@ -60,11 +60,11 @@ type Suite struct {
 
 	// Regraded reports that a flag or a variable changed a scenario's mode.
 	Regraded bool
-	// Notes are for a reader who might otherwise misjudge the verdict.
+	// Notes are caveats to show with the verdict.
 	Notes []string
 }
 
-// ForSuite reads a suite's files, and lays code and run over what they say.
+// ForSuite reads a suite's files, and overrides their settings with code and then run.
 func ForSuite(run Run, root string, code Code) (*Suite, error) {
 	s := &Suite{Run: run, Root: root, Code: code}
 	set, casesErr := loadCases(root, code)
@@ -88,7 +88,7 @@ func NameOf(dataset string) string {
 	return strings.TrimSuffix(filepath.Base(dataset), filepath.Ext(dataset))
 }
 
-// Note adds to the notes, unless they say that already.
+// Note adds a note, unless it is already there.
 func (s *Suite) Note(format string, args ...any) {
 	if note := fmt.Sprintf(format, args...); !slices.Contains(s.Notes, note) {
 		s.Notes = append(s.Notes, note)
@@ -97,7 +97,8 @@ func (s *Suite) Note(format string, args ...any) {
 
 // TrialsOf returns how often c runs. A case's own setting wins over the suite's.
 func (s *Suite) TrialsOf(c *dataset.Case) eval.Trials {
-	// The quorum is not filled in from below, as that could only ask for less.
+	// Only the count is inherited. An unset quorum means all, so inheriting one could
+	// only weaken it.
 	t := cmp.Or(c.Trials, s.Code.Trials, c.File.Trials)
 	t.Count = cmp.Or(t.Count, s.Code.Trials.Count, c.File.Trials.Count)
 	return t

@@ -33,7 +33,7 @@ func getSwitch(name string) (bool, error) {
 	return on, nil
 }
 
-// unknownVariables reports those that are named as ours and would be ignored.
+// unknownVariables returns an error for each ASSAY_ variable that is set but not recognised.
 func unknownVariables(environ []string) error {
 	const prefix = "ASSAY_"
 	var errs []error

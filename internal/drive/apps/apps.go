@@ -19,9 +19,9 @@ import (
 
 // An App is a target that is ready to run.
 type App interface {
-	// Run puts c to the app, whose model calls go to tape.
+	// Run sends c to the app. The app's model calls go through tape.
 	Run(ctx context.Context, c eval.Case, tape *replay.Tape) (eval.Output, error)
-	// Check says why it cannot run c.
+	// Check returns an error if the app cannot run c.
 	Check(c eval.Case) error
 	// Close frees what a run has used. The app can be run again.
 	Close()
@@ -70,7 +70,7 @@ func (t timed) Run(ctx context.Context, c eval.Case, tape *replay.Tape) (eval.Ou
 	return out, err
 }
 
-// Func makes a Go function an [App].
+// Func adapts a Go function to the [App] interface.
 type Func func(context.Context, eval.Case) (eval.Output, error)
 
 // Run calls f, which finds the tape through ctx.
@@ -84,7 +84,8 @@ func (Func) Check(eval.Case) error { return nil }
 // Close does nothing.
 func (Func) Close() {}
 
-// A question is what an app is told of a case: nothing that gives away the answer.
+// A question is the part of a case that is sent to an app. It omits anything that
+// gives away the answer.
 type question struct {
 	ID       string            `json:"id"`
 	Input    string            `json:"input"`

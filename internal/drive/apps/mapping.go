@@ -41,7 +41,8 @@ func (s *service) mapReply(data []byte) (eval.Output, error) {
 // A mapping says where in a reply each key's value is.
 type mapping map[string]jsonval.Path
 
-// newMapping checks that the keys are those of the struct that shape points to.
+// newMapping parses paths, and checks that each key is a field of the struct that
+// shape points to.
 func newMapping(paths map[string]string, shape any) (m mapping, err error) {
 	if len(paths) == 0 {
 		return nil, nil
@@ -60,7 +61,8 @@ func newMapping(paths map[string]string, shape any) (m mapping, err error) {
 	return m, nil
 }
 
-// apply lets a reply lack anything but its text, as a decline may have no passages.
+// apply extracts the mapped values from reply. Only a missing answer, text or
+// transcript is an error, as a reply that declines may have no passages.
 func (m mapping) apply(reply any) (map[string]any, error) {
 	mapped := map[string]any{}
 	for key, path := range m {

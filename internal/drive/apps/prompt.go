@@ -22,7 +22,7 @@ type prompt struct {
 
 func newPrompt(spec *dataset.Target) (App, error) {
 	p := &prompt{cfg: *spec.Model, system: spec.System, user: spec.Prompt}
-	if !strings.Contains(p.user, "{{") { // it is instructions, and the input is the user's message
+	if !strings.Contains(p.user, "{{") { // a prompt with no variables is a system prompt, and the input is the user's message
 		p.system, p.user = strings.TrimSpace(p.system+"\n\n"+p.user), "{{input}}"
 	}
 	var err error

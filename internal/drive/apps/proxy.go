@@ -20,12 +20,12 @@ import (
 	"example.com/assay/internal/replay"
 )
 
-// A proxy records and replays the model calls of programs. Each run of one gets
-// base URLs with a secret token in them, which is good only while it runs, and
-// which can reach only the providers that the environment names.
+// A proxy records and replays the model calls of command targets. Each run of a
+// program gets base URLs that contain a secret token. The token is valid only
+// during that run, and requests can reach only the configured providers.
 type proxy struct {
 	upstream map[string]*url.URL // by provider
-	keys     []string            // stand-ins for those that are not set
+	keys     []string            // NAME=value placeholders for the API keys that are not set
 
 	mu      sync.Mutex
 	server  *http.Server
@@ -42,7 +42,8 @@ type client struct {
 
 var providers = []endpoint.Endpoint{endpoint.OpenAI, endpoint.Anthropic, endpoint.Gemini}
 
-// newProxy is given the variables that the target sets for its program.
+// newProxy returns a proxy for a program. env holds the variables that the target
+// sets, which can override the providers' URLs and keys.
 func newProxy(env map[string]string) (*proxy, error) {
 	p := &proxy{upstream: map[string]*url.URL{}, clients: map[string]client{}}
 	own := func(names []string) (value string) {
@@ -64,7 +65,8 @@ func newProxy(env map[string]string) (*proxy, error) {
 	return p, nil
 }
 
-// admit returns the environment that sends a program's calls to tape, until done.
+// admit registers one run of a program. It returns the environment that routes the
+// program's calls to tape until done is called.
 func (p *proxy) admit(ctx context.Context, tape *replay.Tape) (env []string, done func(), err error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -78,9 +80,9 @@ func (p *proxy) admit(ctx context.Context, tape *replay.Tape) (env []string, don
 		p.server, p.url = server, "http://"+listener.Addr().String()
 	}
 	ctx, cancel := context.WithCancel(ctx)
-	token, g := rand.Text(), client{ctx, tape, new(sync.WaitGroup)}
-	p.clients[token] = g
-	tape.Masks.Secrets.Add(token) // an error that shows its URL then reads the same on every run
+	token, caller := rand.Text(), client{ctx, tape, new(sync.WaitGroup)}
+	p.clients[token] = caller
+	tape.Masks.Secrets.Add(token) // masked, so that an error that shows the URL is the same on every run
 
 	env = slices.Clone(p.keys)
 	for _, e := range providers {
@@ -95,7 +97,7 @@ func (p *proxy) admit(ctx context.Context, tape *replay.Tape) (env []string, don
 		delete(p.clients, token)
 		p.mu.Unlock()
 		cancel()
-		g.requests.Wait()
+		caller.requests.Wait()
 	}, nil
 }
 
@@ -114,10 +116,10 @@ func (p *proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	token, rest, _ := strings.Cut(strings.TrimPrefix(path.Clean(r.URL.Path), "/"), "/")
 	provider, rest, _ := strings.Cut(rest, "/")
 	p.mu.Lock()
-	g, ok := p.clients[token]
+	caller, ok := p.clients[token]
 	if ok {
-		g.requests.Add(1)
-		defer g.requests.Done()
+		caller.requests.Add(1)
+		defer caller.requests.Done()
 	}
 	p.mu.Unlock()
 	base := p.upstream[provider]
@@ -131,23 +133,23 @@ func (p *proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	upstream.RawQuery = strings.Trim(base.RawQuery+"&"+r.URL.RawQuery, "&")
 	ctx, cancel := context.WithCancel(r.Context())
 	defer cancel()
-	defer context.AfterFunc(g.ctx, cancel)()
+	defer context.AfterFunc(caller.ctx, cancel)()
 	req := r.Clone(ctx)
 	req.URL, req.Host, req.RequestURI, req.TransferEncoding = &url.URL{Path: "/" + rest, RawQuery: r.URL.RawQuery}, "", "", nil
 	for _, hop := range []string{"Connection", "Keep-Alive", "Upgrade", "Te", "Expect", "Proxy-Authorization", "Proxy-Connection"} {
 		req.Header.Del(hop)
 	}
 
-	resp, err := g.tape.Forward(req, &upstream)
+	resp, err := caller.tape.Forward(req, &upstream)
 	switch {
-	case err != nil && g.tape.Missed():
+	case err != nil && caller.tape.Missed():
 		refuse(w, http.StatusBadRequest, "this request is not recorded") // a status that SDKs do not retry
 	case err != nil:
-		refuse(w, http.StatusBadGateway, g.tape.Masks.Text(err.Error()))
+		refuse(w, http.StatusBadGateway, caller.tape.Masks.Text(err.Error()))
 	default:
 		maps.Copy(w.Header(), resp.Header)
 		w.WriteHeader(resp.StatusCode)
-		_, _ = io.Copy(w, resp.Body) // if the program has gone, its exit will say so
+		_, _ = io.Copy(w, resp.Body) // fails only if the program has gone, which its exit status reports
 	}
 }
 

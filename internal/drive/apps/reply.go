@@ -22,7 +22,8 @@ var (
 
 var errStream = errors.New("it answered with a stream, whose raw events cannot be graded; have it give the whole answer, as many do for stream: false")
 
-// replyText returns a service's reply as UTF-8, unless it is something other than an answer.
+// replyText returns a service's reply as UTF-8. It returns an error for a stream
+// or a web page, which is not an answer.
 func replyText(header http.Header, body []byte, format string) ([]byte, error) {
 	mediaType, params, _ := mime.ParseMediaType(header.Get("Content-Type"))
 	switch {
@@ -36,7 +37,7 @@ func replyText(header http.Header, body []byte, format string) ([]byte, error) {
 	switch charset := strings.ToLower(params["charset"]); charset {
 	case "", "utf-8", "utf8", "us-ascii", "ascii":
 		return body, nil
-	case "iso-8859-1", "latin1", "latin-1", "windows-1252": // one and the same on the web
+	case "iso-8859-1", "latin1", "latin-1", "windows-1252": // on the web these all mean Windows-1252
 		if utf8.Valid(body) { // many servers declare it by default, and send UTF-8
 			return body, nil
 		}

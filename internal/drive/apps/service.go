@@ -24,14 +24,14 @@ import (
 	"example.com/assay/internal/replay/mask"
 )
 
-// A service is an HTTP target. It is the app, so it is called in every mode.
+// A service is an HTTP target. It is the app under test, so it is called even on replay.
 type service struct {
 	url             string
 	header          http.Header
 	body            *strict.Node
 	output, passage mapping
 	format          string
-	unset           error // a variable that only a real run needs
+	unset           error // an unset environment variable; reported by Run, so that validation does not need it
 	client          *http.Client
 }
 
@@ -131,7 +131,7 @@ func (s *service) Run(ctx context.Context, c eval.Case, tape *replay.Tape) (eval
 	case declaresJSON && kind == '"' && s.format != "json" && json.Unmarshal(value, &answer) == nil:
 		return eval.Output{Answer: text.LF(answer)}, nil
 	case !isOutput && kind == '{', declaresJSON && (kind == '[' || kind == '"' || string(value) == "null"):
-		// Graded as text, an error in a 200 could pass.
+		// If this were graded as text, an error object sent with status 200 could pass.
 		return eval.Output{}, fmt.Errorf("it answered %s, which is not an output object; map it with output, or set format: text", excerpt())
 	}
 	return readOutput(value, s.format)
