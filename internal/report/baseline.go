@@ -21,10 +21,10 @@ import (
 	"example.com/assay/policy"
 )
 
-// baselineVersion is that of the files that users keep in baselines/.
+// baselineVersion is the format version of the files that users keep in baselines/.
 const baselineVersion = 1
 
-// A Baseline is how each case of a suite once ended, by its id.
+// A Baseline holds each case's result in an earlier run, by id.
 type Baseline map[string]*Entry
 
 // An Entry is one case in a baseline.
@@ -33,7 +33,7 @@ type Entry struct {
 	Scores  map[string]float64 `json:"scores,omitzero"`
 }
 
-// BaselinePath returns that of a suite's baseline, from the package's folder.
+// BaselinePath returns the path of a suite's baseline, relative to the package's folder.
 func BaselinePath(suite string) string {
 	return path.Join("baselines", naming.Portable(suite)+".baseline.json")
 }
@@ -77,10 +77,11 @@ func (s *Suite) baseline() Baseline {
 	return b
 }
 
-// ErrNoCases is a suite that has only labelled cases, and so needs no baseline.
+// ErrNoCases is the error for a suite that has only labelled cases, and so needs no baseline.
 var ErrNoCases = errors.New("it has no case of the app")
 
-// CanBeBaseline says why the suite is no fair standard for later runs.
+// CanBeBaseline returns an error if this run is unfit to be a baseline, for
+// example because it was filtered or incomplete.
 func (s *Suite) CanBeBaseline() error {
 	switch {
 	case len(s.Problems) > 0:

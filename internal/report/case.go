@@ -12,8 +12,8 @@ import (
 	"example.com/assay/policy"
 )
 
-// A Case is the result of one case. If it had trials, its reason, scores and
-// output are those of the first that ended as the case did.
+// A Case is the result of one case. If it had several trials, its reason, scores
+// and output come from the first trial with the same outcome as the case.
 type Case struct {
 	Summary
 	// Detail is nil once the case is spooled. [Case.JSON] still has it.
@@ -32,10 +32,10 @@ type Summary struct {
 	Failure *policy.Outcome `json:"failure,omitzero"`
 	// Reason is an excerpt of why it did not pass.
 	Reason string `json:"reason,omitzero"`
-	// Stopped marks a case that the end of the run cut short.
+	// Stopped marks a case that did not finish because the run was stopped.
 	Stopped bool `json:"stopped,omitzero"`
-	// Rerun is the command that runs it alone, and Record the one that records
-	// what it lacks.
+	// Rerun is the command that runs only this case. Record is the command that
+	// records its missing calls, if there are any.
 	Rerun  string `json:"rerun,omitzero"`
 	Record string `json:"record,omitzero"`
 
@@ -56,11 +56,12 @@ type Summary struct {
 
 	// Agent is the model's grade of a scenario, if it gave one.
 	Agent *AgentGrade `json:"agent_evaluation,omitzero"`
-	// Trials holds the outcome of each, if there were several.
+	// Trials holds the outcome of each trial, if there were several.
 	Trials []policy.Outcome `json:"trials,omitzero"`
-	// Before is how it ended in the baseline, if it is there.
+	// Before is the case's entry in the baseline, or nil.
 	Before *Entry `json:"before,omitzero"`
-	// Label is a person's verdict, and JudgeScore the lowest that the judge gave beside it.
+	// Label is a person's verdict. JudgeScore is the lowest score that the judge gave
+	// a labelled case.
 	Label      eval.Label `json:"label,omitzero"`
 	JudgeScore *float64   `json:"judge_score,omitzero"`
 	Mutants    []Mutant   `json:"mutants,omitzero"`
@@ -75,7 +76,7 @@ type Detail struct {
 	Expected string          `json:"expected,omitzero"`
 	Output   *eval.Output    `json:"output,omitzero"`
 	PerRule  []eval.Score    `json:"perRule"`
-	// OtherTrials are all but the one above.
+	// OtherTrials holds every trial except the one that Output and PerRule describe.
 	OtherTrials []Trial `json:"other_trials,omitzero"`
 }
 
@@ -97,10 +98,10 @@ type Mutant struct {
 	Remedy string `json:"remedy,omitzero"`
 }
 
-// A Fate is what came of grading a mutant.
+// A Fate is the result of grading a mutant.
 type Fate string
 
-// The fates.
+// A mutant is caught if it fails, survives if it passes, and is unmeasured if it is invalid.
 const (
 	Caught     Fate = "caught"
 	Survived   Fate = "survived"
@@ -140,7 +141,7 @@ func (c *Case) TrialsPassed() (n int) {
 	return n
 }
 
-// flaky reports whether one trial passed and another was measured and did not.
+// flaky reports whether at least one trial passed and one failed. Invalid trials do not count.
 func (c *Case) flaky() bool {
 	return c.TrialsPassed() > 0 && slices.ContainsFunc(c.Trials, func(o policy.Outcome) bool { return o != policy.Pass && o != policy.Invalid })
 }
@@ -161,7 +162,7 @@ func (c *Case) result() policy.Result {
 	return r
 }
 
-// An AgentGrade is a model's finding on an agent's whole run.
+// An AgentGrade is a model's grade for an agent's whole run.
 type AgentGrade struct {
 	// Verdict is "pass", "partial" or "fail".
 	Verdict   string `json:"verdict"`
@@ -174,7 +175,7 @@ type AgentGrade struct {
 	LeftOut int `json:"messages_left_out,omitzero"`
 }
 
-// String gives the verdict and what it rests on.
+// String returns the verdict with its confidence, rationale and evidence.
 func (g *AgentGrade) String() string {
 	s := fmt.Sprintf("%s, with confidence %s: %s", g.Verdict, wording.Number(g.Confidence), g.Rationale)
 	if len(g.EvidenceRefs) > 0 {

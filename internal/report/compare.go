@@ -23,7 +23,8 @@ type Shift struct {
 	After  float64 `json:"after"`
 }
 
-// Start begins a comparison with a suite that now has the given ids. [Decide] completes it.
+// Start begins a comparison with a suite that now has the given ids, by listing
+// the cases that were removed. [Decide] completes it.
 func (b Baseline) Start(ids []string) *Comparison {
 	removed := maps.Clone(b)
 	for _, id := range ids {
@@ -54,7 +55,7 @@ func shifts(rated []Dimension, cases []*Case) (list []Shift) {
 type Contrast struct {
 	A Side `json:"a"`
 	B Side `json:"b"`
-	// Comparison is of B with A.
+	// Comparison is how B differs from A.
 	*Comparison
 }
 
@@ -67,7 +68,7 @@ type Side struct {
 	Unmeasured int `json:"unmeasured"`
 	// Complete reports that nothing kept the suite from running in full.
 	Complete bool `json:"complete"`
-	// These are the app's, for a case. They are nil unless every case has one.
+	// These are the app's figures per case. Each is nil unless every case has a value.
 	MeanLatencyMS *float64 `json:"mean_latency_ms"`
 	P95LatencyMS  *float64 `json:"p95_latency_ms"`
 	MeanCostUSD   *float64 `json:"mean_cost_usd"`
@@ -76,7 +77,7 @@ type Side struct {
 	JudgeCalls cost.Tally `json:"judge_calls"`
 }
 
-// Compare holds b to a, as if a were its baseline.
+// Compare compares b with a, as if a were its baseline.
 func Compare(a, b *Suite) Contrast {
 	baseline, now := a.baseline(), &Suite{Policy: b.Policy}
 	var ids []string
@@ -107,7 +108,8 @@ func (s *Suite) side() Side {
 	return side
 }
 
-// Mean averages an amount over items. It is nil if that of any is unknown.
+// Mean averages an amount over items. It returns nil if there are none, or if any
+// amount is nil.
 func Mean[T any](items []T, amount func(T) *float64) *float64 {
 	var mean *float64
 	for i, item := range items {

@@ -70,8 +70,8 @@ func (s *Suite) ofApp() []*Case {
 	return slices.DeleteFunc(slices.Clone(s.Cases), func(c *Case) bool { return c.Label != "" })
 }
 
-// Failed returns the cases of the app that did not pass, and any other that
-// blocks.
+// Failed returns the unlabelled cases that did not pass, and the labelled cases
+// whose outcome fails the run.
 func (s *Suite) Failed() []*Case {
 	return slices.DeleteFunc(slices.Clone(s.Cases), func(c *Case) bool {
 		return c.Outcome() == policy.Pass || c.Label != "" && !c.Outcome().Blocks()
@@ -91,11 +91,12 @@ func (s *Suite) Unmeasured() (n int) {
 // Complete reports that nothing kept the suite from running in full.
 func (s *Suite) Complete() bool { return len(s.Problems) == 0 && s.Shard == nil }
 
-// Unselected reports whether a filter left the suite with nothing to say. A shard
-// always has something: the merge needs to know that it ran.
+// Unselected reports whether a filter selected none of the suite's cases, so that
+// it can be left out of the report. It is false for a shard, as the merge needs to
+// know that the shard ran.
 func (s *Suite) Unselected() bool { return len(s.Cases) == 0 && len(s.Problems) == 0 && s.Shard == nil }
 
-// WithProblem returns s failed by something that kept it from running in full.
+// WithProblem returns a copy of s with the problem added, which fails it.
 func (s *Suite) WithProblem(problem string) *Suite {
 	failed := *s
 	failed.Problems = append(slices.Clip(s.Problems), problem)

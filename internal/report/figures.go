@@ -46,12 +46,12 @@ func dimensions(p policy.Policy, cases []*Case) (list []Dimension) {
 	return list
 }
 
-// groups sums up the cases under each of their names, worst group first. As
-// for a floor, letter case makes no other group.
+// groups sums up the cases under each of their names, worst group first. Names
+// match in any letter case, as they do for floors.
 func groups(cases []*Case, names func(*Case) []string) []Group {
 	var (
 		list []Group
-		last []*Case // in each group, so that a tag which is given twice counts once
+		last []*Case // the last case counted in each group, so that a repeated tag counts once
 	)
 	index := map[string]int{}
 	for _, c := range cases {
@@ -74,7 +74,7 @@ func groups(cases []*Case, names func(*Case) []string) []Group {
 			}
 		}
 	}
-	done := map[Rate]Rate{} // many small groups have the same counts
+	done := map[Rate]Rate{} // caches intervals, as many small groups have the same counts
 	for i, g := range list {
 		if _, ok := done[g.Rate]; !ok {
 			done[g.Rate] = g.complete()
@@ -85,8 +85,8 @@ func groups(cases []*Case, names func(*Case) []string) []Group {
 	return list
 }
 
-// trials averages the estimators over the cases that had several trials, up to
-// the fewest that any of them had.
+// trials averages pass@k and pass^k over the cases that had several trials, for k
+// up to the smallest number of trials. It also lists the flaky cases.
 func trials(cases []*Case) (passAt, passHat []float64, flaky []string) {
 	cases = slices.DeleteFunc(slices.Clone(cases), func(c *Case) bool { return len(c.Trials) == 0 })
 	if len(cases) == 0 {
@@ -119,7 +119,7 @@ func agreement(table policy.Agreement, cases []*Case) *Agreement {
 	a.Accuracy = stats.Ratio(float64(agreed), float64(a.N))
 	a.FalsePassRate = stats.Ratio(float64(table.FalsePass), float64(table.FalsePass+table.BothFail))
 
-	// A false pass is worse than any false fail, and a sure one worse than a near one.
+	// False passes sort before false fails and, within each, the most confident come first.
 	badness := func(c *Case) float64 {
 		if c.Label == eval.Bad {
 			return *c.JudgeScore + 1

@@ -15,11 +15,11 @@ import (
 type Shard struct {
 	Index int `json:"index"` // from 1
 	Count int `json:"count"`
-	// Cases counts those of the whole suite.
+	// Cases is the number of cases in the whole suite.
 	Cases int `json:"suite_cases"`
-	// Digest stands for the dataset, the baseline and the filter.
+	// Digest is a hash of the dataset, the baseline and the filter.
 	Digest string `json:"digest"`
-	// Commit and CICommit are the version of the code, where git and where CI could tell.
+	// Commit and CICommit identify the code according to git and to CI. Each is empty if unknown.
 	Commit   string `json:"commit,omitzero"`
 	CICommit string `json:"ci_commit,omitzero"`
 }
@@ -28,19 +28,20 @@ const maxShards = 100_000
 
 func (s Shard) String() string { return fmt.Sprintf("shard %d of %d", s.Index, s.Count) }
 
-// Valid reports whether there can be such a shard.
+// Valid reports whether the shard's index and count are in range.
 func (s Shard) Valid() bool { return s.Index >= 1 && s.Index <= s.Count && s.Count <= maxShards }
 
-// A part is one suite of one file.
+// A part is one suite from one report file.
 type part struct {
 	*Suite
 	path string
 }
 
-// shard counts a whole run as the only shard.
+// shard returns the part's shard. An unsharded run counts as shard 1 of 1.
 func (p part) shard() Shard { return *cmp.Or(p.Shard, &Shard{Index: 1, Count: 1, Cases: len(p.Cases)}) }
 
-// Join puts the suites of several reports, which were read from paths, side by side.
+// Join returns one report with all the suites of several, which were read from
+// paths. Unlike [Merge], it does not combine shards.
 func Join(reports []*Report, paths []string) *Report {
 	if len(reports) == 1 {
 		return reports[0]
@@ -54,8 +55,8 @@ func Join(reports []*Report, paths []string) *Report {
 	return New(suites)
 }
 
-// Merge returns the report that the shards, read from paths, would have given as
-// one run. Whatever keeps them from adding up to one fails it.
+// Merge combines the reports of shards, read from paths, into the report that a single run
+// would have given. A shard that is missing, repeated or inconsistent fails it.
 func Merge(reports []*Report, paths []string) *Report {
 	var (
 		groups     [][]part
@@ -133,13 +134,14 @@ func difference(a, b part) string {
 		return "policy"
 	case a.Judge != b.Judge:
 		return "judge"
-	case (a.Mode == "live") != (b.Mode == "live"): // the other modes all give what is recorded
+	case (a.Mode == "live") != (b.Mode == "live"): // every other mode gives the same results as its recordings
 		return "mode"
 	}
 	return ""
 }
 
-// otherCommit names two parts that ran different code, if any did. A part that could not tell differs from none.
+// otherCommit returns a problem if two parts ran different commits. Parts with an
+// unknown commit are ignored.
 func otherCommit(parts []part) []string {
 	for _, commit := range []func(part) string{
 		func(p part) string { return p.shard().Commit },
@@ -154,7 +156,8 @@ func otherCommit(parts []part) []string {
 	return nil
 }
 
-// gaps says what the merged suite lacks.
+// gaps returns a problem if shards or cases are missing from the merged suite, or
+// cases are repeated.
 func gaps(s *Suite, whole Shard, seen map[int]string) []string {
 	var missing []string
 	for i := 1; i <= whole.Count; i++ {

@@ -18,9 +18,9 @@ import (
 	"example.com/assay/internal/base/wording"
 )
 
-// Read reads the report at path, which can be larger than memory: its cases
-// go to details. Each suite is decided afresh, from its cases and
-// its policy, so that a summary that has been edited cannot pass for a result.
+// Read reads the report at path. Its cases are spooled to details, so it can be
+// larger than memory. Each suite's verdict is recomputed from its cases and
+// policy, so that an edited summary cannot pass for a result.
 func Read(path string, details *spool.File) (*Report, error) {
 	f, err := os.Open(path)
 	if err != nil {
@@ -72,7 +72,8 @@ func decode(in io.Reader, details *spool.File) (*Report, error) {
 	return New(r.Suites), nil
 }
 
-// redecide decides a suite that was read, and holds it to its own summary.
+// redecide recomputes the verdict of a suite that was read, and checks that it
+// matches the stored summary.
 func redecide(s *Suite) (*Suite, error) {
 	if s == nil || slices.Contains(s.Cases, nil) {
 		return nil, errors.New("a suite or a case is null")

@@ -1,5 +1,5 @@
 // Package report holds the results of a run, and stores them as evaluation.json
-// and as baselines. Every view is drawn from the one [Report].
+// and as baselines. Every output format is rendered from the same [Report].
 package report
 
 import (
@@ -11,17 +11,17 @@ import (
 	"example.com/assay/policy"
 )
 
-// version is that of evaluation.json, which users keep.
+// version is the format version of evaluation.json, which users keep.
 const version = 1
 
-// A Verdict is the finding on a run or a suite.
+// A Verdict is the overall result of a run or a suite.
 type Verdict string
 
 // The verdicts.
 const (
 	Pass       Verdict = "pass"
 	Fail       Verdict = "fail"
-	Partial    Verdict = "partial"    // a shard in which nothing blocks: the merge gives the verdict
+	Partial    Verdict = "partial"    // a shard with no blocking failure; the merge gives the final verdict
 	Incomplete Verdict = "incomplete" // the run has not ended, or was killed
 )
 
@@ -48,7 +48,7 @@ func New(suites []*Suite) *Report {
 	return r
 }
 
-// Unfinished returns the report of a run that has begun.
+// Unfinished returns the placeholder report that is stored while a run is in progress.
 func Unfinished() *Report {
 	return &Report{Version: version, Verdict: Incomplete, Reason: "the run has not ended, or it was killed, or it reached no suite"}
 }
@@ -74,7 +74,7 @@ type Suite struct {
 	Reason   string  `json:"reason"`
 	Filtered bool    `json:"filtered"`
 	Shard    *Shard  `json:"shard,omitzero"`
-	// Rate leaves out the labelled cases, as do the other figures of the app.
+	// Rate leaves out labelled cases, as do the other figures about the app.
 	Rate
 	// Failures counts the cases of each class of failure.
 	Failures map[policy.Outcome]int `json:"failures"`
@@ -82,7 +82,7 @@ type Suite struct {
 
 	// Problems says what kept the suite from running in full.
 	Problems []string `json:"problems,omitzero"`
-	// Notes are for a reader who might otherwise misjudge the verdict.
+	// Notes are caveats to show with the verdict.
 	Notes []string `json:"notes,omitzero"`
 
 	Mode   string        `json:"mode,omitzero"`
@@ -97,8 +97,8 @@ type Suite struct {
 	Segments   []Group     `json:"segments"`
 	Tags       []Group     `json:"tags,omitempty"`
 
-	// PassAtK and PassHatK are the chances that any, and that all, of k trials
-	// pass, for k from 1. Flaky lists the cases with trials of both kinds.
+	// PassAtK and PassHatK are the chances that any, and that all, of k trials pass,
+	// for k from 1. Flaky lists the cases that had both passing and failing trials.
 	PassAtK  []float64 `json:"pass_at_k,omitzero"`
 	PassHatK []float64 `json:"pass_hat_k,omitzero"`
 	Flaky    []string  `json:"flaky,omitzero"`
@@ -145,7 +145,7 @@ type Agreement struct {
 	// FalsePassRate is the share of the outputs labelled fail that the judge passed.
 	FalsePassRate *float64         `json:"false_pass_rate"`
 	Confusion     policy.Agreement `json:"confusion"`
-	// Disagreements lists cases, the worst first.
+	// Disagreements lists the ids of the cases where the judge and the label differ, worst first.
 	Disagreements []string `json:"disagreements"`
 }
 
@@ -156,5 +156,5 @@ type Mutation struct {
 	Unmeasured int `json:"unmeasured"`
 }
 
-// Total counts all of them.
+// Total returns the number of mutants.
 func (m Mutation) Total() int { return m.Caught + m.Survived + m.Unmeasured }

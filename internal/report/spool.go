@@ -16,8 +16,9 @@ var (
 	buffers     = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 )
 
-// Spool moves the whole case to f and keeps only its summary in memory. The detail
-// goes through scrub, as JSON. The summary does not, as the gate reads its names.
+// Spool writes the whole case to f, and keeps only its summary in memory. scrub
+// masks the JSON of the detail. The summary is not masked, as the policy matches
+// on its ids, segments and tags.
 func (c *Case) Spool(f *spool.File, scrub func([]byte) []byte) error {
 	buf := buffers.Get().(*bytes.Buffer)
 	defer buffers.Put(buf)
@@ -26,7 +27,8 @@ func (c *Case) Spool(f *spool.File, scrub func([]byte) []byte) error {
 		return fmt.Errorf("cannot store the result: %w", err)
 	}
 	data := buf.Bytes()
-	// No string holds a bare quotation mark, so this can only be the detail's first key.
+	// Quotation marks inside JSON strings are escaped, so this can only match the
+	// detail's first key.
 	if detail := bytes.Index(data, []byte(`,"input":"`)); detail >= 0 {
 		data = append(data[:detail], scrub(data[detail:])...)
 	}
@@ -34,7 +36,7 @@ func (c *Case) Spool(f *spool.File, scrub func([]byte) []byte) error {
 	return nil
 }
 
-// adopt is Spool for a case that is being read.
+// adopt is like [Case.Spool], for a case that is being read from a report as data.
 func (c *Case) adopt(f *spool.File, data jsontext.Value) error {
 	err := json.Unmarshal(data, &c.Summary, caseOptions)
 	if err == nil && bytes.IndexByte(data, '\n') >= 0 {

@@ -15,8 +15,8 @@ import (
 // maxStepSummary is the size past which GitHub drops a step's whole summary.
 const maxStepSummary = 1 << 20
 
-// GitHub annotates the failing cases through log, and adds to the step's summary,
-// if this runs under GitHub Actions. A failure to do so changes no verdict.
+// GitHub writes annotations for the failing cases to log, and appends to the step summary.
+// It does nothing outside GitHub Actions, and an error in it changes no verdict.
 func GitHub(log io.Writer, r *report.Report) {
 	if os.Getenv("GITHUB_ACTIONS") != "true" {
 		return

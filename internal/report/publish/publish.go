@@ -18,20 +18,20 @@ import (
 
 const stem = "evaluation"
 
-// A Folder takes the reports of one run.
+// A Folder is where the reports of one run are written.
 type Folder struct {
 	// Spool holds the run's cases until the end.
 	Spool *spool.File
-	// Path is that of the report in JSON.
+	// Path is the path of the JSON report.
 	Path string
 
-	paths   []string // Path, after evaluation.json if that is another file
+	paths   []string // every JSON file to write: evaluation.json and, for a shard, its own file
 	formats []render.Format
 }
 
 // Begin replaces the reports in dir with one whose verdict is incomplete, so that
-// a run which dies leaves nothing green behind. A shard also gets a file under
-// its own name, so that several can share a folder. formats is as ASSAY_REPORT gives them.
+// a run that dies cannot leave a passing report behind. A shard also gets its own
+// file, so that several can share a folder. formats is the value of ASSAY_REPORT.
 func Begin(dir string, shard *report.Shard, formats string) (*Folder, error) {
 	f := newFolder(dir, shard)
 	if err := f.clear(); err != nil {
@@ -45,11 +45,11 @@ func Begin(dir string, shard *report.Shard, formats string) (*Folder, error) {
 		f.formats = append(f.formats, format)
 	}
 	var err error
-	f.Spool, err = spool.New(dir) // the system's temporary folder can be memory
+	f.Spool, err = spool.New(dir) // not in the system's temporary folder, which may be held in memory
 	return f, err
 }
 
-// Retire is what [Begin] does to the old reports, if there are any.
+// Retire invalidates the old reports in dir as [Begin] does, but only if there are any.
 func Retire(dir string, shard *report.Shard) error {
 	f := newFolder(dir, shard)
 	if _, err := os.Stat(f.paths[0]); err != nil {
@@ -98,7 +98,7 @@ func (f *Folder) Write(r *report.Report) error {
 	return nil
 }
 
-// Close gives up the spool.
+// Close closes the spool.
 func (f *Folder) Close() error { return f.Spool.Close() }
 
 // MakeDir makes a folder that git ignores.

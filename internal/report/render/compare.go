@@ -38,7 +38,7 @@ func Contrast(w io.Writer, c report.Contrast) error {
 		shifts.add(d.Name, figure(&d.Before, 2), figure(&d.After, 2), shifted(d))
 	}
 	cases := changes("", c.Comparison)
-	cases.rows = cases.rows[1:] // the heading has said it
+	cases.rows = cases.rows[1:] // the first row repeats the heading
 	b.tables(sides, shifts, cases)
 	_, err := b.WriteTo(w)
 	return err

@@ -16,7 +16,7 @@ import (
 	"example.com/assay/internal/report"
 )
 
-// maxCell is within what Excel holds in one.
+// maxCell is below Excel's limit on the length of a cell.
 const maxCell = 30_000
 
 // CSV writes a row for each case, and one for a suite that has none.
@@ -97,8 +97,8 @@ func amount(f *float64) string {
 	return wording.Number(*f)
 }
 
-// cell makes s text to a spreadsheet, by an apostrophe before what would start a
-// formula, and to a CI runner, by one before a line that would be a command.
+// cell escapes s for a CSV cell. It puts an apostrophe before each line that a
+// spreadsheet would take for a formula, or a CI runner for a command.
 func cell(s string) string {
 	lines := strings.Split(text.LF(wording.Clip(s, maxCell)), "\n")
 	for i, line := range lines {

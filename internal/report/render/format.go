@@ -14,7 +14,7 @@ type Format struct {
 	Write     func(io.Writer, *report.Report) error
 }
 
-// Formats returns them all, the default first.
+// Formats returns every format, the default first.
 func Formats() []Format {
 	return []Format{
 		{"text", ".txt", func(w io.Writer, r *report.Report) error { return Text(w, r, false) }},

@@ -32,8 +32,8 @@ var (
 	listScript string
 )
 
-// HTML writes one page that needs no network. Its summary needs no script either;
-// the cases are drawn by one, as they are wanted.
+// HTML writes one self-contained page. The summary is static, and a script renders
+// the cases on demand.
 func HTML(w io.Writer, r *report.Report) error {
 	p, script := page{bufio.NewWriterSize(w, 64<<10)}, text.LF(caseScript+listScript)
 	digest := sha256.Sum256([]byte(script))
@@ -62,11 +62,11 @@ func HTML(w io.Writer, r *report.Report) error {
 	return p.Flush()
 }
 
-// A page is HTML being written. html/template would do as well, but every
-// user's tests would have to build and link it.
+// A page writes HTML. It avoids html/template, which every user's tests would then
+// have to build and link.
 type page struct{ *bufio.Writer }
 
-// markup is HTML that we wrote.
+// markup is trusted HTML, which [page.f] does not escape.
 type markup string
 
 // f is Fprintf, with every plain string escaped.
@@ -83,8 +83,8 @@ func (p page) link(suite, id string) {
 	p.f(`<a href="#%s">%s</a>`, url.Values{"suite": {suite}, "case": {id}}.Encode(), id)
 }
 
-// data writes an index of the cases, and then each whole on a line of its own,
-// which the script parses only when it has to.
+// data writes an index of the cases, and then each case's JSON on its own line, so
+// that the script can parse a case only when it is needed.
 func (p page) data(r *report.Report) error {
 	type row struct {
 		Suite  int      `json:"suite"`
@@ -120,8 +120,9 @@ func (p page) data(r *report.Report) error {
 	return err
 }
 
-// json writes data so that it can end no element, and is inert in a log. What
-// it escapes can occur only within a string, where an escape means the same.
+// json writes data with escapes, so that it cannot close the script element or act
+// as a command in a log. The escaped characters occur only inside JSON strings, so
+// the value is unchanged.
 func (p page) json(data []byte) {
 	copied := 0
 	for i := 0; i < len(data); i++ {
@@ -139,7 +140,8 @@ func (p page) json(data []byte) {
 	_, _ = p.Write(data[copied:])
 }
 
-// listed returns, by id, the names of the suite's lists that each case is in.
+// listed returns, by case id, which of the lists broke, fixed, added and flaky
+// each case is in.
 func listed(s *report.Suite) map[string][]string {
 	names := map[string][]string{}
 	add := func(name string, ids []string) {
@@ -156,7 +158,7 @@ func listed(s *report.Suite) map[string][]string {
 	return names
 }
 
-// marks returns a case's outcome, and what else it can be picked out by.
+// marks returns the labels that the page can filter a case by, starting with its outcome.
 func marks(c *report.Case, lists []string) []string {
 	all := append([]string{c.Outcome().String()}, lists...)
 	if c.Label != "" {

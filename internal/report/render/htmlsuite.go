@@ -12,7 +12,7 @@ import (
 	"example.com/assay/policy"
 )
 
-// firstFailures is how many a suite's section shows before the list of all cases.
+// firstFailures is how many failures a suite's section shows, above the list of all cases.
 const firstFailures = 5
 
 func (p page) suite(name string, s *report.Suite) {
@@ -109,13 +109,13 @@ func barOf(p policy.Policy, kind, group string) float64 {
 	return p.PassRate
 }
 
-// spread plots how a dimension's ratings fall, lowest first.
+// spread plots the distribution of a dimension's ratings, lowest first.
 func (p page) spread(s *report.Suite, dimension string) {
 	lo, hi, bar := s.Policy.ScoreRange[0], s.Policy.ScoreRange[1], *s.Policy.MinDimensionScore
 	counts := map[float64]int{}
 	for _, c := range s.Cases {
 		if rating, ok := c.Scores[dimension]; ok && c.Label == "" {
-			// Twenty steps are as fine as the eye needs, and none may cross the bar.
+			// Round ratings to twenty steps, but never across the pass mark.
 			step := lo + math.Round((rating-lo)/(hi-lo)*20)*(hi-lo)/20
 			if hi-lo <= 20 && rating == math.Trunc(rating) || (step < bar) != (rating < bar) {
 				step = rating
@@ -171,7 +171,8 @@ func (p page) table(suite string, t table, plot func(row int)) {
 	p.f(`</table></div>`)
 }
 
-// links writes a cell that leads to the cases with a mark.
+// links writes a cell with links to the cases in ids. If there are many, the last
+// link filters the list by mark.
 func (p page) links(suite, mark string, ids []string) {
 	p.f(`<td class="links">`)
 	for _, id := range ids[:min(len(ids), maxRows/2)] {

@@ -11,7 +11,7 @@ import (
 	"example.com/assay/policy"
 )
 
-// A list holds the cases that a summary has something to say about.
+// A list is a section of a summary that describes individual cases.
 type list struct {
 	title   string
 	entries []entry
@@ -26,7 +26,7 @@ type entry struct {
 	verb, command string
 }
 
-// lists returns those of a suite that are not empty, the most pressing first.
+// lists returns a suite's non-empty lists, the most important first.
 func lists(s *report.Suite) []list {
 	return slices.DeleteFunc([]list{failures(s), disagreements(s), survivors(s), grades(s)},
 		func(l list) bool { return len(l.entries)+len(l.rest) == 0 })
@@ -53,7 +53,8 @@ func where(cases []*report.Case, keep func(*report.Case) bool) (kept []*report.C
 	return kept
 }
 
-// describe says why a case failed or, for a scenario that passed, what the model made of it.
+// describe returns the entry for a case: why it failed or, for a scenario that
+// passed, the agent judge's grade.
 func describe(c *report.Case) entry {
 	e := entry{Case: c, kind: c.Outcome().String(), text: c.Reason, verb: "rerun", command: c.Rerun}
 	if c.Reason == "" && c.Agent != nil {
@@ -68,16 +69,16 @@ func describe(c *report.Case) entry {
 // gist returns the first line of the entry that gives a cause.
 func (e entry) gist() string {
 	lines := strings.SplitN(e.text, "\n", 3)
-	if e.Trials != nil { // whose first line only counts them
+	if e.Trials != nil { // with trials, the first line only counts them, so add the second
 		return strings.Join(lines[:min(len(lines), 2)], " ")
 	}
 	return lines[0]
 }
 
 func failures(s *report.Suite) list {
-	all := where(s.Failed(), func(c *report.Case) bool { return s.Mode != dryRun || c.Record == "" }) // the plan lists those
+	all := where(s.Failed(), func(c *report.Case) bool { return s.Mode != dryRun || c.Record == "" }) // a dry run lists unrecorded cases separately
 	failed := where(all, func(c *report.Case) bool { return !c.Stopped })
-	// The worst class comes first and, within a class, what this change broke.
+	// Sort by outcome, worst first, and then put first the cases that did best in the baseline.
 	slices.SortStableFunc(failed, func(a, b *report.Case) int {
 		return cmp.Or(cmp.Compare(a.Outcome(), b.Outcome()), cmp.Compare(before(b), before(a)))
 	})

@@ -83,7 +83,8 @@ func markdownCause(name string, s *report.Suite) string {
 	return b.String() + "\n"
 }
 
-// markdownList returns a block for each entry. The bars keep its text inside the fence.
+// markdownList returns a block for each entry. Each line of an entry's text starts
+// with |, so that it cannot close the code fence.
 func markdownList(suite string, l list) (blocks []string) {
 	for _, e := range l.entries {
 		blocks = append(blocks, fmt.Sprintf("**%s** %s (%s)\n\n```text\n%s```\n\n", e.kind, code(wording.Line(e.ID)), inline(e.Source), e.lines("")))
@@ -98,7 +99,7 @@ func markdownList(suite string, l list) (blocks []string) {
 func markdownFigures(name string, s *report.Suite) string {
 	var tables strings.Builder
 	for _, t := range figures(s) {
-		if t.head != nil { // the changes are above
+		if t.head != nil { // the table with no head is the baseline's changes, which markdownCause shows
 			markdownTable(&tables, t)
 		}
 	}
@@ -129,7 +130,8 @@ var plainWord = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^[("]?(?:[+-]?[\pL\pN]+(?:[-_./'’^:][\pL\pN]+)*%?|×\d+|=)?[)"]?[,;:.?]?$`)
 })
 
-// inline makes s text. Any word that could be markup, a link or a mention becomes code.
+// inline escapes s for Markdown. Any word that could be markup, a link or a
+// mention becomes a code span.
 func inline(s string) string {
 	words := strings.Fields(wording.Line(s))
 	for i, word := range words {

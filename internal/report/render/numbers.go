@@ -28,7 +28,7 @@ func figure(f *float64, decimals int) string {
 	return strconv.FormatFloat(*f, 'f', decimals, 64)
 }
 
-// dollars formats a cost, which may be unknown, so that only zero looks like zero.
+// dollars formats a cost, or "unknown" for nil. A small cost never rounds to zero.
 func dollars(usd *float64) string {
 	switch {
 	case usd == nil:

@@ -30,7 +30,8 @@ func failedGates(s *report.Suite) []policy.Gate {
 	return slices.DeleteFunc(slices.Clone(s.Gates), func(g policy.Gate) bool { return g.OK })
 }
 
-// title tells apart suites of one name in several packages.
+// title returns a suite's display name. It includes the folder if the report
+// covers several packages, and the shard if any.
 func title(r *report.Report, s *report.Suite) string {
 	name := s.Name
 	if slices.ContainsFunc(r.Suites, func(other *report.Suite) bool { return other.Dir != s.Dir }) {
@@ -42,7 +43,7 @@ func title(r *report.Report, s *report.Suite) string {
 	return name
 }
 
-// circumstances are what a reader needs in order to weigh the pass rate.
+// circumstances returns the context that a reader needs to interpret the pass rate.
 func circumstances(s *report.Suite) (t table) {
 	if s.Shard != nil {
 		t.add("shard", "this is not a final verdict: assay merge applies the rules that need the whole suite")

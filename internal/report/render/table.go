@@ -18,11 +18,11 @@ const (
 	maxRows    = 20
 )
 
-// A table with no head has a name and a value in each row.
+// A table is rows of plain text. If it has no head, each row is a name and a value.
 type table struct {
 	head []string
 	rows [][]string
-	// cases holds the ids that a row lists, by its name.
+	// cases holds the case ids that a row lists, by the row's name.
 	cases map[string][]string
 }
 

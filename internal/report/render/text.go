@@ -70,7 +70,7 @@ func (b *console) suite(s *report.Suite) {
 	}
 }
 
-// problems returns the suite's, unless its reason has said them all.
+// problems returns the suite's problems as text, or "" if its reason already says the same.
 func problems(s *report.Suite) string {
 	if all := strings.Join(s.Problems, "\n"); all != s.Reason {
 		return all
@@ -105,5 +105,5 @@ func (e entry) lines(indent string) string {
 }
 
 // Explain returns lines for a log that say why the case failed and what to run
-// next or, for a scenario that passed, what the model made of it.
+// next. For a scenario that passed, they give the agent judge's grade.
 func Explain(c *report.Case) string { return describe(c).lines("") }

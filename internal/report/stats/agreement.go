@@ -34,7 +34,7 @@ func (c Confusion) Classes() []string {
 	return slices.Sorted(maps.Keys(seen))
 }
 
-// Agreement sums up the table.
+// Agreement computes the measures of agreement from the counts.
 func (c Confusion) Agreement() Agreement {
 	byHuman, byJudge := map[string]float64{}, map[string]float64{}
 	var n float64

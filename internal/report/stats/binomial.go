@@ -1,10 +1,10 @@
-// Package stats holds the arithmetic behind a verdict's credibility: intervals,
-// a paired test, trial estimators and measures of agreement.
+// Package stats holds the statistics that show how far to trust a verdict:
+// confidence intervals, a paired test, trial estimators and measures of agreement.
 package stats
 
 import "gonum.org/v1/gonum/mathext"
 
-// Alpha is the chance of error that intervals and tests allow themselves.
+// Alpha is the significance level of the intervals and tests.
 const Alpha = 0.05
 
 // Interval returns the 95% Clopper-Pearson interval of a share. It covers the

@@ -16,7 +16,7 @@ type Correlation struct {
 	QuadraticKappa *float64 `json:"quadratic_kappa"`
 }
 
-// Correlate compares two lists of one length.
+// Correlate compares two lists of the same length.
 func Correlate(x, y []float64) Correlation {
 	if len(x) == 0 {
 		return Correlation{}
@@ -50,7 +50,8 @@ func momentsOf(x, y []float64) moments {
 
 func (m moments) correlation() *float64 { return defined(max(-1, min(1, m.xy/math.Sqrt(m.xx*m.yy)))) }
 
-// mean is exact for a constant list, whose correlation must come out undefined.
+// mean uses a running mean, which is exact for a constant list. Rounding error
+// would give that list a correlation, which must be undefined.
 func mean(values []float64) (m float64) {
 	for i, v := range values {
 		m += (v - m) / float64(i+1)
