@@ -13,8 +13,8 @@ import (
 	"example.com/assay/internal/settings"
 )
 
-// defineFlags shares a flag that the package or another library has defined,
-// as defining it again would panic.
+// defineFlags defines Assay's flags. It reuses any that the test package or
+// another library has already defined, as defining one again would panic.
 func defineFlags() {
 	for name, usage := range map[string]string{
 		"update":          "record the model calls that are new or changed (ASSAY_MODE=update)",
@@ -56,7 +56,7 @@ func runSettings() settings.Run {
 	return settings.ForRun(flags)
 }
 
-// importPath returns that of the package under test, or "" if it has none.
+// importPath returns the import path of the package under test, or "" if it has none.
 func importPath() string {
 	info, ok := debug.ReadBuildInfo()
 	if !ok || strings.HasPrefix(info.Path, "command-line-arguments") {
@@ -65,9 +65,8 @@ func importPath() string {
 	return strings.TrimSuffix(info.Path, ".test")
 }
 
-// command returns a function that spells the command which reruns a test or a subtest.
-// It names the package in
-// full, so that it works from anywhere in the module.
+// command returns a function that builds the command to rerun a test or a subtest. The
+// command has the package's import path, so that it works from anywhere in the module.
 func command(pkg, test string) func(id string, update bool) string {
 	return func(subtest string, update bool) string {
 		name := cmp.Or(subtest, test)

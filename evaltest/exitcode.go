@@ -6,9 +6,9 @@ import (
 	"unsafe"
 )
 
-// exitCode returns where m keeps the code that go test exits with when TestMain
-// returns, or nil if m neither is nor holds a [testing.M]. The go command reads
-// this field by its name too; package testing offers no other way to set it.
+// exitCode returns a pointer to the unexported field of [testing.M] that holds the exit
+// code used when TestMain returns, or nil if m neither is nor wraps a testing.M. The go
+// command also reads this field by name, and package testing has no way to set it.
 func exitCode(m any) *int {
 	v := reflect.ValueOf(m)
 	if t := findM(v, 3); t.IsValid() {

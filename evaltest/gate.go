@@ -16,10 +16,10 @@ import (
 // runGate runs the test TestEvalGate, with a subtest for each suite and rule.
 // An exit code alone would leave JUnit with no failure to name.
 //
-// This is the only use of testing.RunTests, which is exported for go test's own
-// sake; the subprocess tests would notice a change in it.
+// This is the only use of testing.RunTests, which is exported only for go test
+// itself; the subprocess tests would notice a change in it.
 func runGate(r *report.Report, suites []*report.Suite) bool {
-	// These chose among the package's own tests. The gate runs whatever they say.
+	// Reset the flags that select and repeat tests, so that the gate always runs, once.
 	for name, value := range map[string]string{"test.run": "", "test.skip": "", "test.count": "1", "test.failfast": "false"} {
 		if err := flag.Set(name, value); err != nil {
 			fmt.Println("assay: cannot run the gate:", err)

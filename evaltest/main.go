@@ -17,9 +17,9 @@ import (
 var current *session
 
 // Main runs the package's tests, then the gate, and returns the exit code for
-// os.Exit. It only ever adds failure: the code is 0 if the tests passed and every
-// suite met its policy. A TestMain that drops the code and returns exits with it
-// all the same. If no test called [Run], there is no gate.
+// os.Exit. The code is 0 only if the tests passed and every suite met its policy.
+// If TestMain returns without calling os.Exit, the process still exits with this
+// code. If no test called [Run], there is no gate.
 //
 // Main defines the flags -update, -update-baseline, -mutate and -evaluator unless
 // the package has them, so call it before anything calls flag.Parse.
@@ -56,7 +56,9 @@ func (s *session) finish(testsPassed bool) bool {
 	if len(suites) == 0 {
 		return true
 	}
-	gated := len(suites) // the test that failed is in JUnit already, where --rerun-fails may yet clear it
+	// other_tests gets no gate subtest. The test that failed is already in the JUnit
+	// report, where gotestsum --rerun-fails may still clear it.
+	gated := len(suites)
 	if !testsPassed && !report.New(suites).Verdict.Red() {
 		suites = append(suites, report.Unloaded("other_tests", errors.New("a test failed outside every suite, and may have kept one from running")))
 	}
@@ -83,7 +85,8 @@ func (s *session) finish(testsPassed bool) bool {
 	return passed && !r.Verdict.Red()
 }
 
-// results returns the suites that the gate applies to, finished.
+// results calls [measure.Finish] on each suite that the gate applies to, and
+// returns the results.
 func (s *session) results() []*report.Suite {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -110,7 +113,7 @@ func (s *session) results() []*report.Suite {
 	for i, suite := range unselected {
 		unselected[i] = suite.WithProblem("-run and -skip select no case, so nothing was measured")
 	}
-	// This is how gotestsum --rerun-fails would turn a failed gate green.
+	// Otherwise gotestsum --rerun-fails could rerun only the failed gate, and it would pass.
 	if len(unselected) == 0 && strings.Contains(flagValue("test.run"), "EvalGate") {
 		return []*report.Suite{report.Unloaded("no_suite",
 			errors.New("-run selects the gate and no case, so nothing was measured; select the suites' own tests"))}

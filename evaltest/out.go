@@ -17,14 +17,14 @@ import (
 	"example.com/assay/internal/settings"
 )
 
-// open starts the report, the first time that it is called.
+// open creates the report's folder on the first call, and returns the same one after that.
 func (s *session) open(run settings.Run) (*publish.Folder, error) {
 	s.once.Do(func() {
 		local := filepath.Join(s.dir, ".assay")
 		stampErr := defeatCache(local)
 		if run.Mode.Offline() {
-			// In a read-only package a replay may be cached, which does no harm:
-			// every input is read inside a test, where the cache sees it.
+			// The stamp cannot be written in a read-only package, but a cached replay is
+			// harmless: every input is read inside a test, where the cache tracks it.
 			stampErr = nil
 		}
 		s.file, s.err = publish.Begin(cmp.Or(s.outDir(run.Out), local), run.Shard, run.Formats)
@@ -49,9 +49,9 @@ func (s *session) retireReport() error {
 	return err
 }
 
-// defeatCache keeps go test from serving this run from its cache, which cannot
-// see a live provider or a deleted report. Go does not cache a run that opened
-// a file in the module whose date is too recent.
+// defeatCache keeps go test from caching this run, as its cache cannot see a live
+// provider or a deleted report. Go does not cache a run that opened a recently
+// modified file in the module, so this writes one dated in the future.
 func defeatCache(dir string) error {
 	stamp := filepath.Join(dir, "stamp")
 	ahead := time.Now().AddDate(1, 0, 0)

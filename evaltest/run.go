@@ -24,6 +24,7 @@ import (
 type Result struct {
 	// Suite is the suite's name.
 	Suite string
+	// Results has an entry for each case in its Cases.
 	policy.Results
 }
 
@@ -70,16 +71,16 @@ func Run(t *testing.T, s Suite) Result {
 	return Result{s.Name, result.Results()}
 }
 
-// subtests hosts each case in a subtest. They are started from the runner's own
-// goroutines, because t.Parallel would cap them at the number of cores.
+// subtests returns a host that runs each case in a subtest. The runner's own goroutines
+// start them, because t.Parallel would limit them to the number of cores.
 func subtests(t *testing.T, interrupt *interrupt) runner.Host {
 	return func(id string, measure func(string) *report.Case) bool {
 		if interrupt.caught() {
-			return measure(t.Name()+"/"+naming.Portable(id)) != nil // it ends at once, and ten thousand such failures would tell nobody anything
+			return measure(t.Name()+"/"+naming.Portable(id)) != nil // no subtest: after an interrupt every case fails at once, which would flood the log
 		}
 		blocks := false
 		passed := t.Run(naming.Portable(id), func(t *testing.T) {
-			c := measure(t.Name()) // which ends in #01 if another suite of the test has the same id
+			c := measure(t.Name()) // the name ends in #01 if another suite in this test has the same id
 			blocks = c.Outcome().Blocks()
 			show(t, c)
 		})

@@ -19,7 +19,8 @@ import (
 type session struct {
 	dir string // the package's folder, kept in case a test changes to another
 	pkg string
-	// failsTests is set if Main cannot be sure that its exit code is used. A suite that is red then fails its test.
+	// failsTests is set if Main cannot be sure that its exit code is used. A failing
+	// suite then fails its test directly.
 	failsTests bool
 
 	meter cost.Meter
@@ -41,7 +42,7 @@ type claim struct {
 	result *report.Suite
 }
 
-// begin claims a suite's name for t, and returns where its cases go.
+// begin claims a suite's name for t, and returns the spool for its cases' results.
 func (s *session) begin(t *testing.T, name string, run settings.Run) (*spool.File, error) {
 	if err := s.claim(t, name); err != nil {
 		return nil, err
@@ -76,7 +77,7 @@ func (s *session) find(name string) *claim {
 	return nil
 }
 
-// end keeps a result, if it is the worst under its name.
+// end stores a result, if it is the worst so far for its suite.
 func (s *session) end(suite *plan.Suite, result *report.Suite) {
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -11,30 +11,30 @@ import (
 	"example.com/assay/policy"
 )
 
-// A Suite is a set of cases and the app that they test. Dataset or Cases is all
-// that it needs. What is given here wins over what files say.
+// A Suite is a set of cases and the app that they test. Only Dataset or Cases is
+// required. Values set here override those in files.
 type Suite struct {
 	// Name names the suite in reports, and its folder in golden/. It defaults to
 	// the test's name, so set it if the test may be renamed.
 	Name string
 
-	// Dataset is a case file, a folder of them or a glob, from the package's folder.
+	// Dataset is a case file, a folder of them or a glob, relative to the package's folder.
 	Dataset string
 	// Cases adds to the dataset. A case replaces one in it that has the same id.
 	Cases []eval.Case
-	// Workbook lets the dataset have xlsx files. Set it to Read of package evaltest/xlsx.
+	// Workbook lets the dataset have xlsx files. Set it to xlsx.Read, from package evaltest/xlsx.
 	Workbook func(data []byte) ([]sheet.Sheet, error)
 
-	// Target runs the app on a case. It is called for several cases at once,
-	// unless the policy's concurrency is 1. If it is nil, the target in the
-	// dataset's header is run or, for want of one, each case's own Output is graded.
-	// So is that of a case whose header says target: none.
+	// Target runs the app on a case. It is called for several cases at once, unless
+	// the policy's concurrency is 1. If it is nil, the target in the dataset's header
+	// is run; with neither, each case's own Output is graded. Labelled cases, and
+	// those whose header says target: none, always have their own Output graded.
 	Target func(ctx context.Context, c eval.Case) (eval.Output, error)
 
-	// Evaluators grade every case. One replaces an evaluator of a dataset's
-	// header that was given the same name.
+	// Evaluators grade every case. Each replaces any evaluator with the same Name in a
+	// dataset's header.
 	Evaluators []eval.Evaluator
-	// Types lets a dataset name your own evaluators.
+	// Types adds evaluator types that a dataset can name, or replaces built-in ones.
 	Types map[string]Type
 
 	// Judge is the model that judged evaluators ask. There is no default.
@@ -61,9 +61,9 @@ type Suite struct {
 // A Type builds an evaluator from its entry in a dataset. It may be called from
 // several goroutines at once.
 //
-// decode fills a pointer to a struct with the entry's options, by the JSON
-// names of its fields and as strictly as the rest of the dataset is read. Keys
-// that every evaluator has, such as name and severity, are dealt with.
+// decode fills a pointer to a struct with the entry's options, by the JSON names
+// of its fields and as strictly as the rest of the dataset is read. Keys that
+// every evaluator has, such as name and severity, are handled by Assay.
 type Type = func(decode func(options any) error) (eval.Evaluator, error)
 
 // HTTPClient returns a client for the app's own model calls, which are then

@@ -14,8 +14,9 @@ import (
 	"example.com/assay/internal/settings"
 )
 
-// terminal returns where a live run can show its progress, or nil. go test puts
-// a pipe on standard output, so that is the terminal itself, and never a log.
+// terminal returns where a live run can show its progress, or nil. It opens the
+// terminal directly, because go test captures standard output, and progress must
+// not end up in a log.
 func terminal(run settings.Run) (w io.Writer, release func()) {
 	if run.Mode.Offline() || testing.Verbose() || !run.Watched {
 		return nil, func() {}
@@ -27,8 +28,8 @@ func terminal(run settings.Run) (w io.Writer, release func()) {
 	return tty, func() { _ = tty.Close() }
 }
 
-// An interrupt holds back Ctrl-C for as long as it takes to store the calls that
-// are paid for, and to end the programs that a suite has started.
+// An interrupt delays Ctrl-C and SIGTERM until the calls already paid for are
+// recorded, and the programs that a suite started have ended.
 type interrupt struct {
 	signals  chan os.Signal
 	received atomic.Value
@@ -51,15 +52,15 @@ func catchInterrupt(ctx context.Context) (context.Context, *interrupt) {
 
 func (i *interrupt) caught() bool { return i.received.Load() != nil }
 
-// passOn stops catching signals, and lets one that was caught do what it would have done.
+// passOn stops catching signals, and raises again any signal that was caught.
 func (i *interrupt) passOn() {
 	signal.Stop(i.signals)
 	close(i.signals)
 	<-i.watching
 	if self, err := os.FindProcess(os.Getpid()); err == nil && i.caught() {
 		if self.Signal(i.received.Load().(os.Signal)) != nil {
-			os.Exit(1) // Windows cannot send one
+			os.Exit(1) // Windows cannot send signals
 		}
-		time.Sleep(time.Second) // it arrives a moment later
+		time.Sleep(time.Second) // wait for the signal to arrive
 	}
 }

@@ -30,7 +30,8 @@ anything unmeasured.`,
 	}
 }
 
-// writeBaselines writes all of them or, if one is refused, none.
+// writeBaselines writes a baseline for each suite in r. It writes none if any
+// suite cannot be a baseline.
 func writeBaselines(cmd *cobra.Command, r *report.Report) error {
 	cwd, err := os.Getwd()
 	if err != nil {

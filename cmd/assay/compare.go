@@ -44,7 +44,8 @@ kept B from running some of A's cases.`,
 func (f *compareFlags) compare(cmd *cobra.Command, a, b *report.Report) error {
 	var result struct {
 		Suites []report.Contrast `json:"suites"`
-		// Unpaired names the suites of A that B has nothing of, and Added the reverse.
+		// Unpaired names the suites of A that could not be compared with one in B. Added
+		// names the suites of B that are left over.
 		Unpaired []string `json:"removed_suites"`
 		Added    []string `json:"added_suites"`
 	}

@@ -11,7 +11,8 @@ import (
 	"example.com/assay/internal/plan"
 )
 
-// A filter selects the cases that have one of its ids, if it has any, and one of its tags.
+// A filter selects the cases that match one of its ids and have one of its tags.
+// An empty list matches every case.
 type filter struct{ ids, tags []string }
 
 func (f filter) selects(c *eval.Case) bool {
@@ -23,7 +24,7 @@ func hasTag(c *eval.Case, tag string) bool {
 	return slices.ContainsFunc(c.Tags, func(t string) bool { return strings.EqualFold(t, tag) })
 }
 
-// matches treats * as any text, and all else as itself.
+// matches reports whether id matches pattern, in which only * is special.
 func matches(pattern, id string) bool {
 	prefix, rest, wild := strings.Cut(pattern, "*")
 	id, ok := strings.CutPrefix(id, prefix)
@@ -38,8 +39,8 @@ func matches(pattern, id string) bool {
 	return false
 }
 
-// check reports any part of the filter that matches nothing, which is most
-// likely a slip that would leave a case unmeasured.
+// check returns an error if any part of the filter matches nothing. That is
+// probably a typo, which would leave a case unmeasured.
 func (f filter) check(suites []*plan.Suite) error {
 	if f.ids == nil && f.tags == nil {
 		return nil

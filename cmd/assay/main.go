@@ -1,5 +1,5 @@
-// Assay gates what an LLM app produces, for apps in any language. It is a thin
-// front on the runner, the policy and the recordings that package evaltest uses.
+// Assay gates what an LLM app produces, for apps in any language. It is a thin front end
+// to the runner, the policy and the recordings that package evaltest uses.
 //
 // Run assay --help for its commands.
 package main
@@ -27,8 +27,8 @@ import (
 	"example.com/assay/internal/base/wording"
 )
 
-// errFailed is a gate that failed, and has said why already. It is exit code 1.
-// Every other error is bad usage or input, and exit code 2.
+// errFailed means that a gate failed and the reason has been printed. It gives
+// exit code 1. Every other error is bad usage or input, and gives exit code 2.
 var errFailed = errors.New("failed")
 
 func main() {

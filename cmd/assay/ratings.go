@@ -14,7 +14,8 @@ import (
 	"example.com/assay/internal/report/stats"
 )
 
-// ratings are the rows that count, each with its line, and how many lacked a value.
+// ratings holds the pairs to compare, the line of each, and how many rows were
+// skipped for a blank value.
 type ratings struct {
 	pairs   []stats.Pair
 	lines   []int
@@ -64,8 +65,9 @@ func (f *agreeFlags) read(path string) (r ratings, _ error) {
 	return r, nil
 }
 
-// shareVocabulary lets a column of yes and no agree with one of pass and fail. It
-// changes nothing unless each column has at most one word for either.
+// shareVocabulary rewrites the judge's column in the human column's words, so that
+// yes and no can agree with pass and fail. It changes nothing unless each column
+// uses at most one word for each meaning.
 func shareVocabulary(pairs []stats.Pair) {
 	meaning := map[string]string{
 		"pass": "pass", "yes": "pass", "y": "pass", "true": "pass", "1": "pass",

@@ -27,7 +27,8 @@ func isAmong(path string, paths []string) bool {
 	})
 }
 
-// withReports reads the reports at paths, whose cases can be read until use returns.
+// withReports reads the reports at paths and calls use. Their cases' details are
+// on disk, and can be read only until use returns.
 func withReports(paths []string, use func([]*report.Report) error) error {
 	details, err := spool.New("")
 	if err != nil {

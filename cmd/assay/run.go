@@ -67,7 +67,7 @@ The ASSAY_ variables and PASS_RATE work as under go test.`,
 
 func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 	if info, err := os.Lstat(f.junit); err == nil && info.Mode().IsRegular() {
-		_ = os.Remove(f.junit) // so that a run which dies leaves no green one; writing it will report any error
+		_ = os.Remove(f.junit) // so that a run that dies leaves no passing report; the later write reports any error
 	}
 	paths, err := datasetPaths(args)
 	if err != nil {
@@ -129,7 +129,8 @@ func begin(run settings.Run, root string) (*publish.Folder, error) {
 	return publish.Begin(dir, run.Shard, run.Formats)
 }
 
-// conclude prints the summary of a report that is stored at path, and returns its verdict.
+// conclude prints the summary of the report stored at path. It returns errFailed
+// if the run failed.
 func conclude(cmd *cobra.Command, r *report.Report, path string) error {
 	out := cmd.OutOrStdout()
 	publish.GitHub(out, r)
@@ -174,7 +175,8 @@ func (f *runFlags) write(file *publish.Folder, r *report.Report) error {
 	return file.Write(r)
 }
 
-// command returns a function that spells the command which reruns the suite at path.
+// command returns a function that builds the command to rerun the suite at path,
+// or one of its cases.
 func (f *runFlags) command(path string) func(id string, update bool) string {
 	return func(id string, update bool) string {
 		words := []string{"assay run", wording.Shell(path)}

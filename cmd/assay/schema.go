@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 )
 
-// The tests of internal/dataset generate these from the loader's own types.
+// The tests of internal/input/dataset generate these from the loader's own types.
 //
 //go:embed schemas
 var schemas embed.FS

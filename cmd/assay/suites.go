@@ -40,9 +40,10 @@ func locate(path string) (root string, code settings.Code, err error) {
 	return root, code, err
 }
 
-// findRoot returns the folder that stands for a Go package: the nearest at or
-// above the dataset that has a policy or recordings, so that a suite has one bar
-// from wherever it is run. For want of one it is cwd, if the dataset is below that.
+// findRoot returns the suite's root, which plays the role of a Go test's package
+// folder. That is the nearest folder at or above the dataset with a policy or
+// recordings, so that the same policy applies wherever the suite is run from. If
+// there is none it is cwd, provided that the dataset is below it.
 func findRoot(dataset, cwd string) string {
 	start := dataset
 	for !isDir(start) && start != filepath.Dir(start) {
@@ -75,13 +76,14 @@ func has(dir string, names ...string) bool {
 	return slices.ContainsFunc(entries, func(e os.DirEntry) bool { return slices.Contains(names, strings.ToLower(e.Name())) })
 }
 
-// display returns path from the working folder, if it is below it.
+// display returns path relative to the working folder, if it is inside it.
 func display(path string) string {
 	cwd, _ := os.Getwd()
 	return disk.PathFrom(cwd, path)
 }
 
-// distinctNames reports two suites that would share recordings.
+// distinctNames returns an error if two suites have the same name, and so would
+// share recordings.
 func distinctNames(paths []string, suites []*plan.Suite) error {
 	first := map[string]string{}
 	for i, s := range suites {

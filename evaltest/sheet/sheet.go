@@ -1,4 +1,5 @@
-// Package sheet is what a reader of workbooks gives to a suite. You need it only to write such a reader.
+// Package sheet defines the types that a workbook reader, such as xlsx.Read,
+// returns to a suite. You need it only to write your own reader.
 package sheet
 
 import (
@@ -7,32 +8,37 @@ import (
 
 // A Sheet holds the rows of a worksheet that are not empty.
 type Sheet struct {
-	Name   string
+	// Name is the name on the sheet's tab.
+	Name string
+	// Hidden marks a hidden sheet, which is read only if a dataset names it.
 	Hidden bool
-	Rows   []Row
-	// Unsaved are the formulas that have no value in the file.
+	// Rows are in order of line.
+	Rows []Row
+	// Unsaved locates the formulas that have no computed value in the file.
 	Unsaved []Place
 }
 
-// A Place is where a cell is, as a [Row] and a [Cell] count.
+// A Place is the position of a cell. Line counts from 1, and Column from 0.
 type Place struct{ Line, Column int }
 
-// A Row holds only the cells that are not empty, in order, as one far to the
-// right would otherwise cost all those before it.
+// A Row is a sparse row of cells, so that one cell far to the right takes no
+// memory for the empty ones before it.
 type Row struct {
-	// Line is where it starts in its file, or its number in its sheet.
-	Line  int
+	// Line is the line on which the row starts in its file, or its number in its sheet, from 1.
+	Line int
+	// Cells holds the non-empty cells, in order of column.
 	Cells []Cell
 }
 
-// A Cell is a text without white space at its ends.
+// A Cell is one cell of a [Row].
 type Cell struct {
-	// Column is 0 for the first.
+	// Column counts from 0.
 	Column int
-	Text   string
-	// Stored is a workbook's number with every digit, where Text is as its format shows it.
+	// Text is the cell as it is displayed, without surrounding white space.
+	Text string
+	// Stored is a workbook's number at full precision, which Text may show rounded.
 	Stored string
-	// Repeated marks text that a workbook holds once for several cells, in all but the first.
+	// Repeated marks the second and later cells that share one stored text in a workbook.
 	Repeated bool
 }
 
@@ -49,7 +55,7 @@ func (r Row) At(column int) Cell {
 	return Cell{Column: column}
 }
 
-// Count returns how many of the cells have a text that counts.
+// Count returns the number of cells for whose text counts returns true.
 func (r Row) Count(counts func(string) bool) (n int) {
 	for _, cell := range r.Cells {
 		if counts(cell.Text) {

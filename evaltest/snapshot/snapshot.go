@@ -3,8 +3,8 @@
 //
 //	snapshot.Assert(t, evaltest.Run(t, suite))
 //
-// It is a package apart because it imports goldie, which defines the flags
-// -update, -clean and -template as it starts. A test package that defines one
+// It is a separate package because it imports goldie, which defines the flags
+// -update, -clean and -template at initialisation. A test package that defines one
 // of those too, or imports gotest.tools/v3/assert, panics.
 package snapshot
 
@@ -27,10 +27,10 @@ import (
 	"example.com/assay/policy"
 )
 
-// Assert fails t if the outcomes differ from testdata/SUITE.verdicts.golden,
-// which -update writes. A filtered run compares and updates only its own cases.
-// A run with anything unmeasured has failed already, and is neither compared nor
-// written, and a shard is only compared, as the shards share the file.
+// Assert fails t if the outcomes differ from testdata/SUITE.verdicts.golden, which
+// -update writes. A filtered run compares and updates only its own cases. A run
+// with anything unmeasured has already failed, and is neither compared nor
+// written. A shard never writes the file, as all shards share it.
 func Assert(t *testing.T, r evaltest.Result) {
 	t.Helper()
 	unmeasured := func(c policy.Result) bool { return c.Outcome == policy.Invalid }

@@ -12,8 +12,8 @@ import (
 	"example.com/assay/internal/input/table"
 )
 
-// The parts that are read may unpack to freeUnpacked bytes, and maxPacking times
-// what they take in the file. Real sheets come to about 10 times.
+// These limit zip bombs. The parts that are read may unpack to freeUnpacked bytes plus
+// maxPacking times their compressed size. Real sheets unpack to about 10 times theirs.
 const (
 	freeUnpacked = 4 << 20
 	maxPacking   = 200
@@ -28,7 +28,8 @@ func partKey(name string) string {
 	return strings.ToLower(strings.TrimPrefix(strings.ReplaceAll(name, `\`, "/"), "/"))
 }
 
-// openArchive trusts the sizes that the file declares, as package zip holds each part to its own.
+// openArchive opens a workbook's zip file. It trusts the declared sizes, as
+// package zip enforces them when a part is read.
 func openArchive(data []byte) (*archive, error) {
 	r, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
 	if err != nil {
@@ -44,7 +45,8 @@ func openArchive(data []byte) (*archive, error) {
 	return a, nil
 }
 
-// checkPacking refuses a few bytes that unpack to very many.
+// checkPacking returns an error if the named parts unpack to far more than their
+// compressed size.
 func (a *archive) checkPacking(names []string) error {
 	var packed, unpacked uint64
 	counted := map[*zip.File]bool{}
@@ -71,7 +73,7 @@ func (a *archive) existing(names ...string) string {
 	return ""
 }
 
-// scan calls visit for each element of a part that an earlier call has not read.
+// scan calls visit for each element of a part, except those that visit has already consumed.
 func (a *archive) scan(name string, visit func(*scanner, xml.StartElement) error) error {
 	f := a.parts[partKey(name)]
 	if f == nil {
@@ -91,7 +93,7 @@ func (a *archive) scan(name string, visit func(*scanner, xml.StartElement) error
 // relations name the parts that one part refers to.
 type relations struct{ byID, byType map[string]string }
 
-// relations returns those of a part or, for "", of the whole file.
+// relations returns the relations of the named part or, for "", of the whole file.
 func (a *archive) relations(of string) (relations, error) {
 	found := relations{map[string]string{}, map[string]string{}}
 	dir, name := path.Split(of)

@@ -10,8 +10,8 @@ import (
 	"github.com/xuri/excelize/v2"
 )
 
-// formats shows values as their cells' styles say. The library formats only a cell,
-// so each value passes through one in a workbook that holds nothing else.
+// formats renders values according to their cells' number formats. excelize can only
+// format a cell, so each value is put in a cell of a scratch workbook and read back.
 type formats struct {
 	scratch *excelize.File
 	ids     []int          // the number format of each of the file's styles
@@ -21,19 +21,19 @@ type formats struct {
 
 type format struct {
 	style int // in the scratch workbook
-	// before and after are what it puts around a text.
+	// before and after are what the format adds around a text value.
 	before, after string
 }
 
 const scratchSheet, scratchCell = "Sheet1", "A1"
 
 func readFormats(a *archive, part string, date1904 bool) (*formats, error) {
-	scratch := excelize.NewFile(excelize.Options{ShortDatePattern: "yyyy-mm-dd"}) // the file leaves it to the reader's locale
+	scratch := excelize.NewFile(excelize.Options{ShortDatePattern: "yyyy-mm-dd"}) // the file leaves this pattern to the reader's locale
 	f := &formats{scratch: scratch, codes: map[int]string{}, made: map[int]format{}}
 	if err := scratch.SetWorkbookProps(&excelize.WorkbookPropsOptions{Date1904: &date1904}); err != nil || part == "" {
 		return f, err
 	}
-	list := "" // the one that the scan is in; others hold elements of the same names
+	list := "" // the list being scanned; other lists have elements with the same names
 	return f, a.scan(part, func(s *scanner, e xml.StartElement) error {
 		id, _ := strconv.Atoi(attribute(e, "numFmtId")) // 0 is the general format
 		switch name := e.Name.Local; {
@@ -59,10 +59,10 @@ func (f *formats) find(style string) (format, error) {
 	if ok {
 		return made, nil
 	}
-	wanted := excelize.Style{Font: &excelize.Font{Bold: true}} // with nothing set, the library would leave a number as it is stored
+	wanted := excelize.Style{Font: &excelize.Font{Bold: true}} // with an empty style, excelize would not format numbers
 	if code := f.codes[id]; code != "" {
 		wanted.CustomNumFmt = &code
-	} else if id < 164 { // the ids above are the file's to define
+	} else if id < 164 { // ids from 164 up are custom formats
 		wanted.NumFmt = id
 	}
 	var err error
@@ -96,7 +96,7 @@ func (f *formats) text(value, style string) (string, error) {
 	return as.before + value + as.after, err
 }
 
-// number never returns "" for a value, though a format can hide one.
+// number formats a numeric value. If the format would hide it, it returns the value as stored.
 func (f *formats) number(value, style string) (string, error) {
 	as, err := f.find(style)
 	if err != nil {
@@ -106,7 +106,7 @@ func (f *formats) number(value, style string) (string, error) {
 	return cmp.Or(tidy(shown), value), err
 }
 
-// date shows one that is stored as ISO text, and not as the usual count of days.
+// date formats a date that is stored as ISO 8601 text, and not as the usual count of days.
 func (f *formats) date(value, style string) (string, error) {
 	t, err := time.Parse(time.RFC3339, value)
 	if err != nil {

@@ -10,7 +10,8 @@ import (
 	"example.com/assay/internal/input/table"
 )
 
-// mergedPerCell is how many cells the merged ranges may fill for each that is written, beyond [strict.FreeRepeats].
+// mergedPerCell is how many cells merged ranges may fill for each cell in the
+// file, in addition to [strict.FreeRepeats].
 const mergedPerCell = 10
 
 // A merge is a value and the rows below it that it is merged over.
@@ -19,8 +20,8 @@ type merge struct {
 	rows []sheet.Row
 }
 
-// fillMerged repeats a value that is merged over several rows in each of them, as
-// its author sees it. Only the first row stores it.
+// fillMerged copies a value that is merged over several rows into each of them, as
+// its author sees it. The file stores it only in the first row.
 func (b *book) fillMerged(rows []sheet.Row, ranges []string) error {
 	var merges []merge
 	for _, name := range ranges {

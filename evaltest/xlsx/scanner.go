@@ -11,7 +11,7 @@ import (
 	"golang.org/x/net/html/charset"
 )
 
-// A scanner reads one part's XML as a stream, so that memory follows what is kept.
+// A scanner streams one part's XML, so that only what is kept takes memory.
 type scanner struct {
 	dec   *xml.Decoder
 	depth int
@@ -36,7 +36,7 @@ func scan(r io.Reader, visit func(*scanner, xml.StartElement) error) error {
 	}
 }
 
-// next returns io.EOF only where every element has ended.
+// next returns the next token. It returns io.EOF only if every element has been closed.
 func (s *scanner) next() (xml.Token, error) {
 	token, err := s.dec.RawToken()
 	switch token.(type) {
@@ -51,7 +51,8 @@ func (s *scanner) next() (xml.Token, error) {
 	return token, err
 }
 
-// within reads to the end of the element that has just started, and shows visit all that it does not read itself.
+// within reads to the end of the element that has just started, and calls visit
+// for each token that visit has not already consumed.
 func (s *scanner) within(visit func(xml.Token) error) error {
 	for depth := s.depth; s.depth >= depth; {
 		token, err := s.next()
@@ -65,7 +66,7 @@ func (s *scanner) within(visit func(xml.Token) error) error {
 	return nil
 }
 
-// children is [scanner.within] for the elements alone.
+// children is like [scanner.within], but visits only start elements.
 func (s *scanner) children(visit func(name string) error) error {
 	return s.within(func(token xml.Token) error {
 		if e, ok := token.(xml.StartElement); ok {
@@ -75,7 +76,7 @@ func (s *scanner) children(visit func(name string) error) error {
 	})
 }
 
-// text returns that of the element that has just started.
+// text returns the text of the element that has just started.
 func (s *scanner) text() (string, error) {
 	var b strings.Builder
 	err := s.within(func(token xml.Token) error {
@@ -86,7 +87,7 @@ func (s *scanner) text() (string, error) {
 	return b.String(), err
 }
 
-// richText joins the runs of a text, without the guides to its pronunciation.
+// richText joins the runs of a rich text, leaving out its phonetic guides.
 func (s *scanner) richText() (string, error) {
 	var runs []string
 	err := s.children(func(name string) error {

@@ -22,7 +22,7 @@ func (b *book) readSheet(into *sheet.Sheet, part string) error {
 	err := b.scan(part, func(s *scanner, e xml.StartElement) (err error) {
 		switch e.Name.Local {
 		case "row":
-			if s.depth <= 3 { // one further in says where a drawing is
+			if s.depth <= 3 { // a deeper row element is the position of a drawing
 				at, err = nextRow(at, attribute(e, "r"))
 			}
 		case "c":
@@ -40,7 +40,8 @@ func (b *book) readSheet(into *sheet.Sheet, part string) error {
 	return b.fillMerged(into.Rows, ranges)
 }
 
-// nextRow returns the place before the first cell of a row, whose number can be left out.
+// nextRow returns the place just before a row's first cell. If number is empty,
+// the row follows last.
 func nextRow(last sheet.Place, number string) (sheet.Place, error) {
 	line, err := strconv.Atoi(cmp.Or(number, strconv.Itoa(last.Line+1)))
 	if err != nil || line <= last.Line || line > excelize.TotalRows {
@@ -49,7 +50,8 @@ func nextRow(last sheet.Place, number string) (sheet.Place, error) {
 	return sheet.Place{Line: line, Column: -1}, nil
 }
 
-// nextCell returns the place of a cell, whose name can be left out.
+// nextCell returns the place of a cell with a name such as B2. If name is empty,
+// the cell follows last.
 func nextCell(last sheet.Place, name string) (at sheet.Place, err error) {
 	at = sheet.Place{Line: last.Line, Column: last.Column + 1}
 	if name != "" {
@@ -108,8 +110,8 @@ func (b *book) readCell(s *scanner, e xml.StartElement, into *sheet.Sheet, at sh
 	return nil
 }
 
-// isUnsaved reports whether c is a formula that no spreadsheet has worked out. Programs
-// that write workbooks leave its value out, or put 0. Only text can truly be empty.
+// isUnsaved reports whether c is a formula whose value was never computed. Libraries that
+// write workbooks omit the value, or write 0. Only a text result can really be empty.
 func (b *book) isUnsaved(c storedCell) bool {
 	isText := c.kind == "str" || c.kind == "inlineStr"
 	return c.formula && (!c.hasValue || !isText && (c.value == "" || c.value == "0" && c.kind != "s" && b.uncalculated))

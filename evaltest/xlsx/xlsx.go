@@ -2,7 +2,7 @@
 //
 //	evaltest.Run(t, evaltest.Suite{Dataset: "datasets/cases.xlsx", Workbook: xlsx.Read})
 //
-// It is apart from evaltest so that only those who need it build its library.
+// It is separate from evaltest so that only suites that read workbooks have to build excelize.
 package xlsx
 
 import (
@@ -15,10 +15,11 @@ import (
 	"example.com/assay/internal/base/text"
 )
 
-// The cells are read here and only formatted by the library. Its own reader makes
-// room for every empty cell, and takes a damaged sheet for a short one.
+// This package parses cells itself, and uses excelize only to format them. The excelize
+// reader allocates every empty cell, and silently truncates a damaged sheet.
 
-// Read is the value for a Suite's Workbook.
+// Read returns the sheets of the xlsx file in data, with each cell as it is
+// displayed. Use it as the Workbook of an evaltest.Suite.
 func Read(data []byte) ([]sheet.Sheet, error) {
 	a, err := openArchive(data)
 	if err != nil {
@@ -52,7 +53,8 @@ type book struct {
 	sheetParts              []string
 	stringsPart, stylesPart string // "" if it has none
 	date1904                bool
-	// uncalculated is set if a program wrote the file, and left its formulas to the next spreadsheet to open it.
+	// uncalculated is set if the file asks for its formulas to be computed on opening,
+	// as files written by libraries do.
 	uncalculated bool
 
 	strings []sharedString
@@ -106,7 +108,8 @@ func (b *book) readStrings() error {
 	})
 }
 
-// tidy gives a text the form of a cell's. It comes before any sharing, so that no cell needs a copy.
+// tidy trims a text and normalises its line endings. Shared strings are tidied
+// once, so that no cell needs its own copy.
 func tidy(s string) string { return text.Trim(text.LF(s)) }
 
 func isTrue(s string) bool { return s == "1" || strings.EqualFold(s, "true") }

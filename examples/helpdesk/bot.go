@@ -39,8 +39,10 @@ func New(client *http.Client, baseURL string) *Bot {
 type Reply struct {
 	Text     string
 	Articles []Article // what was retrieved
-	Cited    []string  // the ids of those that Text rests on
-	Sure     bool
+	Cited    []string  // the ids of the articles that Text cites
+	// Sure reports that the best article covers most of the question.
+	Sure bool
+	// NoAnswer reports that the bot declined, and Text is its apology.
 	NoAnswer bool
 }
 

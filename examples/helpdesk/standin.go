@@ -14,7 +14,7 @@ import (
 func StandIn(_ context.Context, req llm.Request) (llm.Reply, error) {
 	given, question, _ := strings.Cut(req.Messages[len(req.Messages)-1].Content, "Question: ")
 	asked := terms(question)
-	answer, most := unknown, 1 // one shared word is chance
+	answer, most := unknown, 1 // one shared word could be a coincidence, so require two
 	for line := range strings.Lines(given) {
 		id, text, _ := strings.Cut(strings.TrimSpace(line), " ")
 		for sentence := range strings.SplitAfterSeq(text, ". ") {

@@ -20,7 +20,8 @@ func tools() (list []any) {
 	return list
 }
 
-// run does as it is told. The rules are the agent's to keep, which is what the suite tests.
+// run executes a tool call without enforcing the shop's rules. Keeping them is the
+// agent's job, which is what the suite tests.
 func (s shop) run(tool, arguments string) string {
 	var args struct{ Order int }
 	if json.Unmarshal([]byte(arguments), &args) != nil || s[args.Order] == "" {

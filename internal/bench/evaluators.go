@@ -25,7 +25,7 @@ type input struct {
 	passages    []eval.Passage
 }
 
-// newInput has n KB of text, n tool calls and n passages.
+// newInput returns an input with n KB of text, n tool calls and n passages.
 func (b *bench) newInput(n int) (in input) {
 	r := rand.New(rand.NewPCG(b.seed, 0))
 	in.prose = prose(r, n*1000) + " 42"
@@ -47,7 +47,7 @@ type timed struct {
 	name   string
 	e      eval.Evaluator
 	answer string
-	reply  string // the judge's
+	reply  string // the judge's scripted reply
 }
 
 func (in input) evaluators() []timed {

@@ -1,5 +1,5 @@
-// Bench measures Assay as whole processes, from a module outside the checkout.
-// Its figures mean something only against each other, within one run.
+// Bench measures Assay as whole processes, from a module outside the checkout. Its
+// figures are comparable only within one run.
 //
 // Usage, from the repository's root:
 //

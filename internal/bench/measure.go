@@ -41,7 +41,7 @@ func (c cost) String() string {
 	return fmt.Sprintf("%.3f s / %.0f MiB", c.wall.Seconds(), c.mib)
 }
 
-// against says how many times faster than peer c is, and in what share of its memory.
+// against formats c's speed and memory relative to peer's.
 func (c cost) against(peer cost) string {
 	if peer.wall == 0 {
 		return "-"
@@ -49,7 +49,7 @@ func (c cost) against(peer cost) string {
 	return fmt.Sprintf("%.1fx faster in 1/%.1f the memory", peer.wall.Seconds()/c.wall.Seconds(), peer.mib/c.mib)
 }
 
-// times says how many times the cost of a smaller job c is.
+// times formats the ratios of c's time and memory to those of a smaller job.
 func (c cost) times(smaller cost) string {
 	return fmt.Sprintf("%.1fx / %.1fx", c.wall.Seconds()/smaller.wall.Seconds(), c.mib/smaller.mib)
 }
@@ -106,8 +106,8 @@ func (j job) run() (c cost) {
 	return c
 }
 
-// medians runs the jobs in turn, so that a busy spell hits them all alike. A job
-// with no command costs nothing.
+// medians returns each job's median cost. It interleaves the jobs, so that
+// background load affects them all alike. A job with no command has zero cost.
 func (b *bench) medians(jobs ...job) []cost {
 	all := make([][]cost, len(jobs))
 	for range b.runs {

@@ -53,7 +53,7 @@ func (b *bench) scale() {
 	row("20000 outputs from a target", costs[0], costs[1], costs[1].times(costs[0]))
 }
 
-// plainFile stands for the tests of an LLM app, which have net/http already.
+// plainFile represents an LLM app's tests without Assay, which already import net/http.
 const plainFile = `package bench
 
 import (

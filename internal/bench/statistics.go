@@ -45,7 +45,7 @@ func (b *bench) statistics() {
 		row(fmt.Sprintf("%d cases, %s", n, label), costs[i])
 	}
 
-	// Every run works out intervals, so their share can only be timed from inside.
+	// Every run computes intervals, so their cost can only be timed in this process.
 	details := must(spool.New(""))
 	defer details.Close()
 	suite := must(report.Read(path, details)).Suites[0]

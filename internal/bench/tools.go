@@ -43,7 +43,7 @@ func (b *bench) once(name string, f func()) {
 	}
 }
 
-// program returns the path of what a go command builds in the module.
+// program builds a binary with the given go command, once, and returns its path.
 func (b *bench) program(name string, goArgs ...string) string {
 	path := filepath.Join(b.dir, "bin", name)
 	b.once(name, func() {

@@ -1,5 +1,5 @@
-// Package testkit serves this repository's own tests. Importing it gives a test
-// package the -update flag, so that go test ./... -update works.
+// Package testkit holds helpers for this repository's own tests. Importing it
+// gives a test package the -update flag, so that go test ./... -update works.
 package testkit
 
 import (
@@ -146,9 +146,9 @@ func RealRows[T any](t testing.TB, name string) []T {
 	return rows
 }
 
-// Prompts compares requests with testdata/NAME.golden.
-// They are part of every recording's key, so a change
-// to one of these golden files makes each user pay to record again.
+// Prompts compares requests with testdata/NAME.golden. Prompts are part of every
+// recording's key, so a change to one of these golden files makes each user pay to
+// record again.
 func Prompts(t *testing.T, name string, requests []llm.Request) {
 	t.Helper()
 	var b strings.Builder
