@@ -48,11 +48,11 @@ func (s subject) absent(failure eval.Score) (eval.Score, error) {
 	return failure, nil
 }
 
-// vouch returns score. If it passes, vouch declares that it depends only on texts,
+// dependsOn returns score. If it passes, dependsOn declares that it depends only on texts,
 // so that masking elsewhere in the output cannot change it.
-func (s subject) vouch(score eval.Score, texts ...string) eval.Score {
+func (s subject) dependsOn(score eval.Score, texts ...string) eval.Score {
 	if score.Verdict == eval.Pass {
-		evalkit.Vouch(s.ctx, texts...)
+		evalkit.DependsOn(s.ctx, texts...)
 	}
 	return score
 }

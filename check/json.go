@@ -86,7 +86,7 @@ func JSONPath(path, want string) eval.Evaluator {
 		if want != "" && !reflect.DeepEqual(wanted, got) {
 			return eval.Failed("%s is %s, want %s", path, shown, wording.Clip(want, 200)), nil
 		}
-		return s.vouch(eval.Passed("%s is %s", path, shown), want), nil
+		return s.dependsOn(eval.Passed("%s is %s", path, shown), want), nil
 	}, want)
 }
 

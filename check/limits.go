@@ -37,7 +37,7 @@ func Cost(maxUSD float64) eval.Evaluator {
 }
 
 func (s subject) atMost(got, limit float64, format string) eval.Score {
-	evalkit.Vouch(s.ctx) // the verdict depends on no text, so masking cannot change it
+	evalkit.DependsOn(s.ctx) // the verdict depends on no text, so masking cannot change it
 	if got <= limit {
 		return eval.Passed(format, wording.Number(got), wording.Number(limit))
 	}

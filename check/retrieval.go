@@ -102,7 +102,7 @@ func retrieval(kind string, k int, measure func(ranks []int, expected, places in
 		if len(score.Misses) > 0 {
 			score.Reasoning += "; it missed " + wording.Some(score.Misses)
 		}
-		return s.vouch(score), nil
+		return s.dependsOn(score), nil
 	})
 }
 
@@ -144,6 +144,6 @@ func Cites(ids ...string) eval.Evaluator {
 		if score.Verdict != eval.Pass {
 			score.Reasoning = "it does not cite " + wording.QuoteAll(uncited)
 		}
-		return s.vouch(score), s.needPassages()
+		return s.dependsOn(score), s.needPassages()
 	})
 }

@@ -141,7 +141,7 @@ func (q search) evaluator(options ...TextOption) eval.Evaluator {
 			f.absent = nil
 		}
 		if f.absent == nil || q.forbids && f.found != nil {
-			evalkit.Vouch(s.ctx, f.found...)
+			evalkit.DependsOn(s.ctx, f.found...)
 		}
 		return q.rule(f), nil
 	}, q.values, ignoreCase)

@@ -82,7 +82,7 @@ func ToolCalls(want Tools) eval.Evaluator {
 		for i, call := range calls {
 			names[i] = call.Name
 		}
-		return s.vouch(score, names...), nil
+		return s.dependsOn(score, names...), nil
 	}, want.Expected, want.Forbidden, want.IgnoreArgs, want.Args)
 }
 

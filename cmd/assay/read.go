@@ -1,12 +1,12 @@
 package main
 
 import (
-	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"sync"
 
+	"example.com/assay/internal/base/disk"
 	"example.com/assay/internal/base/spool"
 	"example.com/assay/internal/base/strict"
 	"example.com/assay/internal/report"
@@ -20,11 +20,7 @@ func orLastReport(paths []string) []string {
 }
 
 func isAmong(path string, paths []string) bool {
-	info, err := os.Stat(path)
-	return err == nil && slices.ContainsFunc(paths, func(other string) bool {
-		otherInfo, err := os.Stat(other)
-		return err == nil && os.SameFile(info, otherInfo)
-	})
+	return slices.ContainsFunc(paths, func(other string) bool { return disk.SameFile(path, other) })
 }
 
 // withReports reads the reports at paths and calls use. Their cases' details are

@@ -19,7 +19,7 @@ func (scripted) takes(c *eval.Case) bool { return len(c.Turns) > 0 }
 func (scripted) check(c *eval.Case, ready bool) error {
 	switch {
 	case c.Outputs != nil:
-		return errors.New("it has outputs, and an output or turns beside them; keep one")
+		return errors.New("it has outputs, and turns beside them; keep one")
 	case c.Input != "" || c.Output != nil:
 		return errors.New("it has turns, and an input or an output beside them; move that into a turn")
 	case ready && slices.ContainsFunc(c.Turns, func(t eval.Turn) bool { return t.Output == nil }):

@@ -9,8 +9,10 @@ import (
 // layers orders the packages. One imports only those in the lines above it, so that
 // data flows one way. The names of those under internal/ are given without that folder.
 const layers = `
-	base/wording input/transcript grade/phrase report/stats evaltest/sheet
-	eval base/text base/naming base/disk base/endpoint
+	base/wording report/stats evaltest/sheet
+	base/text base/disk base/endpoint
+	base/naming input/transcript grade/phrase
+	eval
 	base/spool base/strict base/process replay/mask grade/mutate
 	base/jsonval
 	llm policy input/table grade/prompt grade/evalkit

@@ -37,8 +37,8 @@ func (p Plan) Grade(ctx context.Context, c *eval.Case, driven *drive.Result, tap
 		r.rules = slices.Concat([]rule{{Evaluator: knownCitations}}, p.rules)
 	}
 	ctx = p.context(ctx, tape)
-	if tape.Sight() != replay.Clear {
-		ctx = evalkit.WithReferee(ctx, referee{tape}.evaluate)
+	if tape.Masking() != replay.Unmasked {
+		ctx = evalkit.WithInterceptor(ctx, maskedGrader{tape}.evaluate)
 	}
 	tasks := make([]evalkit.Task, len(r.rules))
 	r.Scores = make([]eval.Score, len(r.rules))

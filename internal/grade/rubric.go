@@ -33,7 +33,7 @@ func (g *Grader) shouldAnswer(want bool) eval.Evaluator {
 	return eval.Evaluator{Type: "shouldAnswer", Run: func(ctx context.Context, _ eval.Case, out eval.Output) (eval.Score, error) {
 		answer, _ := phrase.AfterReasoning(out.Answer)
 		if len(g.policy.DeclinePatterns) == 0 && !text.Blank(answer) { // with decline patterns, the verdict could depend on masked text
-			evalkit.Vouch(ctx)
+			evalkit.DependsOn(ctx)
 		}
 		switch {
 		case out.Declined && want:
@@ -65,7 +65,7 @@ var knownCitations = eval.Evaluator{Type: "knownCitations", Run: func(ctx contex
 	}
 	s := evalkit.Share(known, unknown)
 	if s.Verdict == eval.Pass {
-		evalkit.Vouch(ctx)
+		evalkit.DependsOn(ctx)
 		s.Reasoning = "every citation is of a passage in the output"
 	} else {
 		s.Reasoning = "it cites " + wording.QuoteAll(unknown) + ", which is not among its " + wording.Count(len(out.Passages), "passage")

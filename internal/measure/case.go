@@ -106,7 +106,7 @@ func (s *Suite) summarise(c *plan.Case, trials []trial) (*report.Case, *trial) {
 	if result.SetOutcome(outcome); outcome != policy.Pass {
 		result.Reason = heading + shown.reason()
 	}
-	c.Count(result, graded.Scores)
+	c.ApplyLabel(result, graded.Scores)
 	return result, shown
 }
 

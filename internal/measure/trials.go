@@ -90,7 +90,7 @@ func gradeTrial(ctx context.Context, p grade.Plan, c *eval.Case, driven *drive.R
 }
 
 // attempt runs the user's code under the scheduler's guard, and again if
-// [replay.Tape.Retake] says so.
+// [replay.Tape.ResetForRerun] says so.
 func (s *Suite) attempt(ctx context.Context, c *plan.Case, tape *replay.Tape, code func(context.Context) trial) trial {
 	t := new(trial) // separate for each attempt, as code that timed out may still write to it
 	err := s.scheduler.Guard(ctx, tape, c.Timeout, func(guarded context.Context) {
@@ -101,7 +101,7 @@ func (s *Suite) attempt(ctx context.Context, c *plan.Case, tape *replay.Tape, co
 		}
 	})
 	switch {
-	case tape.Retake():
+	case tape.ResetForRerun():
 		return s.attempt(ctx, c, tape, code)
 	case err != nil:
 		return trial{tape: tape, err: err}

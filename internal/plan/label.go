@@ -38,9 +38,9 @@ func validateLabel(c *dataset.Case) error {
 	return nil
 }
 
-// Count adjusts the result of a labelled case, so that it passes if the judge's verdict
+// ApplyLabel adjusts the result of a labelled case, so that it passes if the judge's verdict
 // agrees with the label. It does not change the outcome of an unlabelled or invalid case.
-func (c *Case) Count(result *report.Case, scores []eval.Score) {
+func (c *Case) ApplyLabel(result *report.Case, scores []eval.Score) {
 	if result.Label = c.Label; !testsJudge(c.Case) || result.Outcome() == policy.Invalid {
 		return
 	}

@@ -106,7 +106,7 @@ func (s *Suite) resolveTrials(c *dataset.Case) error {
 	c.Trials.Count = cmp.Or(len(c.Outputs), c.Trials.Count, 1)
 	switch t := c.Trials; {
 	case c.Outputs != nil && c.Output != nil:
-		return errors.New("it has outputs, and an output or turns beside them; keep one")
+		return errors.New("it has outputs, and an output beside them; keep one")
 	case own.Count != 0 && own.Count != t.Count:
 		return fmt.Errorf("it has %d outputs for %d trials; make them agree, or leave out the count", t.Count, own.Count)
 	case t.Count < 1 || t.Count > maxRepeats:

@@ -14,33 +14,33 @@ import (
 	"example.com/assay/internal/replay/mask"
 )
 
-// A Sight says whether masking affects the replies that the app has received from
+// A Masking says whether masking affects the replies that the app has received from
 // its model in a trial.
-type Sight int
+type Masking int
 
-// The values of Sight, from least to most affected.
+// The values of Masking, from least to most affected.
 const (
-	Clear    Sight = iota // no reply was masked
-	Original              // the app got the live original of a reply that is stored masked
-	Masked                // the app got a masked reply from a recording
+	Unmasked       Masking = iota // no reply was masked
+	StoredMasked                  // the app got the live original of a reply that is stored masked
+	ReplayedMasked                // the app got a masked reply from a recording
 )
 
-// Sight returns the highest [Sight] of the app's replies so far.
-func (t *Tape) Sight() Sight {
+// Masking returns the highest [Masking] of the app's replies so far.
+func (t *Tape) Masking() Masking {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return t.sight
+	return t.masking
 }
 
-// updateSight records that c's reply was given to its caller. t.mu must be held.
-func (t *Tape) updateSight(c *call) {
+// updateMasking records that c's reply was given to its caller. t.mu must be held.
+func (t *Tape) updateMasking(c *call) {
 	if !c.caller.UnderTest {
 		return
 	}
 	if c.original != nil {
-		t.sight = max(t.sight, Original)
+		t.masking = max(t.masking, StoredMasked)
 	} else if c.hidesText() {
-		t.sight = Masked
+		t.masking = ReplayedMasked
 	}
 }
 
@@ -49,16 +49,16 @@ func (t *Tape) updateSight(c *call) {
 var ErrMasked = errors.New("the recorded reply of the app's model is partly masked, so replay cannot know what this makes of the original; " +
 	"record the case again, and if that does not help, the app acts on the masked text: redact less, or run this case live")
 
-// Retake reports whether the trial must run again live, because it needed the
-// original of a masked reply and the mode is [Update]. If so, it resets the tape.
-// A trial is repeated at most once.
-func (t *Tape) Retake() bool {
+// ResetForRerun resets the tape and reports true if the trial must run again live,
+// because it needed the original of a masked reply and the mode is [Update]. A
+// trial is repeated at most once.
+func (t *Tape) ResetForRerun() bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if !t.wantsOriginal || t.retaken || t.store.Mode != Update {
+	if !t.wantsOriginal || t.reran || t.store.Mode != Update {
 		return false
 	}
-	t.app, t.sight, t.retaken = appCalls{}, Clear, true
+	t.app, t.masking, t.reran = appCalls{}, Unmasked, true
 	for _, c := range t.calls {
 		c.used = c.used && c.Trial != t.trial
 	}
@@ -68,7 +68,7 @@ func (t *Tape) Retake() bool {
 // redactedPartChanged reports whether want differs from its recording only in
 // redacted text, going by the checksums.
 func (t *Tape) redactedPartChanged(want *call) bool {
-	if t.sight == Masked { // want was built from a masked reply, so its checksum cannot match
+	if t.masking == ReplayedMasked { // want was built from a masked reply, so its checksum cannot match
 		return false
 	}
 	return !slices.ContainsFunc(t.calls, func(c *call) bool {
@@ -97,7 +97,7 @@ func (t *Tape) Recall(check, material string) (verdict string, ok bool) {
 	return string(t.calls[i].Reply.Text), true
 }
 
-// WantOriginal notes that a verdict needs text that the recording masks. See [Tape.Retake].
+// WantOriginal notes that a verdict needs text that the recording masks. See [Tape.ResetForRerun].
 func (t *Tape) WantOriginal() { t.locked(func() { t.wantsOriginal, t.log.WantsOriginal = true, true }) }
 
 // verdictKey returns the key under which a check's verdict is stored.
@@ -105,7 +105,7 @@ func (t *Tape) verdictKey(check, material string) *call {
 	request, _ := json.Marshal(struct { // nothing in it can fail
 		Check  string `json:"check,omitzero"`
 		Digest string `json:"digest"`
-	}{t.Masks.Text(check), fmt.Sprintf("%.12x", sha256.Sum256([]byte(t.Masks.Steady(material))))}, jsontext.AllowInvalidUTF8(true))
+	}{t.Masks.Text(check), fmt.Sprintf("%.12x", sha256.Sum256([]byte(t.Masks.Normalized(material))))}, jsontext.AllowInvalidUTF8(true))
 	return &call{By: "check", Trial: t.trial, Request: request}
 }
 
@@ -115,11 +115,11 @@ type keyText func(string) string
 // setKey sets c.Request to the masked key that build returns. Redaction can make
 // two requests identical, so it also sets a checksum that tells them apart.
 func (t *Tape) setKey(c *call, build func(keyText) ([]byte, error)) (err error) {
-	c.Request, err = build(func(s string) string { return t.Masks.Steady(t.Masks.Text(text.LF(s))) })
+	c.Request, err = build(func(s string) string { return t.Masks.Normalized(t.Masks.Text(text.LF(s))) })
 	if err != nil || t.Masks.Redact == nil || t.original != nil {
 		return err
 	}
-	whole, err := build(func(s string) string { return t.Masks.Steady(t.Masks.Secrets.Scrub(text.LF(s))) })
+	whole, err := build(func(s string) string { return t.Masks.Normalized(t.Masks.Secrets.Scrub(text.LF(s))) })
 	if !bytes.Equal(whole, c.Request) {
 		c.Checksum = fmt.Sprintf("%.2x", sha256.Sum256(whole)) // short, to give away little of what is masked
 	}

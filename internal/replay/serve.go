@@ -102,7 +102,7 @@ func (t *Tape) callLive(ctx context.Context, c *call, retry bool, attempt thrott
 		if err == nil {
 			c.used, c.fresh, t.changed = true, true, true
 			t.calls = append(slices.DeleteFunc(t.calls, c.sameKey), c)
-			t.updateSight(c)
+			t.updateMasking(c)
 		}
 	})
 	return err

@@ -68,7 +68,7 @@ func prune(dir string, ids []string, owns func(string) bool) (removed []string, 
 			_ = os.Remove(path)
 		}
 		twin, ok := current[naming.Fold(name)]
-		if !strings.HasSuffix(name, suffix) || name == twin || ok && sameFile(path, filepath.Join(dir, twin)) {
+		if !strings.HasSuffix(name, suffix) || name == twin || ok && disk.SameFile(path, filepath.Join(dir, twin)) {
 			continue
 		}
 		if f, unreadable := readFile(path, name); unreadable == nil && naming.Portable(f.Case)+suffix == name && owns(f.Case) {
@@ -95,12 +95,4 @@ func abandoned(entry fs.DirEntry) bool {
 	}
 	info, err := entry.Info()
 	return err == nil && time.Since(info.ModTime()) > time.Minute
-}
-
-// sameFile reports whether two paths name one file, as two spellings do on a
-// case-insensitive disk.
-func sameFile(a, b string) bool {
-	x, errA := os.Stat(a)
-	y, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(x, y)
 }

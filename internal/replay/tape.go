@@ -27,8 +27,8 @@ type Tape struct {
 	inFlight   int
 	lastActive time.Time
 
-	sight                  Sight
-	wantsOriginal, retaken bool
+	masking              Masking
+	wantsOriginal, reran bool
 }
 
 // A caseFile is the file of one case, which the tapes of its trials share.
@@ -91,14 +91,14 @@ func (t *Tape) find(want *call, usable func(*call) error) (*call, error) {
 	case found == nil && t.store.Mode.Offline():
 		t.plan(want)
 		return nil, why()
-	case found == nil && t.sight == Masked:
+	case found == nil && t.masking == ReplayedMasked:
 		t.wantsOriginal = true // a live call would send masked text, and its reply would be recorded as the real one
 		return nil, ErrMasked
 	case found == nil:
 		return nil, nil
 	}
 	found.caller, found.model = want.caller, want.model
-	t.updateSight(found)
+	t.updateMasking(found)
 	if !found.used {
 		found.used = true
 		account := want.caller.Account(&t.log.Usage)
@@ -115,7 +115,7 @@ func (t *Tape) match(want *call, usable func(*call) error) (_ *call, why func() 
 		return nil, func() error { return t.miss(want) }
 	}
 	found := t.calls[i]
-	if !found.fresh && (!t.store.Mode.replays() || t.retaken && want.caller.UnderTest && found.hidesText()) {
+	if !found.fresh && (!t.store.Mode.replays() || t.reran && want.caller.UnderTest && found.hidesText()) {
 		return nil, nil
 	}
 	if t.redactedPartChanged(want) {

@@ -38,3 +38,11 @@ func PathFrom(dir, path string) string {
 	}
 	return path
 }
+
+// SameFile reports whether two paths name one file, as a link and its target do,
+// or two spellings on a case-insensitive disk.
+func SameFile(a, b string) bool {
+	x, errA := os.Stat(a)
+	y, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(x, y)
+}

@@ -5,16 +5,17 @@ package naming
 import (
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
+
+	"example.com/assay/internal/base/text"
 )
 
 // Fold normalises a name or a value for comparison: one letter case, one Unicode
 // normal form, plain quotation marks, and single spaces.
 func Fold(s string) string {
-	if isASCII(s) {
+	if text.IsASCII(s) {
 		s = strings.ToLower(s)
 	} else {
 		s = strings.Map(plain, s)
@@ -37,15 +38,6 @@ func plain(r rune) rune {
 		return -1
 	}
 	return r
-}
-
-func isASCII(s string) bool {
-	for i := range len(s) {
-		if s[i] >= utf8.RuneSelf {
-			return false
-		}
-	}
-	return true
 }
 
 // Key returns the form in which keys are compared: lower case, and without

@@ -23,9 +23,9 @@ func Expand(template string, value func(name string) string) string {
 // LF converts CRLF to LF, so that git's line-ending settings cannot change a request.
 func LF(s string) string { return strings.ReplaceAll(s, "\r\n", "\n") }
 
-// MendCR converts all line endings to LF if the first line ends in a lone CR, as
+// CRToLF converts all line endings to LF if the first line ends in a lone CR, as
 // in Excel's "Macintosh CSV".
-func MendCR(data []byte) []byte {
+func CRToLF(data []byte) []byte {
 	first, _, _ := bytes.Cut(data, []byte("\n"))
 	if !bytes.Contains(bytes.TrimRight(first, "\r"), []byte("\r")) {
 		return data

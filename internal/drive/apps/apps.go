@@ -31,7 +31,7 @@ type App interface {
 func New(spec *dataset.Target, secrets *mask.Secrets) (t App, err error) {
 	command, service, model := spec.Command != nil, spec.HTTP != nil, spec.Model != nil
 	switch {
-	case spec.Word != "":
+	case spec.Type != "":
 		err = errors.New("it is none, and names an app too; keep one")
 	case spec.Timeout < 0:
 		err = errors.New("the timeout is negative")

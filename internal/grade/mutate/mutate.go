@@ -132,25 +132,29 @@ func dropToolCall(out eval.Output) []Mutant {
 	if out.ToolCalls != nil {
 		out.ToolCalls = slices.Clip(calls[:len(calls)-1])
 	}
-	out.Transcript = withoutLastCall(out.Transcript)
+	out.Transcript = withoutLastCall(out.Transcript, dropped.Name)
 	return []Mutant{{
 		"drop_tool_call", out, "the last call, to " + wording.Quote(dropped.Name) + ", was removed",
 		"evaluators: [{type: tool_calls, expected: [" + strings.Join(alike, ", ") + "]}]",
 	}}
 }
 
-func withoutLastCall(t eval.Transcript) eval.Transcript {
-	t = slices.Clone(t)
-	at := len(t) - 1
-	for at >= 0 && len(t[at].Calls) == 0 {
-		at--
+// withoutLastCall returns t without its last call to a tool, and that call's result.
+func withoutLastCall(t eval.Transcript, tool string) eval.Transcript {
+	at, last := -1, -1
+	for i, m := range t {
+		for j, call := range m.Calls {
+			if call.Name == tool {
+				at, last = i, j
+			}
+		}
 	}
 	if at < 0 {
 		return t
 	}
-	last := len(t[at].Calls) - 1
+	t = slices.Clone(t)
 	call := t[at].Calls[last]
-	t[at].Calls = t[at].Calls[:last]
+	t[at].Calls = slices.Delete(slices.Clone(t[at].Calls), last, last+1)
 	for i := len(t) - 1; i > at; i-- {
 		if j := slices.IndexFunc(t[i].Results, func(r eval.ToolResult) bool { return r.ID == call.ID }); j >= 0 {
 			t[i].Results = slices.Delete(slices.Clone(t[i].Results), j, j+1)

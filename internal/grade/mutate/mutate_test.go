@@ -97,3 +97,25 @@ func TestSuggestedPhrasesTellAnswersApart(t *testing.T) {
 		}
 	})
 }
+
+func TestDroppedCallLeavesListAndTranscript(t *testing.T) {
+	find, refund := eval.ToolCall{Name: "find"}, eval.ToolCall{Name: "refund"}
+	out := eval.Output{
+		ToolCalls:  []eval.ToolCall{find, refund},
+		Transcript: eval.Transcript{{Role: "assistant", Calls: []eval.ToolCall{refund, find}}},
+	}
+	mutants := All(out, nil)
+	if len(mutants) != 1 {
+		t.Fatalf("got %d mutants, want 1", len(mutants))
+	}
+	got := mutants[0].Output
+	if diff := cmp.Diff([][]eval.ToolCall{{find}, {find}}, [][]eval.ToolCall{got.ToolCalls, got.Transcript.ToolCalls()}); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestSuggestedPhraseIsAbsentThroughTypography(t *testing.T) {
+	if got := distinct("Refunds take 30 days now", "Refunds  **take 30** days later"); got != "days now" && got != "now" {
+		t.Errorf("got %q, which the other answer also says", got)
+	}
+}

@@ -7,8 +7,8 @@ import (
 	"sync"
 	"unicode"
 
-	"example.com/assay/internal/base/naming"
 	"example.com/assay/internal/base/text"
+	"example.com/assay/internal/grade/phrase"
 )
 
 // number captures a number in its only group. The other alternatives skip digits
@@ -69,28 +69,28 @@ func firstDifference(a, b string) (wordsA, wordsB []string, at int) {
 	return wordsA, wordsB, at
 }
 
-func phrase(words []string, from, to int) string {
+func span(words []string, from, to int) string {
 	return strings.Join(words[min(max(from, 0), len(words)):min(to, len(words))], " ")
 }
 
 // difference returns a few words of each text around their first difference.
 func difference(a, b string) (was, now string) {
 	wordsA, wordsB, at := firstDifference(a, b)
-	return phrase(wordsA, at-2, at+3), phrase(wordsB, at-2, at+3+max(0, len(wordsB)-len(wordsA)))
+	return span(wordsA, at-2, at+3), span(wordsB, at-2, at+3+max(0, len(wordsB)-len(wordsA)))
 }
 
 // distinct returns a short phrase of a that b lacks, at or after their first
 // difference, or "".
 func distinct(a, b string) string {
 	words, _, at := firstDifference(a, b)
-	folded := naming.Fold(b)
+	other := phrase.Read(b, true)
 	for i := at; i < len(words); i++ {
 		end := i + 2
 		if strings.TrimRightFunc(words[i], unicode.IsPunct) != words[i] {
 			end-- // stay within the clause
 		}
-		for _, p := range []string{phrase(words, i, end), phrase(words, i-1, i+1), phrase(words, i-1, end)} {
-			if p = strings.TrimRightFunc(p, unicode.IsPunct); !strings.Contains(folded, naming.Fold(p)) {
+		for _, p := range []string{span(words, i, end), span(words, i-1, i+1), span(words, i-1, end)} {
+			if p = strings.TrimRightFunc(p, unicode.IsPunct); p != "" && !phrase.New(p, true).In(other, phrase.Anywhere) {
 				return p
 			}
 		}

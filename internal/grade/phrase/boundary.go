@@ -2,8 +2,9 @@ package phrase
 
 import (
 	"regexp/syntax"
-	"unicode"
 	"unicode/utf8"
+
+	"example.com/assay/internal/base/text"
 )
 
 // A thread is a partial match: it began at start, and continues at instruction pc.
@@ -75,7 +76,7 @@ func between(a, b rune) syntax.EmptyOp {
 		return context
 	}
 	context &^= syntax.EmptyWordBoundary | syntax.EmptyNoWordBoundary
-	if (inWord(a) || a == '_') != (inWord(b) || b == '_') || unicode.In(a, unspaced...) || unicode.In(b, unspaced...) {
+	if (inWord(a) || a == '_') != (inWord(b) || b == '_') || text.Unspaced(a) || text.Unspaced(b) {
 		return context | syntax.EmptyWordBoundary
 	}
 	return context | syntax.EmptyNoWordBoundary

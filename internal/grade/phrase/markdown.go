@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 	"unicode"
+
+	"example.com/assay/internal/base/text"
 )
 
 // marks are the characters of emphasis, strikethrough and code.
@@ -98,10 +100,7 @@ func dropBackslashes(s string) string {
 	return string(b)
 }
 
-// unspaced are the scripts that put no space between words.
-var unspaced = []*unicode.RangeTable{unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar}
-
 // inWord reports whether r is a word character in a script that separates words with spaces.
 func inWord(r rune) bool {
-	return unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) && !unicode.In(r, unspaced...)
+	return unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) && !text.Unspaced(r)
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"example.com/assay/internal/base/text"
 )
 
 // A Pattern is a regular expression whose \b knows the letters of every script.
@@ -105,7 +107,7 @@ func hasWordBoundary(re *syntax.Regexp) bool {
 
 func (m *matcher) find(s string) (string, bool) {
 	var at []int
-	if m.prog == nil || isASCII(s) {
+	if m.prog == nil || text.IsASCII(s) {
 		at = m.re.FindStringIndex(s)
 	} else {
 		at = run(m.prog, s)

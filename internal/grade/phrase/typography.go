@@ -15,6 +15,8 @@ import (
 
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
+
+	"example.com/assay/internal/base/text"
 )
 
 // Fold returns s in plain characters, one letter case and single spaces.
@@ -66,7 +68,7 @@ func decodeUTF16(escapes string) string {
 // plainCharacters replaces typographic characters with their keyboard equivalents,
 // and drops invisible ones.
 func plainCharacters(s string) string {
-	if isASCII(s) {
+	if text.IsASCII(s) {
 		return s
 	}
 	var b strings.Builder
@@ -123,7 +125,7 @@ var turkishI = strings.NewReplacer("i\u0307", "i", "ı", "i")
 
 // lower returns s in one letter case. Turkish pairs I with ı and İ with i, so all four are one letter.
 func lower(s string) string {
-	if isASCII(s) {
+	if text.IsASCII(s) {
 		return strings.ToLower(s)
 	}
 	return norm.NFKC.String(turkishI.Replace(cases.Fold().String(s)))
@@ -166,15 +168,6 @@ func closeUp(s string) string {
 		s = spacedPercent.ReplaceAllString(s, "$1%")
 	}
 	return s
-}
-
-func isASCII(s string) bool {
-	for i := range len(s) {
-		if s[i] >= utf8.RuneSelf {
-			return false
-		}
-	}
-	return true
 }
 
 func lastRune(s string) rune {

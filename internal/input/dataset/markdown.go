@@ -38,7 +38,7 @@ func isScenario(content string) bool {
 }
 
 // markdownText returns data with CRLF or CR line endings converted to LF.
-func markdownText(data []byte) string { return text.LF(string(text.MendCR(data))) }
+func markdownText(data []byte) string { return text.LF(string(text.CRToLF(data))) }
 
 // markdown reads one scenario. Its front matter can hold any key of a case, any of
 // the [SuiteKeys] and a target. In its body, the title is the description, each

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"example.com/assay/internal/base/disk"
 	"example.com/assay/internal/base/strict"
 	"example.com/assay/policy"
 )
@@ -117,9 +118,7 @@ func policyFile(root string) (string, error) {
 // any but the suite's own.
 func (l *loader) checkPolicy(path string) {
 	name, _ := policyFile(l.root) // LoadPolicy reports this error
-	own, errOwn := os.Stat(filepath.Join(l.root, name))
-	found, err := os.Stat(path)
-	if errOwn != nil || err != nil || !os.SameFile(own, found) {
+	if !disk.SameFile(filepath.Join(l.root, name), path) {
 		l.stray(path, 0, "this policy would be ignored, as the suite's is read from %s; move its keys there or under a header's \"policy\", or run this folder as a suite of its own",
 			filepath.Join(l.root, "policy.yaml"))
 	}

@@ -10,8 +10,8 @@ import (
 
 // A Target is a header's "target". It has one of Command, HTTP and Model, or is the word none.
 type Target struct {
-	// Word is "none" to grade the outputs in this file, even if the suite has a target.
-	Word string `json:"type" doc:"shorthand,enum=none"`
+	// Type is "none" to grade the outputs in this file, even if the suite has a target.
+	Type string `json:"type" doc:"shorthand,enum=none"`
 
 	Command []string          `json:"command"`
 	Env     map[string]string `json:"env"`
@@ -34,7 +34,7 @@ type Target struct {
 
 // IsNone reports whether t is "target: none". It is false for a nil t.
 func (t *Target) IsNone() bool {
-	return t != nil && t.Word != "" && t.Command == nil && t.HTTP == nil && t.Model == nil
+	return t != nil && t.Type != "" && t.Command == nil && t.HTTP == nil && t.Model == nil
 }
 
 // A Service is a server that a case is posted to.

@@ -158,7 +158,7 @@ func (c agentvCase) prompt(n *strict.Node) (_ string, err error) {
 		}
 		prompt = str(&content)
 	}
-	return text.Expand(prompt, func(name string) string {
+	prompt = text.Expand(prompt, func(name string) string {
 		switch naming.Key(name) {
 		case "question", "input", "inputmessages":
 			return "{{input}}"
@@ -176,7 +176,8 @@ func (c agentvCase) prompt(n *strict.Node) (_ string, err error) {
 		}
 		err = fmt.Errorf("its prompt uses {{%s}}", name)
 		return ""
-	}), err
+	})
+	return prompt, err
 }
 
 func (c agentvCase) composite(e *strict.Node) strict.Node {

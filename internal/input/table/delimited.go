@@ -18,7 +18,7 @@ func (r Reader) delimited(name string, data []byte) (*Table, error) {
 	if err := strict.CheckUTF8(name, data); err != nil {
 		return nil, err
 	}
-	data = text.MendCR(data)
+	data = text.CRToLF(data)
 	separator := r.separator(data)
 	rows, err := records(name, data, separator, math.MaxInt)
 	if len(rows) == 0 || errors.Is(err, errTooWide) {

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"example.com/assay/internal/base/text"
 )
 
 // A scope says which unread text is allowed in a value, as such text could be
@@ -147,19 +149,16 @@ func parseEmbedded(text string) *node {
 	return nil
 }
 
-// isProse reports whether text has several words, a parenthesis as in f(x), or a
+// isProse reports whether s has several words, a parenthesis as in f(x), or a
 // script without spaces. Ids, dates and flags have none of these.
-func isProse(text string) bool {
+func isProse(s string) bool {
 	words := 0
-	for field := range strings.FieldsSeq(text) {
+	for field := range strings.FieldsSeq(s) {
 		if strings.ContainsFunc(field, unicode.IsLetter) {
 			words++
 		}
 	}
-	unspaced := func(c rune) bool {
-		return c > unicode.MaxLatin1 && unicode.In(c, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai)
-	}
-	return words > 1 || strings.Contains(text, "(") || strings.ContainsFunc(text, unspaced)
+	return words > 1 || strings.Contains(s, "(") || strings.ContainsFunc(s, text.Unspaced)
 }
 
 // refuseLeftover reports an error that names the outermost unread key above n.

@@ -40,8 +40,8 @@ func (m *Masker) Text(s string) string {
 	return s
 }
 
-// Steady applies Normalize to s, to remove text that differs on every run.
-func (m *Masker) Steady(s string) string {
+// Normalized applies Normalize to s, to remove text that differs on every run.
+func (m *Masker) Normalized(s string) string {
 	if m.Normalize == nil {
 		return s
 	}

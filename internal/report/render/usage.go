@@ -47,7 +47,7 @@ func plan(s *report.Suite) (t table, summary []string) {
 			}
 			t.add(c.ID, call.By, call.Model, request, fmt.Sprint("about ", call.Input))
 			total = total.Plus(cost.Prices(s.Policy.Prices).Call(call.Model, llm.Usage{Input: call.Input}))
-			if call.By == "app" {
+			if call.By == cost.App.Name {
 				hidden++
 			}
 		}

@@ -17,20 +17,20 @@ import (
 	"example.com/assay/internal/replay/mask"
 )
 
-// A referee runs the deterministic checks of a trial whose recorded reply is
+// A maskedGrader runs the deterministic checks of a trial whose recorded reply is
 // masked, so that masking cannot change a verdict. While recording, it stores each
 // verdict on the original output that replay could not reproduce. On replay it
 // returns the stored verdict, or an invalid score if one is needed and missing.
-type referee struct{ tape *replay.Tape }
+type maskedGrader struct{ tape *replay.Tape }
 
-// stands reports whether a check's verdict is the same whatever text the masks in out hide.
-func (r referee) stands(notes evalkit.Notes, out eval.Output) bool {
+// unaffected reports whether a check's verdict is the same whatever text the masks in out hide.
+func (g maskedGrader) unaffected(notes evalkit.Notes, out eval.Output) bool {
 	couldBeMask := func(seen string) bool {
 		part := strings.ToLower(seen)
-		return r.tape.Masks.OwnMasks && !strings.Contains(out.Answer, mask.Marker) ||
+		return g.tape.Masks.OwnMasks && !strings.Contains(out.Answer, mask.Marker) ||
 			part != "" && strings.Count(mask.Marker, part) > 0 || strings.ContainsAny(part, "[]")
 	}
-	return notes.Vouched && !slices.ContainsFunc(notes.Seen, couldBeMask)
+	return notes.Bounded && !slices.ContainsFunc(notes.Seen, couldBeMask)
 }
 
 // A maskedOutput is an output as replay will see it.
@@ -45,9 +45,9 @@ type maskedOutput struct {
 var lenient = json.JoinOptions(json.Deterministic(true), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
 
 func maskOutput(out eval.Output, tape *replay.Tape) (m maskedOutput, err error) {
-	steady := out
-	steady.LatencyMS, steady.CostUSD = nil, nil
-	data, err := json.Marshal(steady, lenient)
+	stable := out
+	stable.LatencyMS, stable.CostUSD = nil, nil
+	data, err := json.Marshal(stable, lenient)
 	if err != nil {
 		return m, err
 	}
@@ -60,30 +60,30 @@ func maskOutput(out eval.Output, tape *replay.Tape) (m maskedOutput, err error) 
 	return m, err
 }
 
-func (r referee) evaluate(ctx context.Context, e eval.Evaluator, c eval.Case, out eval.Output) eval.Score {
-	masked, err := maskOutput(out, r.tape)
+func (g maskedGrader) evaluate(ctx context.Context, e eval.Evaluator, c eval.Case, out eval.Output) eval.Score {
+	masked, err := maskOutput(out, g.tape)
 	switch {
 	case err != nil:
 		return unmeasured(e, fmt.Errorf("masking the output: %w", err))
-	case r.tape.Sight() == replay.Original:
-		return r.record(ctx, e, c, out, masked)
+	case g.tape.Masking() == replay.StoredMasked:
+		return g.record(ctx, e, c, out, masked)
 	}
-	return r.replay(ctx, e, c, out, masked)
+	return g.replay(ctx, e, c, out, masked)
 }
 
-func (r referee) record(ctx context.Context, e eval.Evaluator, c eval.Case, out eval.Output, masked maskedOutput) eval.Score {
+func (g maskedGrader) record(ctx context.Context, e eval.Evaluator, c eval.Case, out eval.Output, masked maskedOutput) eval.Score {
 	score := e.Evaluate(ctx, c, out)
 	if masked.hasMarker && !strings.Contains(c.Input, mask.Marker) {
 		return score // store nothing: replay could not tell the app's own mask from ours, or notice if the app stopped masking
 	}
 	if !masked.changed {
-		r.tape.Remember("", masked.text, "no mask reached the output")
+		g.tape.Remember("", masked.text, "no mask reached the output")
 		return score
 	}
 	onMasked, notes := evalkit.WithNotes(ctx, e, c, masked.Output)
 	same := onMasked.Verdict == score.Verdict && onMasked.Value == score.Value
-	if score.Verdict != eval.Invalid && (!same || !r.stands(notes, masked.Output)) {
-		r.tape.Remember(e.String(), material(masked, onMasked, notes), fmt.Sprint(score.Verdict, " ", score.Value))
+	if score.Verdict != eval.Invalid && (!same || !g.unaffected(notes, masked.Output)) {
+		g.tape.Remember(e.String(), material(masked, onMasked, notes), fmt.Sprint(score.Verdict, " ", score.Value))
 	}
 	if same {
 		return onMasked // its reasoning quotes masked text, so an excerpt cannot leak part of a secret
@@ -91,9 +91,9 @@ func (r referee) record(ctx context.Context, e eval.Evaluator, c eval.Case, out 
 	return score
 }
 
-func (r referee) replay(ctx context.Context, e eval.Evaluator, c eval.Case, out eval.Output, masked maskedOutput) eval.Score {
+func (g maskedGrader) replay(ctx context.Context, e eval.Evaluator, c eval.Case, out eval.Output, masked maskedOutput) eval.Score {
 	score, notes := evalkit.WithNotes(ctx, e, c, out)
-	if _, whole := r.tape.Recall("", masked.text); whole && !masked.changed {
+	if _, whole := g.tape.Recall("", masked.text); whole && !masked.changed {
 		return score
 	}
 	onMasked := score
@@ -104,12 +104,12 @@ func (r referee) replay(ctx context.Context, e eval.Evaluator, c eval.Case, out 
 		verdict string
 		value   float64
 	)
-	recorded, _ := r.tape.Recall(e.String(), material(masked, onMasked, notes))
+	recorded, _ := g.tape.Recall(e.String(), material(masked, onMasked, notes))
 	if _, err := fmt.Sscan(recorded, &verdict, &value); err != nil {
-		if r.stands(notes, out) {
+		if g.unaffected(notes, out) {
 			return score
 		}
-		r.tape.WantOriginal()
+		g.tape.WantOriginal()
 		return unmeasured(e, replay.ErrMasked)
 	}
 	if verdict != score.Verdict.String() || value != score.Value {
@@ -135,7 +135,7 @@ func unmeasured(e eval.Evaluator, err error) eval.Score {
 // AsReplayed returns r with its outputs masked as they will be on replay, so that
 // recording and replay produce the same mutants.
 func AsReplayed(r *drive.Result, tape *replay.Tape) *drive.Result {
-	if tape.Sight() == replay.Clear {
+	if tape.Masking() == replay.Unmasked {
 		return r
 	}
 	masked := func(out eval.Output) eval.Output {
