@@ -1,0 +1,124 @@
+package mask_test
+
+import (
+	"encoding/json"
+	"net/http"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"pgregory.net/rapid"
+
+	"example.com/assay/internal/replay/mask"
+	"example.com/assay/internal/testkit"
+)
+
+const apiKey = "test/key-ABCDEF"
+
+// numberMasker hides apiKey, and any number of three digits or more.
+func numberMasker() *mask.Masker {
+	numbers := regexp.MustCompile(`\d{3,}`)
+	return mask.Rules{
+		Secrets: mask.FromEnv([]string{"A_API_KEY=" + apiKey}),
+		Redact:  func(s string) string { return numbers.ReplaceAllLiteralString(s, mask.Marker) },
+	}.ForCase()
+}
+
+func TestACaseKeepsWhatItLearnsToItself(t *testing.T) {
+	rules := mask.Rules{Secrets: mask.FromEnv([]string{"A_AUTH_TOKEN=" + apiKey})}
+	first := rules.ForCase()
+	first.Secrets.AddHeader(http.Header{"Set-Cookie": {`session="cookie-0001"; Path=/help/refunds`}})
+	const text = apiKey + " cookie-0001 /help/refunds"
+	if got := first.Text(text); got != "[redacted] [redacted] /help/refunds" {
+		t.Errorf("the case that saw the cookie gives %q", got)
+	}
+	if got := rules.ForCase().Text(text); got != "[redacted] cookie-0001 /help/refunds" {
+		t.Errorf("the next case gives %q", got)
+	}
+}
+
+func TestNoMaskLeavesPartOfASecret(t *testing.T) {
+	m := numberMasker()
+	m.Secrets.Add("short-0001")
+	m.Secrets.Add("short-0001-and-longer")
+	if got := m.Text("short-0001-and-longer"); got != mask.Marker {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestOnlySteadyNormalizes(t *testing.T) {
+	m := mask.Rules{Secrets: new(mask.Secrets), Normalize: strings.ToUpper}.ForCase()
+	if steady, stored, plain := m.Steady("a"), m.Text("a"), numberMasker().Steady("123"); steady != "A" || stored != "a" || plain != "123" {
+		t.Errorf("got %q, %q and %q", steady, stored, plain)
+	}
+}
+
+func TestJSONChangesOnlyStringValues(t *testing.T) {
+	for data, want := range map[string]string{
+		`{ "123" : 456,  "a": ["789", "\u00e9"] }`: `{ "123" : 456,  "a": ["[redacted]", "\u00e9"] }`,
+		`{"a": "say \"123\"", "b": "\\"}`:          `{"a": "say \"[redacted]\"", "b": "\\"}`,
+		`{"a": "\u0074est\/key-ABCDEF"}`:           `{"a": "[redacted]"}`,
+		`{"id": "call_123", "a": "call_123"}`:      `{"id": "call_123", "a": "call_[redacted]"}`,
+		`{"order_id": "123"}`:                      `{"order_id": "[redacted]"}`,
+		"id: 123\ndata: {\"a\": \"123\"}\n\n":      "id: 123\ndata: {\"a\": \"[redacted]\"}\n\n",
+		`["123", "cut short\`:                      `["[redacted]", "cut short\`,
+	} {
+		if got := string(numberMasker().JSON([]byte(data))); got != want {
+			t.Errorf("%s became %s, want %s", data, got, want)
+		}
+	}
+}
+
+func TestJSONMasksAsTextDoes(t *testing.T) {
+	pieces := rapid.SliceOf(rapid.SampledFrom([]string{apiKey, "123", "4", `"`, `\`, ":", " ", "\n", "<", "é", "…"}))
+	texts := rapid.Map(pieces, func(p []string) string { return strings.Join(p, "") })
+	redacting := numberMasker()
+	keysOnly := mask.Rules{Secrets: redacting.Secrets}.ForCase()
+	testkit.Check(t, func(rt *rapid.T) {
+		m := rapid.SampledFrom([]*mask.Masker{redacting, keysOnly}).Draw(rt, "masker")
+		given := rapid.MapOf(texts, texts).Draw(rt, "object")
+		data, err := json.Marshal(given)
+		testkit.Must(t, err)
+		want := map[string]string{}
+		for key, value := range given {
+			want[key] = m.Text(value)
+		}
+		var got map[string]string
+		if err := json.Unmarshal(m.JSON(data), &got); err != nil || !cmp.Equal(want, got) {
+			rt.Fatalf("%s became %s, %v", data, m.JSON(data), err)
+		}
+	})
+}
+
+// A mask in the provider's own fields hides nothing that a check would read.
+func TestReplySaysWhetherTheModelsWordsChanged(t *testing.T) {
+	for _, test := range []struct {
+		reply, stored string
+		masked        bool
+	}{
+		{"Nothing to hide.", "Nothing to hide.", false},
+		{"Order 123.", "Order [redacted].", true},
+		{`{"text": "123", "tokens": 456}`, `{"text": "[redacted]", "tokens": 456}`, true},
+		{`{"id": "chatcmpl-123", "system_fingerprint": "fp_123"}`, `{"id": "chatcmpl-[redacted]", "system_fingerprint": "fp_[redacted]"}`, false},
+		{`{"id": "order-123"}`, `{"id": "order-[redacted]"}`, true},
+		{`{"model": "gpt-5-2025"}`, `{"model": "gpt-5-[redacted]"}`, false},
+		{`{"model": "Peugeot 208"}`, `{"model": "Peugeot [redacted]"}`, true},
+		{`{"signature": "Agent 007"}`, `{"signature": "Agent [redacted]"}`, true},
+		{"data: {\"text\": \"123\", \"n\": 456}\n\n", "data: {\"text\": \"[redacted]\", \"n\": 456}\n\n", true},
+	} {
+		stored, masked := numberMasker().Reply(test.reply, "gpt-5")
+		if stored != test.stored || masked != test.masked {
+			t.Errorf("%s: got %s, %v; want %s, %v", test.reply, stored, masked, test.stored, test.masked)
+		}
+		if got := mask.IsIn(stored, "gpt-5"); got != test.masked {
+			t.Errorf("IsIn(%s) is %v", stored, got)
+		}
+	}
+}
+
+func TestReplyMasksASecretInAKey(t *testing.T) {
+	if stored, masked := numberMasker().Reply(`{"`+apiKey+`": 1}`, "gpt-5"); stored != `{"[redacted]": 1}` || !masked {
+		t.Errorf("got %s, %v", stored, masked)
+	}
+}
