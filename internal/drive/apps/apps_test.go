@@ -1,0 +1,112 @@
+package apps_test
+
+import (
+	"net/http"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"example.com/assay/eval"
+	"example.com/assay/internal/base/strict"
+	"example.com/assay/internal/drive/apps"
+	"example.com/assay/internal/input/dataset"
+	"example.com/assay/internal/replay"
+	"example.com/assay/internal/replay/cost"
+	"example.com/assay/internal/replay/mask"
+	"example.com/assay/internal/replay/throttle"
+	"example.com/assay/internal/testkit"
+	"example.com/assay/judgefake"
+	"example.com/assay/llm"
+	"example.com/assay/policy"
+)
+
+var refund = eval.Case{
+	ID: "refund", Input: `Is "{{id}}" refunded?`, Metadata: map[string]string{"plan": "yearly"},
+	History:  eval.Transcript{{Role: "system", Text: "Be brief."}, {Role: "user", Text: "Hello."}},
+	Expected: "30 days", Rubric: eval.Rubric{MustMention: []string{"30 days"}},
+}
+
+// refundAsJSON has nothing that gives away the answer.
+const refundAsJSON = `{"id":"refund","input":"Is \"{{id}}\" refunded?",` +
+	`"history":[{"role":"system","content":"Be brief."},{"role":"user","content":"Hello."}],"metadata":{"plan":"yearly"}}`
+
+// targetOf reads a target as a header would give it.
+func targetOf(t *testing.T, yaml string) *dataset.Target {
+	t.Helper()
+	n, err := strict.Parse("a.yaml", []byte(yaml))
+	testkit.Must(t, err)
+	spec, d := &dataset.Target{Pos: strict.Pos{File: "a.yaml", Line: 1}}, strict.NewDecoder("a.yaml")
+	d.Decode(&n, spec)
+	testkit.Must(t, strict.Join(d.Errors()))
+	return spec
+}
+
+func appOf(t *testing.T, spec *dataset.Target) apps.App {
+	t.Helper()
+	app, err := apps.New(spec, new(mask.Secrets))
+	testkit.Must(t, err)
+	t.Cleanup(app.Close)
+	return app
+}
+
+func tapeIn(root string, mode replay.Mode) *replay.Tape {
+	store := replay.Store{
+		Root: root, Suite: "s", Mode: mode, Transport: http.DefaultTransport,
+		Live: throttle.NewGate(policy.Default(), new(cost.Meter)), Masks: mask.Rules{Secrets: new(mask.Secrets)},
+	}
+	return store.Tape(refund.ID)
+}
+
+// askRefund puts the case to a target, and records nothing.
+func askRefund(t *testing.T, spec *dataset.Target) (eval.Output, error) {
+	t.Helper()
+	return appOf(t, spec).Run(t.Context(), refund, tapeIn("", replay.Live))
+}
+
+func TestNewRefuses(t *testing.T) {
+	for yaml, want := range map[string]string{
+		"{}":                                                 "give it one of command, http and model",
+		"{command: a, http: 'http://a.test'}":                "give it one of command, http and model",
+		"{type: none, command: a}":                           "it is none, and names an app too",
+		"{command: a, timeout: -1s}":                         "the timeout is negative",
+		"{command: a, prompt: b}":                            "env goes with command, and system and prompt with model",
+		"{model: 'openai:a', env: {A: b}}":                   "env goes with command, and system and prompt with model",
+		"{command: python3 app.py}":                          `there is no program "python3 app.py"; no shell splits a command`,
+		"{http: 'a.test:8080/ask'}":                          "the url is not one like",
+		"{http: {url: 'http://a.test', output: {anser: a}}}": `output: unknown key "anser"; did you mean "answer"?`,
+		"{http: {url: 'http://a.test', passage: {txt: a}}}":  `passage: unknown key "txt"; did you mean "text"?`,
+	} {
+		t.Run(yaml, func(t *testing.T) {
+			_, err := apps.New(targetOf(t, yaml), new(mask.Secrets))
+			testkit.ErrorContains(t, err, "a.yaml:1: target: "+want)
+		})
+	}
+}
+
+func TestCheckFindsVariablesThatACaseLacks(t *testing.T) {
+	for yaml, want := range map[string]string{
+		"{model: 'openai:a', prompt: '{{inptu}}'}":                       `undefined variable {{inptu}}; did you mean "input"?`,
+		"{model: 'openai:a', system: '{{expected}}'}":                    "undefined variable {{expected}}",
+		"{http: {url: 'http://a.test', body: [a, '{{metadata.tier}}']}}": "{{metadata.tier}}, which the case does not have",
+	} {
+		t.Run(yaml, func(t *testing.T) { testkit.ErrorContains(t, appOf(t, targetOf(t, yaml)).Check(refund), want) })
+	}
+}
+
+func TestPromptBuildsItsRequest(t *testing.T) {
+	for _, test := range []struct{ system, prompt, wantSystem, wantUser string }{
+		{"", "", "Be brief.", refund.Input},
+		{"You sell plans.", "Answer kindly.", "You sell plans.\n\nAnswer kindly.\n\nBe brief.", refund.Input},
+		{"Plan: {{metadata.plan}}", "{{ id }}: {{query}}", "Plan: yearly\n\nBe brief.", "refund: " + refund.Input},
+	} {
+		model := judgefake.Script(judgefake.Reply("Yes."))
+		out, err := askRefund(t, &dataset.Target{Model: &llm.Config{Model: "fake:app", Client: model}, System: test.system, Prompt: test.prompt})
+		if err != nil || out.Answer != "Yes." {
+			t.Errorf("got %+v, %v", out, err)
+		}
+		want := []llm.Request{{System: test.wantSystem, Messages: []llm.Message{{Role: "user", Content: "Hello."}, {Role: "user", Content: test.wantUser}}}}
+		if diff := cmp.Diff(want, model.Requests()); diff != "" {
+			t.Errorf("(-want +got):\n%s", diff)
+		}
+	}
+}
