@@ -48,11 +48,11 @@ func (inOrder) Guard(ctx context.Context, _ *replay.Tape, _ time.Duration, code 
 
 // A pass is one run of the suite named s.
 type pass struct {
-	root     string // by default a new folder
-	run      settings.Run
-	code     settings.Code
-	filtered bool
-	disputed []string
+	root                string // by default a new folder
+	run                 settings.Run
+	code                settings.Code
+	filtered, keepStale bool
+	disputed            []string
 }
 
 func (p pass) measure(ctx context.Context, t *testing.T) *report.Suite {
@@ -66,6 +66,7 @@ func (p pass) measure(ctx context.Context, t *testing.T) *report.Suite {
 	p.code.Name = "s"
 	loaded, err := plan.Load(p.run, p.root, p.code, plan.Options{})
 	testkit.Must(t, err)
+	loaded.KeepStale = p.keepStale
 	details, err := spool.New("")
 	testkit.Must(t, err)
 	t.Cleanup(func() { _ = details.Close() })
@@ -186,6 +187,7 @@ func TestOnlyAWholeRecordingRunRemovesRecordings(t *testing.T) {
 		"a case has left":         {func(*pass) {}, "a"},
 		"a case has no judge now": {func(p *pass) { p.code.Cases[0] = wantsYes("a", "yes") }, ""},
 		"its judge was skipped":   {func(p *pass) { p.code.Cases[0].Output.Answer = "no" }, "a"},
+		"a run that keeps them":   {func(p *pass) { p.code.Cases[0], p.keepStale = wantsYes("a", "yes"), true }, "a gone"},
 		"a replay":                {func(p *pass) { p.run.Mode = replay.Replay }, "a gone"},
 		"a filtered run":          {func(p *pass) { p.filtered = true }, "a gone"},
 		"a run with a problem":    {func(p *pass) { p.disputed = []string{"a"} }, "a gone"},
