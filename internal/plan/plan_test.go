@@ -223,7 +223,7 @@ func TestALabelledCaseCountsWhetherTheJudgeAgrees(t *testing.T) {
 		s := withCases(standIn, test.keys+", "+byJudge).suite(t)
 		c, result := s.Compile(s.Cases[0]), &report.Case{Summary: report.Summary{Reason: "as graded"}}
 		result.SetOutcome(test.graded)
-		c.Count(result, scores)
+		c.ApplyLabel(result, scores)
 		if reason, _, _ := strings.Cut(result.Reason, ":"); result.Outcome() != test.want || reason != test.reason {
 			t.Errorf("%+v: got %v, %q", test, result.Outcome(), result.Reason)
 		}

@@ -178,7 +178,7 @@ func TestMasksApplyTheHeaderAndThenGo(t *testing.T) {
 	if got := m.Text("card 42, test-key-ABCD"); got != "CARD [REDACTED], [REDACTED]" || !m.OwnMasks {
 		t.Errorf("got %q, with OwnMasks %v", got, m.OwnMasks)
 	}
-	if got := m.Steady("due today"); got != "due [volatile]" {
+	if got := m.Normalized("due today"); got != "due [volatile]" {
 		t.Errorf("got %q", got)
 	}
 }

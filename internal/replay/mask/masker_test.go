@@ -47,10 +47,10 @@ func TestNoMaskLeavesPartOfASecret(t *testing.T) {
 	}
 }
 
-func TestOnlySteadyNormalizes(t *testing.T) {
+func TestTextDoesNotNormalize(t *testing.T) {
 	m := mask.Rules{Secrets: new(mask.Secrets), Normalize: strings.ToUpper}.ForCase()
-	if steady, stored, plain := m.Steady("a"), m.Text("a"), numberMasker().Steady("123"); steady != "A" || stored != "a" || plain != "123" {
-		t.Errorf("got %q, %q and %q", steady, stored, plain)
+	if normalized, stored, plain := m.Normalized("a"), m.Text("a"), numberMasker().Normalized("123"); normalized != "A" || stored != "a" || plain != "123" {
+		t.Errorf("got %q, %q and %q", normalized, stored, plain)
 	}
 }
 
