@@ -28,7 +28,7 @@ func (s *Suite) casesOfApp() iter.Seq[*dataset.Case] {
 
 func validateLabel(c *dataset.Case) error {
 	switch err := c.Label.UnmarshalText([]byte(c.Label)); {
-	case !testsJudge(c):
+	case err != nil, !testsJudge(c):
 		return err
 	case !c.Ready() || c.Outputs != nil:
 		return errors.New("a label is a person's verdict on one ready output; give the case that output, or remove the label")

@@ -73,6 +73,7 @@ func TestLoadRefuses(t *testing.T) {
 	for want, p := range map[string]project{
 		`s.yaml:4: the id "a" is also used at s.yaml:3`:         withCases("", "id: a, "+byCheck, "id: a, "+byCheck),
 		`s.yaml:4: the ids "A" and "a" (s.yaml:3) would share`:  withCases("", "id: a, "+byCheck, "id: A, "+byCheck),
+		`"maybe" is not one of`:                                 goCase(eval.Case{Label: "maybe"}),
 		`s.yaml:3: case "a": nothing gates it`:                  withCases("", "id: a, output: x, evaluators: [{type: is_json, severity: report}]"),
 		`s.yaml:3: case "a": there is nothing to grade`:         withCases("", "id: a, rubric: {mustMention: x}"),
 		`s.yaml:4: case "b" needs a judge, and none is named`:   withCases("", "id: a, "+byCheck, "id: b, "+byJudge, "id: c, "+byJudge),

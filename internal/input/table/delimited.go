@@ -41,6 +41,9 @@ func (r Reader) separator(data []byte) rune {
 	separator, best := ',', -1
 	for _, candidate := range ",;\t|" {
 		rows, err := records("", data, candidate, titleRows)
+		if len(rows) == 0 && err == nil { // every cell is blank
+			return candidate
+		}
 		at, known := r.findHeader(rows)
 		merit := -1
 		if errors.Is(err, errTooWide) {

@@ -173,3 +173,12 @@ func TestWorkbookErrors(t *testing.T) {
 		t.Errorf("a formula in an ignored column: %v", err)
 	}
 }
+
+func TestBlankCellsAreNoTable(t *testing.T) {
+	for _, content := range []string{" \n,,\n", ";;\r\n;;\r\n"} {
+		tables, err := readCSV(t, content)
+		if err != nil || len(tables) > 0 {
+			t.Errorf("%q: got %v, %v; want no table", content, tables, err)
+		}
+	}
+}

@@ -14,7 +14,7 @@ import (
 
 // A report that is accepted can be merged, compared and shown, and is green only if nothing in it blocks.
 func FuzzReport(f *testing.F) {
-	stored := testkit.ReadDir(f, "../e2e/testdata/stored/v1")
+	stored := func(name string) string { return testkit.ReadFile(f, "../../e2e/testdata/stored/v1/"+name) }
 	testkit.Fuzz(f, func(t *testing.T, input string) {
 		dir := testkit.Files{"r.json": input, report.BaselinePath("s"): input}.Dir(t)
 		_, _ = report.ReadBaseline(dir, "s")
@@ -39,5 +39,5 @@ func FuzzReport(f *testing.F) {
 				}
 			}
 		}
-	}, stored["evaluation.json"], stored["shard-1-of-2.json"], stored["baselines/all.baseline.json"])
+	}, stored("evaluation.json"), stored("shard-1-of-2.json"), stored("baselines/all.baseline.json"))
 }
