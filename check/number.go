@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"math/big"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -42,23 +41,23 @@ func Number(want, tolerance float64) eval.Evaluator {
 const currencies = `(?:USD|EUR|GBP|CHF|DKK|NOK|SEK|PLN|TRY|BRL|ARS|CLP|COP|MXN|IDR|VND|INR|JPY|CNY)`
 
 var (
-	numeral = regexp.MustCompile(`(?:(?:\d{1,3}(?:,\d{3})+\b|\d+)(?:\.\d+)?|\B\.\d+)([eE][-+]?\d+)?`)
+	numeral = text.LazyRegexp(`(?:(?:\d{1,3}(?:,\d{3})+\b|\d+)(?:\.\d+)?|\B\.\d+)([eE][-+]?\d+)?`)
 	// minus matches a minus sign at the end of a text, but not a dash that could be a hyphen.
-	minus       = regexp.MustCompile(`(?:(?:^|[^\p{Latin}\p{Cyrillic}\p{Greek}\d_)\]%-])-|\b(?i:minus|negative) )(?:[A-Z]{0,3}\p{Sc} ?)?$`)
-	moneyBefore = regexp.MustCompile(`(?:\p{Sc}|\b` + currencies + `) ?$`)
-	moneyAfter  = regexp.MustCompile(`^ ?(?:\p{Sc}|` + currencies + `\b|(?i:euro|dollar|peso))`)
-	magnitude   = regexp.MustCompile(`^(?:[ -]?((?i:hundred|thousand|million|billion|trillion|bn))|(k))\b`)
+	minus       = text.LazyRegexp(`(?:(?:^|[^\p{Latin}\p{Cyrillic}\p{Greek}\d_)\]%-])-|\b(?i:minus|negative) )(?:[A-Z]{0,3}\p{Sc} ?)?$`)
+	moneyBefore = text.LazyRegexp(`(?:\p{Sc}|\b` + currencies + `) ?$`)
+	moneyAfter  = text.LazyRegexp(`^ ?(?:\p{Sc}|` + currencies + `\b|(?i:euro|dollar|peso))`)
+	magnitude   = text.LazyRegexp(`^(?:[ -]?((?i:hundred|thousand|million|billion|trillion|bn))|(k))\b`)
 	powers      = map[string]int{"hundred": 2, "thousand": 3, "k": 3, "million": 6, "billion": 9, "bn": 9, "trillion": 12}
 	// doubtful matches a suffix that may be a multiplier, which makes the number
 	// before it ambiguous.
-	doubtful = regexp.MustCompile(`^\+? ?(?:(?:[KMBT]|k|MM|(?i:dozen|grand|lakhs?|crores?|mil|mille|mila|mio|mln|mld|mrd|mn|tn|tausend|hundred|thousands?|` +
+	doubtful = text.LazyRegexp(`^\+? ?(?:(?:[KMBT]|k|MM|(?i:dozen|grand|lakhs?|crores?|mil|mille|mila|mio|mln|mld|mrd|mn|tn|tausend|hundred|thousands?|` +
 		`(?:[mb]il+|tril+)(?:i[oóõ]|iard|[oó]n|h[aãoõ])\pL*|and a (?:half|quarter)))(?:$|[^\pL\pN-])|[\p{No}百千万萬亿億兆천만억])`)
-	moneySuffix = regexp.MustCompile(`^ ?[mbt]\b`)
+	moneySuffix = text.LazyRegexp(`^ ?[mbt]\b`)
 )
 
 func onlyNumber(answer string) (only jsonval.Number, problem string) {
 	const window = 32 // enough context on each side for every pattern
-	for _, at := range numeral.FindAllStringIndex(answer, -1) {
+	for _, at := range numeral().FindAllStringIndex(answer, -1) {
 		n, problem := readNumber(answer[max(0, at[0]-window):at[0]], answer[at[0]:at[1]], answer[at[1]:min(len(answer), at[1]+window)])
 		switch {
 		case problem != "":
@@ -77,20 +76,20 @@ func onlyNumber(answer string) (only jsonval.Number, problem string) {
 // readNumber returns the value of digits, given the text on either side.
 func readNumber(before, digits, after string) (_ jsonval.Number, problem string) {
 	decimal := strings.ReplaceAll(digits, ",", "")
-	if minus.MatchString(before) {
+	if minus().MatchString(before) {
 		decimal = "-" + decimal
 	}
 	power := 0
-	for m := magnitude.FindStringSubmatch(after); m != nil; m = magnitude.FindStringSubmatch(after) {
+	for m := magnitude().FindStringSubmatch(after); m != nil; m = magnitude().FindStringSubmatch(after) {
 		power, after = power+powers[strings.ToLower(m[1]+m[2])], after[len(m[0]):]
 	}
 	if power > 0 {
 		decimal += "e" + strconv.Itoa(power)
 	}
-	n, money := jsonval.NewNumber(decimal), moneyBefore.MatchString(before) || moneyAfter.MatchString(after)
-	suffix := doubtful.FindString(after)
+	n, money := jsonval.NewNumber(decimal), moneyBefore().MatchString(before) || moneyAfter().MatchString(after)
+	suffix := doubtful().FindString(after)
 	if money {
-		suffix = cmp.Or(suffix, moneySuffix.FindString(after))
+		suffix = cmp.Or(suffix, moneySuffix().FindString(after))
 	}
 	switch {
 	case n.Rat() == nil:

@@ -156,7 +156,8 @@ func readFile(path, name string) (file, error) {
 	}
 	for _, c := range f.Calls {
 		// Format, unlike Compact, also normalises string escapes that an editor may have changed.
-		if err := c.Request.Format(); err != nil {
+		// Unmarshal has already refused duplicate names.
+		if err := c.Request.Format(jsontext.AllowDuplicateNames(true)); err != nil {
 			return file{}, pos.Errorf("a call has no request; %s", remedy)
 		}
 	}

@@ -56,7 +56,6 @@ func Run(ctx context.Context, p *plan.Suite, options Options) *report.Suite {
 		wg.Go(func() {
 			for i := int(next.Add(1) - 1); i < len(selected); i = int(next.Add(1) - 1) {
 				ok[i] = host(selected[i].ID, func(name string) *report.Case {
-					growStack()
 					results[i] = suite.Case(ctx, selected[i], name)
 					return results[i]
 				})
@@ -97,10 +96,4 @@ func workers(p *plan.Suite) int {
 		return max(p.Policy.Concurrency, runtime.GOMAXPROCS(0))
 	}
 	return p.Policy.Concurrency
-}
-
-//go:noinline
-func growStack() {
-	var frame [10 << 10]byte
-	runtime.KeepAlive(&frame)
 }

@@ -5,13 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"regexp"
 	"runtime"
 	"slices"
 	"strconv"
 	"strings"
 
 	"example.com/assay/internal/base/naming"
+	"example.com/assay/internal/base/text"
 	"example.com/assay/internal/base/wording"
 )
 
@@ -20,7 +20,7 @@ var (
 	// testVariables are for Assay's own tests.
 	testVariables = strings.Fields(`ASSAY_REALDATA ASSAY_NODE_MODULES ASSAY_LLAMA_SERVER ASSAY_LLAMA_MODEL ASSAY_TOOLS`)
 	// notSettings matches a user's credentials, and what Kubernetes sets for a service named assay.
-	notSettings = regexp.MustCompile(`_(KEY|TOKEN|SECRET|PASSWORD)$|_SERVICE_(HOST|PORT)|_PORT($|_\d)`)
+	notSettings = text.LazyRegexp(`_(KEY|TOKEN|SECRET|PASSWORD)$|_SERVICE_(HOST|PORT)|_PORT($|_\d)`)
 )
 
 func getenv(name string) string { return strings.TrimSpace(os.Getenv(name)) }
@@ -43,7 +43,7 @@ func unknownVariables(environ []string) error {
 			name = strings.ToUpper(name)
 		}
 		known := slices.Contains(variables, name) || slices.Contains(testVariables, name)
-		if known || !strings.HasPrefix(strings.ToUpper(name), prefix) || strings.TrimSpace(value) == "" || notSettings.MatchString(name) {
+		if known || !strings.HasPrefix(strings.ToUpper(name), prefix) || strings.TrimSpace(value) == "" || notSettings().MatchString(name) {
 			continue
 		}
 		meant := name

@@ -2,9 +2,7 @@ package mutate
 
 import (
 	"encoding/json"
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 
 	"example.com/assay/internal/base/text"
@@ -13,9 +11,7 @@ import (
 
 // number captures a number in its only group. The other alternatives skip digits
 // in citation markers, list numbering and names.
-var number = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\[\^?\d+\]|(?m:^\s*\d+[.)]\s)|[A-Za-z_][\w-]*|(\d+)`)
-})
+var number = text.LazyRegexp(`\[\^?\d+\]|(?m:^\s*\d+[.)]\s)|[A-Za-z_][\w-]*|(\d+)`)
 
 // changeNumber changes the first digit of the first number, so that the new number
 // does not contain the old one.
@@ -29,13 +25,9 @@ func changeNumber(answer string) (string, bool) {
 }
 
 var (
-	denial = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)\b(?:(can)(?:not|['’]t)|(is|are|was|were|do|does|did|has|have|will|should|must)(?: not|n['’]t))\b`)
-	})
-	claim = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\b(can|is|are|was|were|will|should|must)\s`)
-	})
-	truth = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:^|[:,\[])\s*(true|false)\b`) })
+	denial = text.LazyRegexp(`(?i)\b(?:(can)(?:not|['’]t)|(is|are|was|were|do|does|did|has|have|will|should|must)(?: not|n['’]t))\b`)
+	claim  = text.LazyRegexp(`\b(can|is|are|was|were|will|should|must)\s`)
+	truth  = text.LazyRegexp(`(?:^|[:,\[])\s*(true|false)\b`)
 )
 
 const wholeDenial = "None of this is true: "

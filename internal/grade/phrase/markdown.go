@@ -1,7 +1,6 @@
 package phrase
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
 
@@ -12,29 +11,29 @@ import (
 const marks = "*_~`"
 
 var (
-	link      = regexp.MustCompile(`\[([^\[\]]*)\]\([^()]*\)`)
-	footnote  = regexp.MustCompile(`([.,]\[\d+\])\([^()]*\)`)
-	formula   = regexp.MustCompile(`\$([\d.,]+)\$|\\\(([\d.,\\%$]+)\\\)`) // a number alone, in LaTeX
-	inlineTag = regexp.MustCompile(`(?i)</?(a|b|i|u|s|em|strong|code|kbd|mark|span|small|del|ins)(\s[^<>]*)?>`)
-	breakTag  = regexp.MustCompile(`(?i)<br\s*/?>`)
+	link      = text.LazyRegexp(`\[([^\[\]]*)\]\([^()]*\)`)
+	footnote  = text.LazyRegexp(`([.,]\[\d+\])\([^()]*\)`)
+	formula   = text.LazyRegexp(`\$([\d.,]+)\$|\\\(([\d.,\\%$]+)\\\)`) // a number alone, in LaTeX
+	inlineTag = text.LazyRegexp(`(?i)</?(a|b|i|u|s|em|strong|code|kbd|mark|span|small|del|ins)(\s[^<>]*)?>`)
+	breakTag  = text.LazyRegexp(`(?i)<br\s*/?>`)
 )
 
 // unmark removes inline Markdown. It does not use a Markdown parser, because models write
 // emphasis that a parser rejects, such as **$90**each, and readers still see the phrase.
 func unmark(s string) string {
 	if s = strings.ReplaceAll(s, "{,}", ","); strings.Count(s, "$") > 1 || strings.Contains(s, `\(`) {
-		s = formula.ReplaceAllString(s, "$1$2")
+		s = formula().ReplaceAllString(s, "$1$2")
 	}
 	if strings.Contains(s, `\`) {
 		s = dropBackslashes(s)
 	}
 	if strings.Contains(s, "](") {
-		s = link.ReplaceAllString(footnote.ReplaceAllString(s, "$1"), "$1")
+		s = link().ReplaceAllString(footnote().ReplaceAllString(s, "$1"), "$1")
 	}
 	if strings.Contains(s, "<") {
-		s = breakTag.ReplaceAllString(inlineTag.ReplaceAllString(s, ""), "\n")
+		s = breakTag().ReplaceAllString(inlineTag().ReplaceAllString(s, ""), "\n")
 	}
-	if !strings.ContainsAny(s, marks) {
+	if !hasAnyByte(s, marks) {
 		return s
 	}
 	bold := strings.Count(s, "**") > 1

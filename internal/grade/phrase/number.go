@@ -1,24 +1,25 @@
 package phrase
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
+
+	"example.com/assay/internal/base/text"
 )
 
 var (
 	// numberBefore matches text that makes the digits after it part of a longer
 	// number: more digits, a decimal point, a minus sign or a numerator.
-	numberBefore = regexp.MustCompile(`(\p{Nd}[.'⁄^]?|(^|[\s($€£"':=~])\.|(^|[ ($€£"':=~])-|(^|[^\p{Nd}/])\p{Nd}/)$`)
+	numberBefore = text.LazyRegexp(`(\p{Nd}[.'⁄^]?|(^|[\s($€£"':=~])\.|(^|[ ($€£"':=~])-|(^|[^\p{Nd}/])\p{Nd}/)$`)
 	// numberAfter matches text that makes the digits before it part of a longer number.
-	numberAfter = regexp.MustCompile(`^([.'⁄^]?\p{Nd}|\+?[ -]?(hundred|thousand|[mb]illion|trillion|bn|mln)\b|k\b|[万萬亿億])`)
-	moneyAfter  = regexp.MustCompile(`^(mm?|b)\b`)
-	noCents     = regexp.MustCompile(`^\.00?($|[^\p{Nd}])`)
+	numberAfter = text.LazyRegexp(`^([.'⁄^]?\p{Nd}|\+?[ -]?(hundred|thousand|[mb]illion|trillion|bn|mln)\b|k\b|[万萬亿億])`)
+	moneyAfter  = text.LazyRegexp(`^(mm?|b)\b`)
+	noCents     = text.LazyRegexp(`^\.00?($|[^\p{Nd}])`)
 	// groupBefore and group match thousands that a space separates, as in 5 000.
-	groupBefore = regexp.MustCompile(`(^|[^\pL\pN])\p{Nd}{1,3} $`)
-	group       = regexp.MustCompile(`^\p{Nd}{3}($|\P{Nd})`)
+	groupBefore = text.LazyRegexp(`(^|[^\pL\pN])\p{Nd}{1,3} $`)
+	group       = text.LazyRegexp(`^\p{Nd}{3}($|\P{Nd})`)
 	// withCommas matches digits and commas that can be read as one number rather than a list.
-	withCommas = regexp.MustCompile(`^(\d{1,3}(,\d{2,3})*,\d{3}|\d{1,3},\d+|\d+,\d\d?)$`)
+	withCommas = text.LazyRegexp(`^(\d{1,3}(,\d{2,3})*,\d{3}|\d{1,3},\d+|\d+,\d\d?)$`)
 )
 
 // commaJoins reports whether the comma between before and after is inside a number.
@@ -28,7 +29,7 @@ func commaJoins(before, after string) bool {
 		return false
 	}
 	left, right := before[len(strings.TrimRight(before, digits)):], after[:len(after)-len(strings.TrimLeft(after, digits))]
-	return withCommas.MatchString(strings.Trim(left+","+right, ","))
+	return withCommas().MatchString(strings.Trim(left+","+right, ","))
 }
 
 // OutsideNumbers is a [Place] that rejects a match inside a longer number, such as
@@ -38,21 +39,21 @@ func OutsideNumbers(before, match, after string) bool {
 	before, after = before[max(0, len(before)-window):], after[:min(len(after), window)]
 	if unicode.IsDigit(firstRune(match)) {
 		left, comma := strings.CutSuffix(before, ",")
-		if comma && commaJoins(left, match+after) || numberBefore.MatchString(before) || groupBefore.MatchString(before) && group.MatchString(match+after) {
+		if comma && commaJoins(left, match+after) || numberBefore().MatchString(before) || groupBefore().MatchString(before) && group().MatchString(match+after) {
 			return false
 		}
 	}
 	if !unicode.IsDigit(lastRune(match)) {
 		return true
 	}
-	if noCents.MatchString(after) {
+	if noCents().MatchString(after) {
 		after = strings.TrimLeft(after[1:], "0")
 	}
 	rest, spaced := strings.CutPrefix(after, " ")
 	switch right, comma := strings.CutPrefix(after, ","); {
-	case comma && commaJoins(before+match, right), numberAfter.MatchString(after), spaced && group.MatchString(rest) && groupBefore.MatchString(before+match+" "):
+	case comma && commaJoins(before+match, right), numberAfter().MatchString(after), spaced && group().MatchString(rest) && groupBefore().MatchString(before+match+" "):
 		return false
-	case moneyAfter.MatchString(after): // m means million in $5m, but may mean metres in 5m
+	case moneyAfter().MatchString(after): // m means million in $5m, but may mean metres in 5m
 		return !unicode.Is(unicode.Sc, lastRune(strings.TrimRight(before+match, "0123456789.,")))
 	}
 	return true

@@ -2,9 +2,10 @@ package phrase
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
+
+	"example.com/assay/internal/base/text"
 )
 
 // closers maps the opening marker of a reasoning block to its closing marker, for
@@ -18,18 +19,18 @@ var closers = map[string]string{
 	"<|begin_of_thought|>": "<|end_of_thought|>",
 }
 
-var opensReasoning = regexp.MustCompile(`^[\s\x{feff}]*(?:<\|start\|>assistant)?` +
+var opensReasoning = text.LazyRegexp(`^[\s\x{feff}]*(?:<\|start\|>assistant)?` +
 	`(?:<((?:\w+:)?(?i:think|thinking|thoughts?|reasoning|scratchpad))(?:\s[^<>]*)?>|(` +
 	strings.NewReplacer("[", `\[`, "|", `\|`, " ", "|").Replace(strings.Join(slices.Sorted(maps.Keys(closers)), " ")) + `))`)
 
 // AfterReasoning returns s without the blocks of reasoning that it starts with.
 // If one never closes, nothing is left and closed is false.
 func AfterReasoning(s string) (rest string, closed bool) {
-	if !strings.ContainsAny(s, "<[") && !strings.Contains(s, "◁") {
+	if !hasAnyByte(s, "<[") && !strings.Contains(s, "◁") {
 		return s, true
 	}
 	for first := true; ; first = false {
-		m := opensReasoning.FindStringSubmatch(s[:min(len(s), 256)])
+		m := opensReasoning().FindStringSubmatch(s[:min(len(s), 256)])
 		switch {
 		case m == nil && first:
 			return afterLoneCloser(s), true

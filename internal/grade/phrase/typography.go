@@ -6,7 +6,6 @@ package phrase
 
 import (
 	"html"
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
@@ -23,9 +22,9 @@ import (
 func Fold(s string) string { return strings.TrimSpace(oneLine(lower(squeeze(plainCharacters(s))))) }
 
 var (
-	looksLikeJSON = regexp.MustCompile(`^\s*["{\[]|[{\[]\s*\\*"`)
-	unicodeEscape = regexp.MustCompile(`(\\+u[0-9a-fA-F]{4})+`)
-	entity        = regexp.MustCompile(`&lt;[a-zA-Z/!]|&#?\w+;`)
+	looksLikeJSON = text.LazyRegexp(`^\s*["{\[]|[{\[]\s*\\*"`)
+	unicodeEscape = text.LazyRegexp(`(\\+u[0-9a-fA-F]{4})+`)
+	entity        = text.LazyRegexp(`&lt;[a-zA-Z/!]|&#?\w+;`)
 	jsonEscapes   = strings.NewReplacer(`\\`, `\`, `\"`, `"`, `\/`, "/", `\n`, "\n", `\r`, "\r", `\t`, "\t", `\f`, "\f", `\b`, "")
 )
 
@@ -33,16 +32,16 @@ var (
 // also handles JSON inside prose or a code fence.
 func unescape(s string) string {
 	if strings.Contains(s, `\`) {
-		s = unicodeEscape.ReplaceAllStringFunc(s, decodeUTF16)
+		s = unicodeEscape().ReplaceAllStringFunc(s, decodeUTF16)
 		if strings.Contains(s, `{\"`) || strings.Contains(s, `[\"`) { // JSON inside a JSON string
 			s = jsonEscapes.Replace(s)
 		}
-		if looksLikeJSON.MatchString(s) {
+		if looksLikeJSON().MatchString(s) {
 			s = jsonEscapes.Replace(s)
 		}
 	}
 	if strings.Contains(s, "&") {
-		s = entity.ReplaceAllStringFunc(s, decodeEntity)
+		s = entity().ReplaceAllStringFunc(s, decodeEntity)
 	}
 	return s
 }
@@ -133,7 +132,7 @@ func lower(s string) string {
 
 // squeeze turns each run of white space into one line break, if it has any, or else one space.
 func squeeze(s string) string {
-	if !strings.ContainsAny(s, "\t\n\v\f\r") && !strings.Contains(s, "  ") {
+	if !hasAnyByte(s, "\t\n\v\f\r") && !strings.Contains(s, "  ") {
 		return s
 	}
 	b := make([]byte, 0, len(s))
@@ -155,19 +154,30 @@ func squeeze(s string) string {
 
 func oneLine(s string) string { return strings.ReplaceAll(s, "\n", " ") }
 
-var spacedDash = regexp.MustCompile(`\b(?: -+ |--+)\b|([\pL\pN])(?: -+ |--+)([\pL\pN])`)
+var spacedDash = text.LazyRegexp(`\b(?: -+ |--+)\b|([\pL\pN])(?: -+ |--+)([\pL\pN])`)
 
-var spacedPercent = regexp.MustCompile(`(\d) %`)
+var spacedPercent = text.LazyRegexp(`(\d) %`)
 
 // closeUp writes "1 - 2" and "1--2" as "1-2", and "5 %" as "5%".
 func closeUp(s string) string {
 	if strings.Contains(s, " - ") || strings.Contains(s, "--") {
-		s = spacedDash.ReplaceAllString(s, "$1-$2")
+		s = spacedDash().ReplaceAllString(s, "$1-$2")
 	}
 	if strings.Contains(s, " %") {
-		s = spacedPercent.ReplaceAllString(s, "$1%")
+		s = spacedPercent().ReplaceAllString(s, "$1%")
 	}
 	return s
+}
+
+// hasAnyByte is strings.ContainsAny for a few ASCII characters. It is several times
+// faster on long text, as each search is vectorised.
+func hasAnyByte(s, chars string) bool {
+	for i := range len(chars) {
+		if strings.IndexByte(s, chars[i]) >= 0 {
+			return true
+		}
+	}
+	return false
 }
 
 func lastRune(s string) rune {

@@ -3,7 +3,6 @@ package dataset
 import (
 	"fmt"
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -49,8 +48,8 @@ func checkOnePhrase(n *strict.Node) error {
 
 var (
 	// quotedItems matches "a", and 'a', 'b' with or without brackets, but not the JSON in "a": "b".
-	quotedItems = regexp.MustCompile(`^[\[({]?\s*["'“„‘«「` + "`" + `](?:[^"]|"[^:])*["'”“’»」` + "`" + `]\s*,?\s*[\])}]?$`)
-	bracketed   = regexp.MustCompile(`^\[[^\]]*,[^\]]*\]$`)
+	quotedItems = text.LazyRegexp(`^[\[({]?\s*["'“„‘«「` + "`" + `](?:[^"]|"[^:])*["'”“’»」` + "`" + `]\s*,?\s*[\])}]?$`)
+	bracketed   = text.LazyRegexp(`^\[[^\]]*,[^\]]*\]$`)
 	separators  = []struct{ name, marks string }{
 		{"line breaks", "\n\r\v\u0085\u2028\u2029"}, {"a bar", "|｜¦"}, {"a semicolon", ";；؛"}, {"a tab", "\t"}, {"bullets", "•"},
 	}
@@ -69,11 +68,11 @@ func whyNotOnePhrase(n *strict.Node) string {
 	switch {
 	case n.Folded:
 		return "has several lines, which YAML joins"
-	case quotedItems.MatchString(s):
+	case quotedItems().MatchString(s):
 		return "is in quotation marks"
-	case bracketed.MatchString(s):
+	case bracketed().MatchString(s):
 		return "is text that looks like a list"
-	case bullet.MatchString(s):
+	case bullet().MatchString(s):
 		return "starts with a bullet"
 	case n.Column > 0 && table.IsFormulaError(s):
 		return "is the error of a formula"
@@ -81,7 +80,7 @@ func whyNotOnePhrase(n *strict.Node) string {
 	return ""
 }
 
-var tightBullet = regexp.MustCompile(`^([-*+–—]|\d{1,3}[.)])\pL`)
+var tightBullet = text.LazyRegexp(`^([-*+–—]|\d{1,3}[.)])\pL`)
 
 // checkLines rejects a cell of forbidden phrases in which every line starts with a
 // bullet or ends with a separator. Those would become part of the phrases, and no
@@ -92,7 +91,7 @@ func checkLines(c column, lines []strict.Node) error {
 	}
 	bulleted, separated := true, true
 	for i, line := range lines {
-		bulleted = bulleted && tightBullet.MatchString(line.Value)
+		bulleted = bulleted && tightBullet().MatchString(line.Value)
 		separated = separated && (i == len(lines)-1 || strings.ContainsAny(line.Value[len(line.Value)-1:], ",;|"))
 	}
 	if !bulleted && !separated {

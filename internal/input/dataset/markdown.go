@@ -14,10 +14,10 @@ import (
 )
 
 var (
-	frontMatter = regexp.MustCompile(`(?s)\A\s*---[ \t]*\n(.*?\n)??(---|\.\.\.)[ \t]*(\n|\z)`)
-	heading     = regexp.MustCompile(`^(#{1,6})[ \t]+(.*?)[ \t#:]*$`)
-	fence       = regexp.MustCompile("^(```+)[^`]*$|^(~~~+)")
-	listMarker  = regexp.MustCompile(`^([-*+]|\d+[.)])[ \t]+(\[[ xX]\][ \t]+)?`)
+	frontMatter = text.LazyRegexp(`(?s)\A\s*---[ \t]*\n(.*?\n)??(---|\.\.\.)[ \t]*(\n|\z)`)
+	heading     = text.LazyRegexp(`^(#{1,6})[ \t]+(.*?)[ \t#:]*$`)
+	fence       = text.LazyRegexp("^(```+)[^`]*$|^(~~~+)")
+	listMarker  = text.LazyRegexp(`^([-*+]|\d+[.)])[ \t]+(\[[ xX]\][ \t]+)?`)
 )
 
 // sections are the case keys that a Markdown heading can name.
@@ -45,7 +45,7 @@ func markdownText(data []byte) string { return text.LF(string(text.CRToLF(data))
 // heading starts the section of that name, and text under no heading is the goal.
 func (f *file) markdown(data []byte) {
 	content := markdownText(data)
-	front := frontMatter.FindString(content)
+	front := frontMatter().FindString(content)
 	if front == "" && strings.HasPrefix(strings.TrimSpace(content), "---") {
 		f.ok(strict.Pos{File: f.name, Line: 1}.Errorf("the front matter never closes; end it with a line of ---"))
 		return
@@ -104,7 +104,7 @@ type bodyLine struct {
 
 func newBodyLine(number int, s string) bodyLine {
 	l := bodyLine{number: number, text: s}
-	if m := l.match(heading); m != nil {
+	if m := l.match(heading()); m != nil {
 		if l.marks, l.name = m[1], m[2]; slices.Contains(sections, naming.Key(l.name)) {
 			l.section = naming.Key(l.name)
 		}
@@ -117,7 +117,7 @@ func bodyLines(body string, after int) []bodyLine {
 	lines, open := make([]bodyLine, 0, strings.Count(body, "\n")+1), ""
 	for s := range strings.SplitSeq(body, "\n") {
 		line := newBodyLine(after+len(lines)+1, s)
-		if m := line.match(fence); open == "" && m != nil {
+		if m := line.match(fence()); open == "" && m != nil {
 			open = m[1] + m[2]
 		} else if s := strings.TrimSpace(s); open != "" && strings.HasPrefix(s, open) && strings.Trim(s, open[:1]) == "" {
 			open = ""
@@ -171,7 +171,7 @@ func (f *file) sections(lines []bodyLine) (found []strict.Node) {
 func listItems(section strict.Node) (items []strict.Node) {
 	fresh := true
 	for line := range strings.SplitSeq(section.Value, "\n") {
-		switch marker := listMarker.FindString(line); {
+		switch marker := listMarker().FindString(line); {
 		case text.Blank(line):
 			fresh = true
 			continue

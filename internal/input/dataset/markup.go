@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
 
 	"example.com/assay/eval"
 	"example.com/assay/internal/base/strict"
+	"example.com/assay/internal/base/text"
 	"example.com/assay/internal/base/wording"
 )
 
@@ -47,12 +47,12 @@ const sectionName = `(goal|criteria|input|expected|description)`
 
 var (
 	// styledName matches a section's name in bold, in HTML, or after a # with the wrong spacing.
-	styledName = regexp.MustCompile(`(?i)^ {0,3}(?:#+ *)?(?:\*\*|__|<h[1-6]>|<b>) *` + sectionName + ` *:? *(?:\*\*|__|</\w+>)[ :]*$` +
+	styledName = text.LazyRegexp(`(?i)^ {0,3}(?:#+ *)?(?:\*\*|__|<h[1-6]>|<b>) *` + sectionName + ` *:? *(?:\*\*|__|</\w+>)[ :]*$` +
 		`|^(?: {1,3}#+ *|#+)` + sectionName + `[ #:]*$`)
-	bareName  = regexp.MustCompile(`(?i)^ {0,3}` + sectionName + `[ \t:]*$`)
-	underline = regexp.MustCompile(`^ {0,3}(=+|--+)[ \t]*$`)
+	bareName  = text.LazyRegexp(`(?i)^ {0,3}` + sectionName + `[ \t:]*$`)
+	underline = text.LazyRegexp(`^ {0,3}(=+|--+)[ \t]*$`)
 	// label matches a line that starts with a section's name, as "**Goal:** Book it" and "## Success criteria" do.
-	label = regexp.MustCompile(`(?i)^ {0,3}(?:#+ *|\*\*|__)+(?:success |acceptance )?` + sectionName + `s?(?: *:|\*\*|__|[ #]*$)`)
+	label = text.LazyRegexp(`(?i)^ {0,3}(?:#+ *|\*\*|__)+(?:success |acceptance )?` + sectionName + `s?(?: *:|\*\*|__|[ #]*$)`)
 )
 
 // oddHeadings finds lines that look like section headings but are not parsed as headings.
@@ -61,9 +61,9 @@ func oddHeadings(lines []bodyLine) (found []markupError) {
 		if line.fenced || line.section != "" {
 			continue
 		}
-		m := line.match(styledName)
-		if m == nil && i+1 < len(lines) && lines[i+1].match(underline) != nil {
-			m = bareName.FindStringSubmatch(line.text)
+		m := line.match(styledName())
+		if m == nil && i+1 < len(lines) && lines[i+1].match(underline()) != nil {
+			m = bareName().FindStringSubmatch(line.text)
 		}
 		switch {
 		case m != nil:
@@ -83,7 +83,7 @@ func headingError(line bodyLine, section string, telltale bool) markupError {
 
 // label returns the section whose name the line starts with, or "".
 func (l bodyLine) label() string {
-	if m := l.match(label); m != nil && !l.fenced {
+	if m := l.match(label()); m != nil && !l.fenced {
 		return strings.ToLower(m[1])
 	}
 	return ""
@@ -106,8 +106,8 @@ func labelled(lines []bodyLine) markupError {
 }
 
 var (
-	rule        = regexp.MustCompile(`^\s*(---+|\+\+\+|—+-?)\s*(#.*)?$`)
-	topLevelKey = regexp.MustCompile(`^["']?([A-Za-z][\w-]*)["']?\s*[:=]`)
+	rule        = text.LazyRegexp(`^\s*(---+|\+\+\+|—+-?)\s*(#.*)?$`)
+	topLevelKey = text.LazyRegexp(`^["']?([A-Za-z][\w-]*)["']?\s*[:=]`)
 	// proseKeys are case keys that also appear in a prompt's examples, and so are weak evidence.
 	proseKeys = setOf("id input query output expected tags category metadata")
 )
@@ -122,11 +122,11 @@ func strayFrontMatter(lines []bodyLine) markupError {
 			inComment = !strings.Contains(line.text, "-->")
 		case line.fenced, line.section != "":
 			atTop, ruled = false, false
-		case line.match(rule) != nil:
+		case line.match(rule()) != nil:
 			ruled = true
 		case !atTop && !ruled:
-		case topLevelKey.MatchString(line.text):
-			key := topLevelKey.FindStringSubmatch(line.text)[1]
+		case topLevelKey().MatchString(line.text):
+			key := topLevelKey().FindStringSubmatch(line.text)[1]
 			telltale := key[0] >= 'a' && !proseKeys[key] // a capitalised word is more likely to start a sentence
 			if isFrontMatterKey(key) && (atTop && ruled || telltale) {
 				return markupError{line.number, "front matter is read only between two lines of --- at the very top; move it there, above any comment or title", true}

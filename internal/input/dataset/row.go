@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -84,15 +83,17 @@ func (w *worker) cell(c column, cell string) (strict.Node, error) {
 	return n, checkLines(c, n.Items)
 }
 
-var bullet = regexp.MustCompile(`^(?:(?:[-*+–—>]|\(?\d{1,3}[.)]|\(?[a-z]\))\p{Zs}|[-*+]\t|\d{1,3}[.)]\t|[•◦‣⁃▪▫■□●○·・►▸➢➤→✓✔☐\x{f0b7}\x{f0a7}])[\p{Zs}\t]*(?:\[[ xX]\] +)?`)
+var bullet = text.LazyRegexp(`^(?:(?:[-*+–—>]|\(?\d{1,3}[.)]|\(?[a-z]\))\p{Zs}|[-*+]\t|\d{1,3}[.)]\t|[•◦‣⁃▪▫■□●○·・►▸➢➤→✓✔☐\x{f0b7}\x{f0a7}])[\p{Zs}\t]*(?:\[[ xX]\] +)?`)
 
 // removeBullets strips bullets if there are several items and each has one. A lone
 // one may be part of the text, as in "1. FC Köln".
 func removeBullets(items []strict.Node) {
-	isPlain := func(n strict.Node) bool { return !bullet.MatchString(n.Value) || bullet.FindString(n.Value) == n.Value }
+	isPlain := func(n strict.Node) bool {
+		return !bullet().MatchString(n.Value) || bullet().FindString(n.Value) == n.Value
+	}
 	if len(items) > 1 && !slices.ContainsFunc(items, isPlain) {
 		for i := range items {
-			items[i].Value = items[i].Value[len(bullet.FindString(items[i].Value)):]
+			items[i].Value = items[i].Value[len(bullet().FindString(items[i].Value)):]
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"slices"
+	"sync"
 
 	"example.com/assay/eval"
 	"example.com/assay/internal/base/spool"
@@ -27,16 +28,21 @@ func moveOutputs(cases []*Case, spill *spool.File) {
 	}
 }
 
+var spillBuffers = sync.Pool{New: func() any { return new([]byte) }}
+
 // Whole returns c with its output texts in memory: c itself, or a copy if they had
 // been moved to disk.
 func (c *Case) Whole() (*Case, error) {
 	if c.spill == nil {
 		return c, nil
 	}
-	data, err := c.spill.Get(c.spilled, nil)
+	buf := spillBuffers.Get().(*[]byte)
+	defer spillBuffers.Put(buf)
+	data, err := c.spill.Get(c.spilled, *buf)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read back its output: %w", err)
 	}
+	*buf = data
 	whole := *c
 	whole.spill, whole.Outputs = nil, slices.Clone(c.Outputs)
 	if c.Output != nil {

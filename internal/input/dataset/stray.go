@@ -7,7 +7,6 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -90,12 +89,12 @@ func isCompanion(path string) bool {
 	return err == nil
 }
 
-var innerExtension = regexp.MustCompile(`\.[a-z]+`)
+var innerExtension = text.LazyRegexp(`\.[a-z]+`)
 
 // hasCaseExtension recognises a name such as cases.yaml.txt or "cases.csv copy".
 // It ignores .md, as only the content shows whether prompt.md.txt is a scenario.
 func hasCaseExtension(path string) bool {
-	return slices.ContainsFunc(innerExtension.FindAllString(strings.ToLower(filepath.Base(path)), -1), func(ext string) bool {
+	return slices.ContainsFunc(innerExtension().FindAllString(strings.ToLower(filepath.Base(path)), -1), func(ext string) bool {
 		return ext != ".md" && formatOf(ext).read != nil
 	})
 }
@@ -160,23 +159,23 @@ const caseKeyPattern = `(input|query|goal|turns|rubric|evaluators|cases)`
 var (
 	// preamble matches what can come before a file's content: comments, titles and
 	// conflict markers.
-	preamble   = regexp.MustCompile(`\A(\s+|(?s:<!--.*?-->|/\*.*?\*/)|(#|//|<{7}).*)*`)
-	listOfData = regexp.MustCompile(`\A(---\s+)?([\[{]|- +\{|- +\w+:|id:)`)
-	headerKey  = regexp.MustCompile(`(?m)^cases:\s*[-\[]`)
-	dataKey    = regexp.MustCompile(`(?m)(^|[{,])[ \t-]*["']?` + caseKeyPattern + `["']?[ \t]*:`)
-	settingKey = regexp.MustCompile(`(?im)(^|[{,])\s*["']?` + caseKeyPattern + `["']?[ \t]*[:=]|\[\[cases?\]\]|<` + caseKeyPattern + `>`)
+	preamble   = text.LazyRegexp(`\A(\s+|(?s:<!--.*?-->|/\*.*?\*/)|(#|//|<{7}).*)*`)
+	listOfData = text.LazyRegexp(`\A(---\s+)?([\[{]|- +\{|- +\w+:|id:)`)
+	headerKey  = text.LazyRegexp(`(?m)^cases:\s*[-\[]`)
+	dataKey    = text.LazyRegexp(`(?m)(^|[{,])[ \t-]*["']?` + caseKeyPattern + `["']?[ \t]*:`)
+	settingKey = text.LazyRegexp(`(?im)(^|[{,])\s*["']?` + caseKeyPattern + `["']?[ \t]*[:=]|\[\[cases?\]\]|<` + caseKeyPattern + `>`)
 )
 
 // looksLikeCases reports whether content seems to hold cases, as opposed to a
 // prompt, a script or a tool's settings.
 func looksLikeCases(content string, isConfiguration bool) bool {
 	if isConfiguration {
-		return settingKey.MatchString(content)
+		return settingKey().MatchString(content)
 	}
-	content, _, _ = strings.Cut(content[len(preamble.FindString(content)):], "```") // a page may show cases as an example
+	content, _, _ = strings.Cut(content[len(preamble().FindString(content)):], "```") // a page may show cases as an example
 	firstLine, _, _ := strings.Cut(content, "\n")
-	return listOfData.MatchString(content) && dataKey.MatchString(content) ||
-		strings.Contains(content, "cases:") && headerKey.MatchString(content) || looksLikeHeader(firstLine)
+	return listOfData().MatchString(content) && dataKey().MatchString(content) ||
+		strings.Contains(content, "cases:") && headerKey().MatchString(content) || looksLikeHeader(firstLine)
 }
 
 // looksLikeHeader reports whether at least half of a line's cells, and at least

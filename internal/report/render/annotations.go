@@ -5,10 +5,9 @@ import (
 	"fmt"
 	"io"
 	"path"
-	"regexp"
 	"strings"
-	"sync"
 
+	"example.com/assay/internal/base/text"
 	"example.com/assay/internal/base/wording"
 	"example.com/assay/internal/report"
 )
@@ -17,7 +16,7 @@ import (
 const maxAnnotations = 10
 
 // position matches the file and line at the start of a message.
-var position = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^([^:]+\.\w+):(\d+)\b`) })
+var position = text.LazyRegexp(`^([^:]+\.\w+):(\d+)\b`)
 
 // Annotations writes the commands that make GitHub Actions mark the lines of the
 // failing cases, and of mistakes in a dataset. A tolerated miss is a warning.

@@ -4,11 +4,10 @@ import (
 	"bytes"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"example.com/assay/internal/base/text"
 	"example.com/assay/internal/base/wording"
 	"example.com/assay/internal/report"
 )
@@ -126,9 +125,7 @@ func markdownTable(b *strings.Builder, t table) {
 }
 
 // plainWord matches a word that means nothing to Markdown or to GitHub.
-var plainWord = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^[("]?(?:[+-]?[\pL\pN]+(?:[-_./'’^:][\pL\pN]+)*%?|×\d+|=)?[)"]?[,;:.?]?$`)
-})
+var plainWord = text.LazyRegexp(`^[("]?(?:[+-]?[\pL\pN]+(?:[-_./'’^:][\pL\pN]+)*%?|×\d+|=)?[)"]?[,;:.?]?$`)
 
 // inline escapes s for Markdown. Any word that could be markup, a link or a
 // mention becomes a code span.
