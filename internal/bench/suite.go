@@ -51,5 +51,5 @@ func (b *bench) live() {
 	defer slow.Close()
 	assay = b.assay(200, slow.URL).with("ASSAY_MODE=live")
 	compare("200 cases at 200 ms (ideal 5.0 s)", assay, b.peer(200, slow.URL))
-	compare("the same, assay run --update", assay.through(b.command(), "run", "cases.jsonl", "--update").afresh("golden"), job{})
+	compare("the same, assay run --update", assay.through(b.command(), "run", "cases.jsonl", "--update").with("ASSAY_MODE=").afresh("golden"), job{})
 }
