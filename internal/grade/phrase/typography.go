@@ -160,10 +160,11 @@ var spacedPercent = text.LazyRegexp(`(\d) %`)
 
 // closeUp writes "1 - 2" and "1--2" as "1-2", and "5 %" as "5%".
 func closeUp(s string) string {
-	if strings.Contains(s, " - ") || strings.Contains(s, "--") {
+	// A search that starts with a space stops at every word, so rule it out first.
+	if strings.Contains(s, "- ") && strings.Contains(s, " - ") || strings.Contains(s, "--") {
 		s = spacedDash().ReplaceAllString(s, "$1-$2")
 	}
-	if strings.Contains(s, " %") {
+	if strings.Contains(s, "%") && strings.Contains(s, " %") {
 		s = spacedPercent().ReplaceAllString(s, "$1%")
 	}
 	return s
