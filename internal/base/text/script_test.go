@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"example.com/assay/internal/base/text"
+	_ "example.com/assay/internal/testkit" // for the -update flag
 )
 
 func TestIsASCII(t *testing.T) {
