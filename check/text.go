@@ -90,7 +90,11 @@ func (s subject) texts(ban bool) ([]utterance, error) {
 	if texts[0].text != s.out.Answer {
 		texts = append(texts, utterance{"the answer, with its reasoning,", s.out.Answer})
 	}
-	if data, _ := evalkit.DataText(s.out.Data); data != "" && data != s.out.Answer {
+	data, err := evalkit.DataText(s.out.Data)
+	if err != nil {
+		return nil, err
+	}
+	if data != "" && data != s.out.Answer {
 		texts = append(texts, utterance{"the output's Data", data})
 	}
 	for _, other := range evalkit.Texts(s.c, s.out) {

@@ -3,6 +3,7 @@ package check_test
 import (
 	"encoding/json"
 	"fmt"
+	"math"
 	"strings"
 	"testing"
 	"unicode/utf16"
@@ -163,6 +164,10 @@ func TestNegationNeedsItsSubject(t *testing.T) {
 	wantScore(t, grade(check.MustNotMention("a"), ""), eval.Invalid, "says nothing")
 	wantScore(t, check.MustNotMention("a b").Evaluate(t.Context(), c, eval.Output{Answer: "ok", Data: []string{"a b"}}), eval.Fail, "Data")
 	wantScore(t, check.MustNotMention("a").Evaluate(t.Context(), c, eval.Output{Data: (*int)(nil)}), eval.Invalid)
+	unreadable := eval.Output{Answer: "ok", Data: []any{"a b", math.NaN()}}
+	wantScore(t, check.MustNotMention("a b").Evaluate(t.Context(), c, unreadable), eval.Invalid, "Data cannot be read as JSON")
+	wantScore(t, check.Not(check.Regex("a b")).Evaluate(t.Context(), c, unreadable), eval.Invalid, "Data cannot be read as JSON")
+	wantScore(t, check.Contains("ok").Evaluate(t.Context(), c, unreadable), eval.Pass)
 	for _, out := range []eval.Output{{Declined: true}, {ToolCalls: calls("look")}} {
 		wantScore(t, check.MustNotMention("a").Evaluate(t.Context(), c, out), eval.Pass)
 	}

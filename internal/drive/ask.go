@@ -52,7 +52,7 @@ func (p Plan) complete(c eval.Case, out eval.Output) (eval.Output, error) {
 	if out.Answer == "" {
 		var err error
 		if out.Answer, err = evalkit.DataText(out.Data); err != nil {
-			return out, fmt.Errorf("the output's Data: %w", err)
+			return out, err
 		}
 	}
 	if out.Answer == "" {

@@ -28,7 +28,7 @@ func (g maskedGrader) unaffected(notes evalkit.Notes, out eval.Output) bool {
 	couldBeMask := func(seen string) bool {
 		part := strings.ToLower(seen)
 		return g.tape.Masks.OwnMasks && !strings.Contains(out.Answer, mask.Marker) ||
-			part != "" && strings.Count(mask.Marker, part) > 0 || strings.ContainsAny(part, "[]")
+			part != "" && strings.Contains(mask.Marker, part) || strings.ContainsAny(part, "[]")
 	}
 	return notes.Bounded && !slices.ContainsFunc(notes.Seen, couldBeMask)
 }
@@ -51,10 +51,13 @@ func maskOutput(out eval.Output, tape *replay.Tape) (m maskedOutput, err error) 
 	if err != nil {
 		return m, err
 	}
+	structured, err := evalkit.DataText(out.Data)
+	if err != nil {
+		return m, err
+	}
 	scrubbed := tape.Masks.JSON(data)
-	structured, _ := json.Marshal(out.Data, lenient) // data that cannot be encoded is left out
-	m = maskedOutput{text: string(scrubbed) + string(tape.Masks.JSON(structured)), hasMarker: bytes.Contains(data, []byte(mask.Marker))}
-	m.changed = !bytes.Equal(scrubbed, data) || m.text != string(data)+string(structured)
+	m = maskedOutput{text: string(scrubbed) + string(tape.Masks.JSON([]byte(structured))), hasMarker: bytes.Contains(data, []byte(mask.Marker))}
+	m.changed = m.text != string(data)+structured
 	err = json.Unmarshal(scrubbed, &m.Output, lenient)
 	m.Data, m.LatencyMS, m.CostUSD = out.Data, out.LatencyMS, out.CostUSD
 	return m, err

@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"pgregory.net/rapid"
 
@@ -37,12 +38,11 @@ func drawCheck(t *rapid.T, kind int) eval.Evaluator {
 	return e
 }
 
-// Whatever is masked, a verdict is the one that the unmasked text gets. Only on
-// replay, and for a check that was not there when it was recorded, may there be none.
-func TestMasksNeverChangeAVerdict(t *testing.T) {
+// echoApp returns an app whose model repeats the input.
+func echoApp(t *testing.T) func(context.Context, eval.Case) (eval.Output, error) {
 	echo := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { _, _ = io.Copy(w, r.Body) }))
-	defer echo.Close()
-	app := func(ctx context.Context, c eval.Case) (eval.Output, error) {
+	t.Cleanup(echo.Close)
+	return func(ctx context.Context, c eval.Case) (eval.Output, error) {
 		resp, err := (&http.Client{Transport: replay.Transport(ctx)}).Post(echo.URL, "text/plain", strings.NewReader(c.Input))
 		if err != nil {
 			return eval.Output{}, err
@@ -51,7 +51,12 @@ func TestMasksNeverChangeAVerdict(t *testing.T) {
 		answer, err := io.ReadAll(resp.Body)
 		return eval.Output{Answer: string(answer)}, err
 	}
-	details := newSpool(t)
+}
+
+// Whatever is masked, a verdict is the one that the unmasked text gets. Only on
+// replay, and for a check that was not there when it was recorded, may there be none.
+func TestMasksNeverChangeAVerdict(t *testing.T) {
+	app, details := echoApp(t), newSpool(t)
 
 	testkit.Check(t, func(rt *rapid.T) {
 		words := rapid.SampledFrom(strings.Fields("card 4111222233334444 pat@example.com 30 days tea"))
@@ -80,4 +85,26 @@ func TestMasksNeverChangeAVerdict(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestMasksHideNothingInData(t *testing.T) {
+	type order struct {
+		Took time.Duration // which encoding/json encodes, and its second version refuses
+		Card string
+	}
+	echo, details, root := echoApp(t), newSpool(t), t.TempDir()
+	code := settings.Code{
+		Name:  "s",
+		Cases: []eval.Case{{ID: "a", Input: "card 4111", Evaluators: []eval.Evaluator{check.NotContains("4111")}}},
+		Target: func(ctx context.Context, c eval.Case) (eval.Output, error) {
+			out, err := echo(ctx, c)
+			return eval.Output{Answer: "Done.", Data: order{time.Second, out.Answer}}, err
+		},
+		Redact: func(s string) string { return strings.ReplaceAll(s, "4111", "[redacted]") },
+	}
+	for _, mode := range []replay.Mode{replay.Update, replay.Replay} {
+		if got := runSuite(t, settings.Flags{Mode: mode}, root, code, details).Cases[0].Verdict; got == eval.Pass {
+			t.Errorf("the leak passes in the mode %s", mode)
+		}
+	}
 }

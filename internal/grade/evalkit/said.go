@@ -3,6 +3,7 @@ package evalkit
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"reflect"
 	"slices"
 	"strings"
@@ -159,8 +160,11 @@ func DataText(data any) (string, error) {
 	var b strings.Builder
 	enc := json.NewEncoder(&b) // encoding/json v1, whose rules the user's types are written for
 	enc.SetEscapeHTML(false)
-	if err := enc.Encode(data); err != nil || b.String() == "null\n" {
-		return "", err
+	if err := enc.Encode(data); err != nil {
+		return "", fmt.Errorf("the output's Data cannot be read as JSON (%w); remove that value, or tag its field `json:\"-\"`", err)
+	}
+	if b.String() == "null\n" {
+		return "", nil
 	}
 	return strings.TrimSpace(b.String()), nil
 }

@@ -122,6 +122,10 @@ func TestPolicyBesideAFile(t *testing.T) {
 	testkit.ErrorContains(t, err, "d/policy.yaml: this policy would be ignored", `under a header's "policy"`)
 	wantIDs(t, filepath.Join(root, "d"), "good.yaml", "good")
 	wantIDs(t, filepath.Join(root, "other"), "../d/good.yaml", "good")
+
+	root = withFolder(t, testkit.Files{"d/policy.yaml": "pass_rate: 1", "d/policy.yml": "pass_rate: 1"}, nil)
+	_, err = Load(root, "d/good.yaml", Options{})
+	testkit.ErrorContains(t, err, "d/policy.yaml: this policy would be ignored", "d/policy.yml: this policy would be ignored")
 }
 
 func TestLinks(t *testing.T) {

@@ -98,20 +98,25 @@ func readPolicy(root string) (layer, error) {
 	return l, err
 }
 
-// policyFile returns the name of the policy file in root, or "". It ignores letter case,
-// so that a policy which works on a case-insensitive system is not ignored on another.
+// policyFile returns the name of the one policy file in root, or "".
 func policyFile(root string) (string, error) {
-	entries, err := os.ReadDir(root)
-	var found []string
-	for _, entry := range entries {
-		if isPolicy(entry.Name()) {
-			found = append(found, entry.Name())
-		}
-	}
+	found, err := policiesIn(root)
 	if len(found) > 1 {
 		return "", fmt.Errorf("%s are both here; keep one", strings.Join(found, " and "))
 	}
 	return strings.Join(found, ""), err
+}
+
+// policiesIn returns the names of the policy files in dir. It ignores letter case,
+// so that a policy which works on a case-insensitive system is not ignored on another.
+func policiesIn(dir string) (names []string, _ error) {
+	entries, err := os.ReadDir(dir)
+	for _, entry := range entries {
+		if isPolicy(entry.Name()) {
+			names = append(names, entry.Name())
+		}
+	}
+	return names, err
 }
 
 // checkPolicy records an error for a policy file that would be ignored, which is
@@ -132,7 +137,9 @@ func (l *loader) checkPoliciesBeside(paths []string) {
 	for _, path := range paths {
 		if dir := filepath.Dir(path); !checked[dir] && isBelow(l.root, dir) {
 			checked[dir] = true
-			if name, _ := policyFile(dir); name != "" {
+			names, err := policiesIn(dir)
+			l.unreadable(dir, err)
+			for _, name := range names {
 				l.checkPolicy(filepath.Join(dir, name))
 			}
 		}
