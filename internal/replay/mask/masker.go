@@ -123,7 +123,11 @@ func (m *Masker) Reply(s, model string) (stored string, masked bool) {
 	return stored, masked || stored != s
 }
 
-func isStructured(data []byte) bool { return jsontext.Value(data).IsValid() || endpoint.IsStream(data) }
+// isStructured reports whether masking could break data's syntax. A number by itself is plain text.
+func isStructured(data []byte) bool {
+	v := jsontext.Value(data)
+	return v.Kind() != '0' && v.IsValid() || endpoint.IsStream(data)
+}
 
 var providerID = regexp.MustCompile(`^(chatcmpl|cmpl|gen|msg|resp|req|fc|rs|call|toolu)[-_]`)
 

@@ -98,6 +98,7 @@ func TestReplySaysWhetherTheModelsWordsChanged(t *testing.T) {
 		masked        bool
 	}{
 		{"Nothing to hide.", "Nothing to hide.", false},
+		{"123", "[redacted]", true},
 		{"Order 123.", "Order [redacted].", true},
 		{`{"text": "123", "tokens": 456}`, `{"text": "[redacted]", "tokens": 456}`, true},
 		{`{"id": "chatcmpl-123", "system_fingerprint": "fp_123"}`, `{"id": "chatcmpl-[redacted]", "system_fingerprint": "fp_[redacted]"}`, false},
