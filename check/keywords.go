@@ -24,6 +24,9 @@ var (
 		discriminator enumNames errorMessage example externalDocs markdownDescription nullable propertyOrdering xml`)
 )
 
+// keywords are those that take part in validation.
+var keywords = slices.Concat(holdSchemas, holdSchemasByName, holdRules)
+
 // drafts holds the first and last draft that support a keyword, for keywords that
 // not all drafts have.
 var drafts = map[string][2]int{
@@ -64,13 +67,12 @@ func ignoredKeyword(schema any, draft int, at string) (err error) {
 // whyIgnored says why a keyword would be ignored and how to fix that. It returns
 // "" if the keyword takes effect or is an annotation.
 func whyIgnored(schema map[string]any, key string, draft int) string {
-	known := slices.Concat(holdSchemas, holdSchemasByName, holdRules)
 	span, dated := drafts[key]
 	format, _ := schema[key].(string)
 	switch {
 	case slices.Contains(holdNotes, key), strings.HasPrefix(key, "x-"), key == "$defs", key == "definitions":
-	case !slices.Contains(known, key):
-		return unknownKeyword(schema, key, known)
+	case !slices.Contains(keywords, key):
+		return unknownKeyword(schema, key)
 	case dated && (draft < span[0] || draft > span[1]):
 		return "its draft does not have that keyword; change $schema"
 	case draft < 2019 && key != "$ref" && schema["$ref"] != nil:
@@ -85,13 +87,13 @@ func whyIgnored(schema map[string]any, key string, draft int) string {
 	return ""
 }
 
-func unknownKeyword(schema map[string]any, key string, known []string) string {
+func unknownKeyword(schema map[string]any, key string) string {
 	for _, wrapper := range []string{"schema", "json_schema", "parameters", "input_schema"} {
 		if _, wraps := schema[wrapper].(map[string]any); wraps {
 			return fmt.Sprintf("this is a provider's wrapper, so give only what is under %q", wrapper)
 		}
 	}
-	if near := naming.Nearest(key, known); near != "" {
+	if near := naming.Nearest(key, keywords); near != "" {
 		return fmt.Sprintf("did you mean %q?", near)
 	}
 	return `it is no keyword, so put a field under "properties", or start a note's name with x-`

@@ -70,8 +70,8 @@ func (s *session) claim(t *testing.T, name string) error {
 }
 
 func (s *session) find(name string) *claim {
-	key := naming.Fold(naming.Portable(name))
-	if i := slices.IndexFunc(s.claims, func(c *claim) bool { return naming.Fold(naming.Portable(c.name)) == key }); i >= 0 {
+	key := naming.FileKey(name)
+	if i := slices.IndexFunc(s.claims, func(c *claim) bool { return naming.FileKey(c.name) == key }); i >= 0 {
 		return s.claims[i]
 	}
 	return nil

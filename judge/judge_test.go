@@ -13,16 +13,7 @@ import (
 	"example.com/assay/llm"
 )
 
-var (
-	refundCase = eval.Case{
-		ID: "refund", Input: "How long do refunds take?", Expected: "30 days",
-		Rubric: eval.Rubric{ExpectedConfidence: eval.High}, Metadata: map[string]string{"plan": "yearly"},
-	}
-	refundOutput = eval.Output{
-		Answer: "Refunds take 30 days.", Confidence: eval.High, Citations: []string{"refunds"},
-		Passages: []eval.Passage{{ID: "refunds", Title: "Refunds", Text: "Refunds take 30 days."}, {ID: "bare", Title: "A title alone"}},
-	}
-)
+var refundCase, refundOutput = testkit.Refund()
 
 func evaluate(e eval.Evaluator, m llm.Model, c eval.Case, out eval.Output) eval.Score {
 	return e.Evaluate(judge.WithModel(context.Background(), m), c, out)

@@ -87,7 +87,7 @@ func display(path string) string {
 func distinctNames(paths []string, suites []*plan.Suite) error {
 	first := map[string]string{}
 	for i, s := range suites {
-		key := naming.Fold(naming.Portable(s.Name))
+		key := naming.FileKey(s.Name)
 		if other, taken := first[key]; taken {
 			return fmt.Errorf("%s and %s are both suites named %q; give one another name in its header", other, paths[i], s.Name)
 		}

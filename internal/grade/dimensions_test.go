@@ -15,16 +15,7 @@ import (
 	"example.com/assay/policy"
 )
 
-var (
-	refundCase = eval.Case{
-		ID: "refund", Input: "How long do refunds take?", Expected: "30 days",
-		Rubric: eval.Rubric{ExpectedConfidence: eval.High}, Metadata: map[string]string{"plan": "yearly"},
-	}
-	refundOutput = eval.Output{
-		Answer: "Refunds take 30 days.", Confidence: eval.High, Citations: []string{"refunds"},
-		Passages: []eval.Passage{{ID: "refunds", Title: "Refunds", Text: "Refunds take 30 days."}, {ID: "bare", Title: "A title alone"}},
-	}
-)
+var refundCase, refundOutput = testkit.Refund()
 
 func rate(category eval.Category, m llm.Model) (map[string]rating, error) {
 	rater := newRater(category, required(policy.Default(), category), 1, 5)

@@ -28,7 +28,7 @@ func (g maskedGrader) unaffected(notes evalkit.Notes, out eval.Output) bool {
 	couldBeMask := func(seen string) bool {
 		part := strings.ToLower(seen)
 		return g.tape.Masks.OwnMasks && !strings.Contains(out.Answer, mask.Marker) ||
-			part != "" && strings.Contains(mask.Marker, part) || strings.ContainsAny(part, "[]")
+			part != "" && strings.Contains(mask.Marker, part) || strings.ContainsAny(part, "[]") //nolint:gocritic // it asks whether part is inside the marker
 	}
 	return notes.Bounded && !slices.ContainsFunc(notes.Seen, couldBeMask)
 }

@@ -20,7 +20,7 @@ func (s *Suite) validate() (firstToNeed map[eval.Needs]*dataset.Case, errs []err
 	firstToNeed = map[eval.Needs]*dataset.Case{}
 	names := make(map[string]*dataset.Case, len(s.Cases))
 	for _, c := range s.Cases {
-		name := naming.Fold(naming.Portable(c.ID))
+		name := naming.FileKey(c.ID)
 		if first := names[name]; first == nil {
 			names[name] = c
 		} else if first.ID == c.ID {

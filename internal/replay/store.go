@@ -72,19 +72,11 @@ func prune(dir string, ids []string, owns func(string) bool) (removed []string, 
 			continue
 		}
 		if f, unreadable := readFile(path, name); unreadable == nil && naming.Portable(f.Case)+suffix == name && owns(f.Case) {
-			err = errors.Join(err, remove(path))
+			err = errors.Join(err, disk.Remove(path))
 			removed = append(removed, name)
 		}
 	}
 	return removed, err
-}
-
-// remove deletes a file. It is no error if a concurrent run already has.
-func remove(path string) error {
-	if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	return nil
 }
 
 // abandoned reports whether entry is a temporary file left by a killed run. A

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"example.com/assay/internal/base/disk"
 	"example.com/assay/internal/base/naming"
 	"example.com/assay/internal/replay/cost"
 	"example.com/assay/internal/replay/mask"
@@ -198,7 +199,7 @@ func (t *Tape) Close(prune bool) (Log, error) {
 	case !t.changed && len(calls) == len(t.calls):
 		return t.log, nil
 	case len(calls) == 0:
-		return t.log, remove(path)
+		return t.log, disk.Remove(path)
 	}
 	return t.log, writeFile(path, file{Version: version, Case: t.id, Calls: calls})
 }

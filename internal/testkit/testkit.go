@@ -15,6 +15,7 @@ import (
 	"github.com/sebdah/goldie/v2"
 	"pgregory.net/rapid"
 
+	"example.com/assay/eval"
 	"example.com/assay/llm"
 )
 
@@ -156,4 +157,17 @@ func Prompts(t *testing.T, name string, requests []llm.Request) {
 		fmt.Fprintf(&b, "== system\n%s\n== user\n%s\n== schema\n%s\n", req.System, req.Messages[0].Content, req.Schema)
 	}
 	Golden(t, name, b.String())
+}
+
+// Refund returns the case and the output from which the golden prompts are made.
+func Refund() (eval.Case, eval.Output) {
+	c := eval.Case{
+		ID: "refund", Input: "How long do refunds take?", Expected: "30 days",
+		Rubric: eval.Rubric{ExpectedConfidence: eval.High}, Metadata: map[string]string{"plan": "yearly"},
+	}
+	out := eval.Output{
+		Answer: "Refunds take 30 days.", Confidence: eval.High, Citations: []string{"refunds"},
+		Passages: []eval.Passage{{ID: "refunds", Title: "Refunds", Text: "Refunds take 30 days."}, {ID: "bare", Title: "A title alone"}},
+	}
+	return c, out
 }

@@ -53,3 +53,11 @@ func WriteBytes(path string, data []byte) error {
 		return err
 	})
 }
+
+// Remove deletes a file. It is no error if the file is already gone.
+func Remove(path string) error {
+	if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
+}

@@ -47,3 +47,6 @@ func isDevice(name string) bool {
 	}
 	return false
 }
+
+// FileKey is equal for two names that would share a file, on a disk that ignores letter case.
+func FileKey(name string) string { return Fold(Portable(name)) }

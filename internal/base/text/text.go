@@ -40,3 +40,12 @@ func Blank(s string) bool { return Trim(s) == "" }
 func Trim(s string) string { return strings.TrimFunc(s, invisible) }
 
 func invisible(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) }
+
+// Set returns the words in s as a set.
+func Set(s string) map[string]bool {
+	set := map[string]bool{}
+	for word := range strings.FieldsSeq(s) {
+		set[word] = true
+	}
+	return set
+}

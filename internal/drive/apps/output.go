@@ -19,7 +19,7 @@ func readOutput(data []byte, format string) (eval.Output, error) {
 		return eval.Output{}, errors.New(`it gave nothing back; for a blank answer, give {"answer": ""}`)
 	case !utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0:
 		return eval.Output{}, fmt.Errorf("it gave %s, which is not UTF-8 text; have it send UTF-8", wording.Quote(string(data)))
-	case eventStream.Match(data):
+	case eventStream().Match(data):
 		return eval.Output{}, fmt.Errorf("%w\n%s", errStream, wording.Quote(string(data)))
 	}
 	n, isObject := outputObject(data)

@@ -6,18 +6,19 @@ import (
 	"fmt"
 	"mime"
 	"net/http"
-	"regexp"
 	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/charmap"
+
+	"example.com/assay/internal/base/text"
 )
 
 var (
 	// eventStream matches server-sent events, and the data stream of the Vercel AI SDK.
-	eventStream = regexp.MustCompile(`\A\s*((:.*|(id|retry): ?\S+)\r?\n\s*)*(data: ?[{\["]|data:.*\s+data:|event: ?[\w.-]+\r?\n|[0-9a-f]:["{\[].*\n[0-9a-f]:["{\[])`)
-	webPage     = regexp.MustCompile(`(?is)\A\s*(<\?xml[^>]*>\s*|<!--.*?-->\s*)*<(!doctype html|html|head|body)[\s>]`)
-	webContent  = regexp.MustCompile(`(?i)<(form|input|button|script|meta|title|h1)[\s>]`)
+	eventStream = text.LazyRegexp(`\A\s*((:.*|(id|retry): ?\S+)\r?\n\s*)*(data: ?[{\["]|data:.*\s+data:|event: ?[\w.-]+\r?\n|[0-9a-f]:["{\[].*\n[0-9a-f]:["{\[])`)
+	webPage     = text.LazyRegexp(`(?is)\A\s*(<\?xml[^>]*>\s*|<!--.*?-->\s*)*<(!doctype html|html|head|body)[\s>]`)
+	webContent  = text.LazyRegexp(`(?i)<(form|input|button|script|meta|title|h1)[\s>]`)
 )
 
 var errStream = errors.New("it answered with a stream, whose raw events cannot be graded; have it give the whole answer, as many do for stream: false")
@@ -28,10 +29,10 @@ func replyText(header http.Header, body []byte, format string) ([]byte, error) {
 	mediaType, params, _ := mime.ParseMediaType(header.Get("Content-Type"))
 	switch {
 	case strings.Contains(mediaType, "stream") && mediaType != "application/octet-stream", strings.HasSuffix(mediaType, "ndjson"), strings.HasSuffix(mediaType, "jsonl"),
-		header.Get("X-Vercel-AI-Data-Stream") != "", eventStream.Match(body):
+		header.Get("X-Vercel-AI-Data-Stream") != "", eventStream().Match(body):
 		return nil, errStream
-	case webPage.Match(body) && (format != "text" || bytes.Contains(bytes.ToLower(body), []byte("password"))),
-		mediaType == "text/html" && format != "text" && webContent.Match(body):
+	case webPage().Match(body) && (format != "text" || bytes.Contains(bytes.ToLower(body), []byte("password"))),
+		mediaType == "text/html" && format != "text" && webContent().Match(body):
 		return nil, errors.New("it answered with a web page, as a login or a gateway does; check the url and its headers, or set format: text if the page is the answer")
 	}
 	switch charset := strings.ToLower(params["charset"]); charset {

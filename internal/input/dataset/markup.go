@@ -109,7 +109,7 @@ var (
 	rule        = text.LazyRegexp(`^\s*(---+|\+\+\+|—+-?)\s*(#.*)?$`)
 	topLevelKey = text.LazyRegexp(`^["']?([A-Za-z][\w-]*)["']?\s*[:=]`)
 	// proseKeys are case keys that also appear in a prompt's examples, and so are weak evidence.
-	proseKeys = setOf("id input query output expected tags category metadata")
+	proseKeys = text.Set("id input query output expected tags category metadata")
 )
 
 // strayFrontMatter finds misplaced front matter: case keys below a horizontal

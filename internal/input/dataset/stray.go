@@ -36,24 +36,16 @@ func (l *loader) strayErrors(used *uses) (errs []error) {
 
 func extension(path string) string { return strings.ToLower(filepath.Ext(path)) }
 
-func setOf(words string) map[string]bool {
-	set := map[string]bool{}
-	for word := range strings.FieldsSeq(words) {
-		set[word] = true
-	}
-	return set
-}
-
 // File extensions, grouped by what they imply about the content.
 var (
-	neverCases = setOf(`.png .jpg .jpeg .gif .webp .svg .pdf .html .log .go .py .ipynb .js .mjs .cjs .ts .rb .sh .sha256 .md5 .sig .asc .license`)
-	otherData  = setOf(`.xls .xlsm .xlsb .xltx .ods .fods .numbers .gsheet .parquet .arrow .feather .avro .jsonlines .ldjson .tab .psv
+	neverCases = text.Set(`.png .jpg .jpeg .gif .webp .svg .pdf .html .log .go .py .ipynb .js .mjs .cjs .ts .rb .sh .sha256 .md5 .sig .asc .license`)
+	otherData  = text.Set(`.xls .xlsm .xlsb .xltx .ods .fods .numbers .gsheet .parquet .arrow .feather .avro .jsonlines .ldjson .tab .psv
 		.zip .gz .tgz .tar .bz2 .xz .zst .7z .rar`)
-	configuration = setOf(`.toml .jsonc .json5 .hjson .ini .xml`)
-	markdownLike  = setOf(`.md .markdown .mdx .mdown .mkd`)
-	templates     = setOf(`.tmpl .tpl .j2 .jinja .jinja2 .njk .hbs .mustache .liquid`)
+	configuration = text.Set(`.toml .jsonc .json5 .hjson .ini .xml`)
+	markdownLike  = text.Set(`.md .markdown .mdx .mdown .mkd`)
+	templates     = text.Set(`.tmpl .tpl .j2 .jinja .jinja2 .njk .hbs .mustache .liquid`)
 	// companions are appended to another file's name, as in cases.yaml.bak.
-	companions = setOf(`.bak .orig .old .rej .save .tmp .swp .dvc .lock .example .sample .in`)
+	companions = text.Set(`.bak .orig .old .rej .save .tmp .swp .dvc .lock .example .sample .in`)
 )
 
 // isCaseFile reports whether a file in a folder should be read as cases. It

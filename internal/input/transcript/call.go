@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"example.com/assay/internal/base/text"
 )
 
 const noArguments = "{}"
@@ -47,7 +49,7 @@ func (r *reader) listedCall(n *node) {
 }
 
 // placeholders are the generic names that LangChain gives to any call to an MCP server.
-var placeholders = set("remote_mcp mcp_call mcp_tool_use")
+var placeholders = text.Set("remote_mcp mcp_call mcp_tool_use")
 
 // call reads a call, and its result if it holds that too.
 func (r *reader) call(n *node, k kind, typ string) {

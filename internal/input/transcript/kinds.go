@@ -1,6 +1,10 @@
 package transcript
 
-import "strings"
+import (
+	"strings"
+
+	"example.com/assay/internal/base/text"
+)
 
 // A kind says how to read a part of a message, or a top-level item that is such a part.
 type kind struct {
@@ -142,7 +146,7 @@ var (
 )
 
 // failures lists the values of a result's status, state, outcome or type that mark an error.
-var failures = set(`error failed denied interrupted retried output-error output-denied OUTCOME_FAILED OUTCOME_DEADLINE_EXCEEDED
+var failures = text.Set(`error failed denied interrupted retried output-error output-denied OUTCOME_FAILED OUTCOME_DEADLINE_EXCEEDED
 	error-text error-json execution-denied tool-error retry-prompt`)
 
 // spread expands a table whose keys are space-separated words into one with an
@@ -156,5 +160,3 @@ func spread[V any](table map[string]V) map[string]V {
 	}
 	return all
 }
-
-func set(words string) map[string]bool { return spread(map[string]bool{words: true}) }

@@ -21,7 +21,7 @@ const (
 // Providers add new keys often, so most of these tables match the end of a key.
 var (
 	// metadataKeys may hold any text.
-	metadataKeys = set(`id type role status state phase caller error errors annotations citations logprobs usage extras instructions
+	metadataKeys = text.Set(`id type role status state phase caller error errors annotations citations logprobs usage extras instructions
 		parsed structuredoutput artifact tooluseresult approval environment container context diagnostics
 		providerdata provideroptions lckwargs tags labels sources namespace experimentalcontent cachecontrol
 		rawinput partialjson finishmessage errormessage statusmessage reasoningcontent reasoningtext toolplan toolcallchunks toolsearchmcptoolnames`)

@@ -3,6 +3,8 @@ package transcript
 import (
 	"slices"
 	"strings"
+
+	"example.com/assay/internal/base/text"
 )
 
 // The Go SDKs of OpenAI and Anthropic represent every type of reply item with one
@@ -11,11 +13,11 @@ import (
 // This file recovers what the API sent.
 
 var (
-	unionKeys       = set("arguments output content action error tools")
+	unionKeys       = text.Set("arguments output content action error tools")
 	variantPrefixes = strings.Fields("OfString OfResponse OfOutput OfInput OfContent OfTool OfWebSearch OfBeta")
 
 	// structKeys hold the SDK's structs, whose zero fields the API did not send.
-	structKeys = set("action actions operation results outputs")
+	structKeys = text.Set("action actions operation results outputs")
 
 	// sentZeros lists, by type, the fields that are always sent, and so may really be zero.
 	sentZeros = spread(map[string][]string{

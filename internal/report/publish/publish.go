@@ -2,10 +2,8 @@
 package publish
 
 import (
-	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -72,7 +70,7 @@ func (f *Folder) clear() error {
 		return err
 	}
 	for _, format := range render.Formats() {
-		if err := os.Remove(f.pathOf(format)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		if err := disk.Remove(f.pathOf(format)); err != nil {
 			return err
 		}
 	}
