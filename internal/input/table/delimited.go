@@ -19,7 +19,7 @@ func (r Reader) delimited(name string, data []byte) (*Table, error) {
 		return nil, err
 	}
 	data = text.CRToLF(data)
-	separator := r.separator(data)
+	separator := r.separator(data[:min(len(data), sampleSize)])
 	rows, err := records(name, data, separator, math.MaxInt)
 	if len(rows) == 0 || errors.Is(err, errTooWide) {
 		return nil, err
@@ -34,6 +34,10 @@ func (r Reader) delimited(name string, data []byte) (*Table, error) {
 	t.semicolons = separator == ';'
 	return t, strict.Join([]error{err, strays})
 }
+
+// sampleSize is how much of a file decides its separator. Each candidate parses the
+// sample again, and a wrong one takes a whole line for one cell.
+const sampleSize = 1 << 20
 
 // separator picks the one that gives the most known names and then the most cells.
 func (r Reader) separator(data []byte) rune {

@@ -182,3 +182,14 @@ func TestBlankCellsAreNoTable(t *testing.T) {
 		}
 	}
 }
+
+func TestACellLongerThanTheSeparatorsSample(t *testing.T) {
+	long := strings.Repeat("a, b, ", 1<<19) + "c"
+	for _, cell := range []string{long, `"` + long + `"`} {
+		tables, err := readCSV(t, "id;input\n1;"+cell+"\n")
+		testkit.Must(t, err)
+		if got := tables[0].Rows[0].At(1).Text; got != long {
+			t.Errorf("got %d bytes, want %d", len(got), len(long))
+		}
+	}
+}
