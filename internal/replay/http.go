@@ -7,13 +7,12 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"net/url"
-	"strings"
 	"unicode/utf8"
+
+	"example.com/assay/internal/replay/wire"
 
 	"example.com/assay/internal/base/endpoint"
 	"example.com/assay/internal/replay/cost"
-	"example.com/assay/llm"
 )
 
 // RoundTrip records or replays one of the app's own model calls. A streamed
@@ -22,11 +21,12 @@ import (
 //
 // The app may swallow a failure and answer anyway, so the tape remembers each
 // failure for [Tape.AppErr].
-func (t *Tape) RoundTrip(req *http.Request) (*http.Response, error) { return t.Forward(req, req.URL) }
+func (t *Tape) RoundTrip(req *http.Request) (*http.Response, error) {
+	return t.Forward(req, t.store.Transport)
+}
 
-// Forward is [Tape.RoundTrip] for a proxy: the recording is keyed by req's URL,
-// and a live call goes to upstream.
-func (t *Tape) Forward(req *http.Request, upstream *url.URL) (*http.Response, error) {
+// Forward is [Tape.RoundTrip] with the transport that sends live requests.
+func (t *Tape) Forward(req *http.Request, via http.RoundTripper) (*http.Response, error) {
 	var body []byte
 	if req.Body != nil {
 		var err error
@@ -36,7 +36,6 @@ func (t *Tape) Forward(req *http.Request, upstream *url.URL) (*http.Response, er
 		}
 	}
 	t.Masks.Secrets.AddRequest(req)
-	t.Masks.Secrets.AddRequest(&http.Request{URL: upstream})
 	c := newCall(cost.App, "")
 	_ = t.setKey(c, func(keyText keyText) (key []byte, _ error) {
 		key, c.model = httpKey(req, body, keyText)
@@ -44,9 +43,7 @@ func (t *Tape) Forward(req *http.Request, upstream *url.URL) (*http.Response, er
 	})
 	var unstored *http.Response
 	served, err := t.serve(req.Context(), c, exchange{attempt: func(ctx context.Context) (err error) {
-		out := req.Clone(ctx)
-		out.URL = upstream
-		unstored, err = t.send(out, body, c)
+		unstored, err = t.send(req.Clone(ctx), body, c, via)
 		return err
 	}})
 	switch {
@@ -60,7 +57,7 @@ func (t *Tape) Forward(req *http.Request, upstream *url.URL) (*http.Response, er
 
 // send makes the call and fills in c. If the provider answers with something
 // that must not be stored, it returns that response, for the app, and an error.
-func (t *Tape) send(req *http.Request, body []byte, c *call) (*http.Response, error) {
+func (t *Tape) send(req *http.Request, body []byte, c *call, via http.RoundTripper) (*http.Response, error) {
 	req.Body, req.ContentLength = http.NoBody, int64(len(body))
 	if len(body) > 0 {
 		req.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(body)), nil }
@@ -68,7 +65,7 @@ func (t *Tape) send(req *http.Request, body []byte, c *call) (*http.Response, er
 	}
 	req.Header.Del("Accept-Encoding") // so that the transport undoes any compression
 
-	resp, err := t.store.Transport.RoundTrip(req)
+	resp, err := via.RoundTrip(req)
 	if err != nil {
 		return nil, err
 	}
@@ -83,43 +80,14 @@ func (t *Tape) send(req *http.Request, body []byte, c *call) (*http.Response, er
 		r.Text, r.Base64 = lines(data), nil
 	}
 	t.setReply(c, r)
-	if c.Usage = llm.Usage(endpoint.ResponseUsage(data)); c.Usage == (llm.Usage{}) {
-		c.Usage = streamUsage(data)
-	}
-	if err := storable(resp, c.Reply.body()); err != nil {
+	c.Usage = wire.Usage(data)
+	if err := wire.Whole(resp.StatusCode, resp.Header, c.Reply.body()); err != nil {
 		unstored := c.Reply.response(req)
 		unstored.Header = resp.Header // the app's own retries need Retry-After
 		unstored.Header.Del("Content-Length")
 		return unstored, err
 	}
 	return nil, nil
-}
-
-// streamUsage takes the highest of each count, as events give running totals.
-func streamUsage(body []byte) (total llm.Usage) {
-	for data := range events(body) {
-		if bytes.Contains(data, []byte(`"usage`)) {
-			u := llm.Usage(endpoint.ResponseUsage(data))
-			total = llm.Usage{
-				Input: max(total.Input, u.Input), Cached: max(total.Cached, u.Cached),
-				CacheWrite: max(total.CacheWrite, u.CacheWrite), Output: max(total.Output, u.Output),
-			}
-		}
-	}
-	return total
-}
-
-// storable returns an error if a response must not be recorded, because it is a
-// failure or is incomplete.
-func storable(resp *http.Response, body []byte) error {
-	if e := llm.ResponseError(resp.StatusCode, resp.Header, body); e != nil {
-		return e
-	}
-	contentType := resp.Header.Get("Content-Type")
-	if strings.Contains(contentType, "event-stream") || endpoint.IsStream(body) {
-		return validateStream(body)
-	}
-	return validateJSONBody(resp.StatusCode, contentType, body)
 }
 
 func (r reply) body() []byte {

@@ -135,12 +135,12 @@ func (p *proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	defer cancel()
 	defer context.AfterFunc(caller.ctx, cancel)()
 	req := r.Clone(ctx)
-	req.URL, req.Host, req.RequestURI, req.TransferEncoding = &url.URL{Path: "/" + rest, RawQuery: r.URL.RawQuery}, "", "", nil
+	req.URL, req.Host, req.RequestURI, req.TransferEncoding = &upstream, "", "", nil
 	for _, hop := range []string{"Connection", "Keep-Alive", "Upgrade", "Te", "Expect", "Proxy-Authorization", "Proxy-Connection"} {
 		req.Header.Del(hop)
 	}
 
-	resp, err := caller.tape.Forward(req, &upstream)
+	resp, err := caller.tape.RoundTrip(req)
 	switch {
 	case err != nil && caller.tape.Missed():
 		refuse(w, http.StatusBadRequest, "this request is not recorded") // a status that SDKs do not retry

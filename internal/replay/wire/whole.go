@@ -1,7 +1,8 @@
-package replay
+package wire
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -9,6 +10,8 @@ import (
 	"net/http"
 	"regexp"
 	"strings"
+
+	"example.com/assay/internal/base/endpoint"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -70,4 +73,36 @@ func validateStream(body []byte) error {
 		return errors.New("the stream broke off before its end")
 	}
 	return nil
+}
+
+// Usage returns the token counts in a reply.
+func Usage(body []byte) llm.Usage {
+	return cmp.Or(llm.Usage(endpoint.ResponseUsage(body)), streamUsage(body))
+}
+
+// streamUsage takes the highest of each count, as events give running totals.
+func streamUsage(body []byte) (total llm.Usage) {
+	for data := range events(body) {
+		if bytes.Contains(data, []byte(`"usage`)) {
+			u := llm.Usage(endpoint.ResponseUsage(data))
+			total = llm.Usage{
+				Input: max(total.Input, u.Input), Cached: max(total.Cached, u.Cached),
+				CacheWrite: max(total.CacheWrite, u.CacheWrite), Output: max(total.Output, u.Output),
+			}
+		}
+	}
+	return total
+}
+
+// Whole returns an error if a response must not be recorded, because it is a
+// failure or is incomplete.
+func Whole(status int, header http.Header, body []byte) error {
+	if e := llm.ResponseError(status, header, body); e != nil {
+		return e
+	}
+	contentType := header.Get("Content-Type")
+	if strings.Contains(contentType, "event-stream") || endpoint.IsStream(body) {
+		return validateStream(body)
+	}
+	return validateJSONBody(status, contentType, body)
 }
