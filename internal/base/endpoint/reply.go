@@ -31,7 +31,18 @@ func ReadReply(r io.Reader) ([]byte, error) {
 	}
 }
 
-// IsStream reports whether a body is made of server-sent events.
+// IsStream reports whether a body is made of server-sent events. Blank lines,
+// comments and other fields may come before the first.
 func IsStream(body []byte) bool {
-	return bytes.HasPrefix(body, []byte("data:")) || bytes.HasPrefix(body, []byte("event:"))
+	for body = bytes.TrimPrefix(body, []byte("\uFEFF")); ; {
+		body = bytes.TrimLeft(body, "\r\n")
+		starts := func(field string) bool { return bytes.HasPrefix(body, []byte(field)) }
+		if starts("data:") || starts("event:") {
+			return true
+		}
+		if !starts(":") && !starts("id:") && !starts("retry:") {
+			return false
+		}
+		_, body, _ = bytes.Cut(body, []byte("\n"))
+	}
 }

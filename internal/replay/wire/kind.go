@@ -3,9 +3,12 @@
 package wire
 
 import (
+	"cmp"
 	"net/http"
+	"regexp"
+	"strings"
 
-	"example.com/assay/eval"
+	"example.com/assay/internal/base/endpoint"
 )
 
 // A Kind says what a request is for.
@@ -18,30 +21,80 @@ const (
 	Likely             // a body with messages or a prompt, but no model and no known API
 	Token              // a request for an OAuth token, which is never recorded
 	Trace              // an upload of traces to a provider
-	Socket             // a model call over a websocket, which cannot be recorded
+	Socket             // a model call over a websocket, gRPC or another two-way stream, which cannot be recorded
+)
+
+var (
+	tokenPath = regexp.MustCompile(`(?i)/oauth2?(/v[\d.]+)?/token$|/msi/token/?$|/service-accounts/[^/]+/(token|identity)$` +
+		`|/sts/v[\d.]+/issueToken$|:generate(Access|Id)Token$`)
+	// telemetryPath counts only on a provider's host. Elsewhere it is the app's own collector.
+	telemetryPath = regexp.MustCompile(`/(traces|telemetry|event_logging)(/|$)|/(v1|claude_code)/(logs|metrics)$`)
+	socketPath    = regexp.MustCompile(`(^|/v1|/openai)/(realtime|responses)/?$|BidiGenerateContent|^/google\.(ai\.generativelanguage|cloud\.aiplatform)\.`)
 )
 
 // KindOf classifies a request. body is nil if [Readable] is false.
-func KindOf(*http.Request, []byte) Kind { return Model }
+func KindOf(req *http.Request, body []byte) Kind {
+	path, provider := req.URL.Path, IsProvider(hostOf(req))
+	_, _, match := route(path)
+	switch {
+	case isTwoWay(req):
+		if provider || match == certain || socketPath.MatchString(path) {
+			return Socket
+		}
+		return Other
+	case match == certain && req.Method == http.MethodPost:
+		return Model
+	case strings.HasSuffix(path, "/traces/ingest"), provider && req.Method == http.MethodPost && telemetryPath.MatchString(path):
+		return Trace
+	case tokenPath.MatchString(path), req.URL.Query().Has("grant_type"):
+		return Token
+	}
+	has := fieldsOf(req.Header.Get("Content-Type"), body)
+	switch {
+	case has.grant:
+		return Token
+	case provider, looksUp(req.Method, path):
+		return Model
+	case req.Method != http.MethodPost:
+		return Other
+	case has.model && (has.input || match == possible):
+		return Model
+	case has.prompt:
+		return Likely
+	}
+	return Other
+}
 
 // Readable reports whether a request's body can be read to its end before the
 // request is sent, unlike that of a two-way stream or of a large upload.
-func Readable(*http.Request) bool { return true }
+func Readable(req *http.Request) bool {
+	const small = 1 << 20
+	size, contentType := req.ContentLength, mediaType(req.Header.Get("Content-Type"))
+	switch {
+	case isTwoWay(req):
+		return false
+	case req.Body == nil, req.Body == http.NoBody, 0 < size && size <= small:
+		return true
+	case contentType == "application/json", strings.HasSuffix(contentType, "+json"), IsProvider(hostOf(req)):
+		return true
+	case (contentType == formType || contentType == multipartType) && size <= endpoint.MaxReply:
+		return true
+	}
+	_, _, match := route(req.URL.Path)
+	return match == certain
+}
 
-// IsProvider reports whether a host, which may have a port, serves only a provider's API.
-func IsProvider(string) bool { return false }
+// isTwoWay reports whether the reply may start before the request has ended.
+func isTwoWay(req *http.Request) bool {
+	contentType, upgrade := mediaType(req.Header.Get("Content-Type")), req.Header.Get("Upgrade")
+	return upgrade != "" && upgrade != "h2c" || // Java offers h2c on ordinary requests
+		strings.HasPrefix(contentType, "application/grpc") || strings.HasPrefix(contentType, "application/connect+") ||
+		contentType == framedType
+}
 
-// Endpoint splits a URL's path into the base, which says where an API is served,
-// and the rest. known reports that the rest is a model API's.
-func Endpoint(path string) (base, rest string, known bool) { return "", path, false }
+func hostOf(req *http.Request) string { return cmp.Or(req.URL.Host, req.Host) }
 
-// ToolCalls returns the tool calls that a whole reply makes. said is false for a
-// reply in which no model speaks, such as embeddings. A reply whose shape is not
-// understood is an error.
-func ToolCalls([]byte) (calls []eval.ToolCall, said bool, err error) { return nil, false, nil }
-
-// Unframe returns an AWS event stream as text, and false for any other body.
-func Unframe(string, []byte) (text string, ok bool) { return "", false }
-
-// Frame returns the bytes to send for a stored text: the inverse of [Unframe].
-func Frame(_, text string) []byte { return []byte(text) }
+func mediaType(contentType string) string {
+	name, _, _ := strings.Cut(contentType, ";")
+	return strings.ToLower(strings.TrimSpace(name))
+}

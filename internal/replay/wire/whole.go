@@ -2,107 +2,106 @@ package wire
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
-	"iter"
 	"net/http"
-	"regexp"
+	"slices"
 	"strings"
 
 	"example.com/assay/internal/base/endpoint"
-
-	"github.com/go-json-experiment/json/jsontext"
-
 	"example.com/assay/internal/base/wording"
 	"example.com/assay/llm"
 )
 
-// validateJSONBody returns an error for an empty 200 response, and for a body that
-// should be JSON or JSON Lines and is cut off or malformed.
-func validateJSONBody(status int, contentType string, body []byte) error {
-	trimmed := bytes.TrimSpace(body)
-	if len(trimmed) == 0 && status == http.StatusOK {
-		return errors.New("the response is empty")
-	}
-	if !strings.Contains(contentType, "json") && !bytes.HasPrefix(trimmed, []byte(`{"`)) {
-		return nil
-	}
-	dec := jsontext.NewDecoder(bytes.NewBuffer(body), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
-	for {
-		if err := dec.SkipValue(); errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil {
-			return fmt.Errorf("the response is cut off or is not JSON: %s", wording.Quote(string(body)))
-		}
-	}
-}
-
-// events yields the data of each server-sent event.
-func events(body []byte) iter.Seq[[]byte] {
-	return func(yield func([]byte) bool) {
-		for line := range bytes.Lines(body) {
-			if data, ok := bytes.CutPrefix(line, []byte("data:")); ok && !yield(bytes.TrimSpace(data)) {
-				return
-			}
-		}
-	}
-}
-
-// streamOpens recognises the stream of a known provider, and streamCloses an event
-// that ends one.
-var (
-	streamOpens  = regexp.MustCompile(`"(choices|candidates)": ?\[|"type": ?"(message_start|response\.created)"`)
-	streamCloses = regexp.MustCompile(`^\[DONE\]$|"(finish_reason|finishReason|blockReason)": ?"|"type": ?"(message_stop|response\.(completed|incomplete))"`)
-)
-
-// validateStream returns an error for a stream that reports one or ends early. A proxy
-// that loses its upstream ends the response cleanly, so the transport cannot detect that.
-func validateStream(body []byte) error {
-	var known, closed, seen bool
-	for data := range events(body) {
-		if e := llm.ResponseError(http.StatusOK, nil, data); e != nil {
-			return e
-		}
-		seen = true
-		known = known || streamOpens.Match(data)
-		closed = closed || streamCloses.Match(data)
-	}
-	if !seen || known && !closed {
-		return errors.New("the stream broke off before its end")
-	}
-	return nil
-}
-
-// Usage returns the token counts in a reply.
-func Usage(body []byte) llm.Usage {
-	return cmp.Or(llm.Usage(endpoint.ResponseUsage(body)), streamUsage(body))
-}
-
-// streamUsage takes the highest of each count, as events give running totals.
-func streamUsage(body []byte) (total llm.Usage) {
-	for data := range events(body) {
-		if bytes.Contains(data, []byte(`"usage`)) {
-			u := llm.Usage(endpoint.ResponseUsage(data))
-			total = llm.Usage{
-				Input: max(total.Input, u.Input), Cached: max(total.Cached, u.Cached),
-				CacheWrite: max(total.CacheWrite, u.CacheWrite), Output: max(total.Output, u.Output),
-			}
-		}
-	}
-	return total
-}
+var errBrokeOff = errors.New("the stream broke off before its end")
 
 // Whole returns an error if a response must not be recorded, because it is a
-// failure or is incomplete.
+// failure or is incomplete. An AWS event stream must have been through [Unframe].
 func Whole(status int, header http.Header, body []byte) error {
 	if e := llm.ResponseError(status, header, body); e != nil {
 		return e
 	}
-	contentType := header.Get("Content-Type")
-	if strings.Contains(contentType, "event-stream") || endpoint.IsStream(body) {
-		return validateStream(body)
+	contentType := mediaType(header.Get("Content-Type"))
+	switch trimmed := bytes.TrimSpace(body); {
+	case endpoint.IsStream(body):
+		return wholeStream(slices.Collect(serverSent(body)))
+	case contentType == "text/event-stream" && !value(body).isValid(), contentType == framedType:
+		return errBrokeOff
+	case len(trimmed) == 0 && status == http.StatusOK:
+		return errors.New("the response is empty")
+	case strings.Contains(contentType, "json"), bytes.HasPrefix(trimmed, []byte(`{"`)), bytes.HasPrefix(trimmed, []byte(`[{"`)):
+		return wholeJSON(body)
 	}
-	return validateJSONBody(status, contentType, body)
+	return nil
+}
+
+// wholeStream returns an error for a stream that reports one or ends early. A proxy
+// that loses its upstream ends the response cleanly, so the transport cannot detect that.
+func wholeStream(events []event) error {
+	for _, e := range events {
+		if err := e.failure(); err != nil {
+			return err
+		}
+	}
+	if len(events) == 0 {
+		return errBrokeOff
+	}
+	last, p := events[len(events)-1].data, protocolOf(slices.Values(events))
+	isJSON := bytes.HasPrefix(last, []byte(`{"`)) || p != nil && last.kind() == '{'
+	if isJSON && !last.isValid() || p != nil && !p.ended(events) {
+		return errBrokeOff
+	}
+	return nil
+}
+
+// wholeJSON checks one JSON value or several, which may be the events of a stream.
+func wholeJSON(body []byte) error {
+	for c := value(body).cursor(); ; {
+		if err := c.SkipValue(); errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return fmt.Errorf("the response is cut off or is not JSON: %s", wording.Quote(string(body)))
+		}
+	}
+	all := slices.Collect(events(body))
+	switch p := protocolOf(slices.Values(all)); {
+	case p != nil && (p.lines || len(all) > 1 || p == geminiStream && value(body).kind() == '['):
+		return wholeStream(all)
+	case len(all) == 1 && (p != nil || all[0].data.get("object").text() == "interaction" || all[0].data.get("message") != nil):
+		return all[0].failure()
+	}
+	return nil // other lists and lines are data, such as a batch's results, and may tell of errors
+}
+
+// failure returns the error that an event reports, if any.
+func (e event) failure() error {
+	if e.name != errorEvent && !slices.ContainsFunc([]string{`error"`, `ERROR`, `failed"`, `cancelled"`, `TIMEOUT"`}, e.has) {
+		return nil
+	}
+	for _, holder := range []value{e.data, e.data.get("response"), e.data.get("choices").first()} {
+		if err := llm.ResponseError(http.StatusOK, nil, holder); err != nil {
+			return err
+		}
+	}
+	if e.name != errorEvent && !e.saysFailed() {
+		return nil
+	}
+	return llm.ResponseError(http.StatusOK, nil, join(`{"error":`, []value{quote(wording.Clip("the reply failed: "+string(e.data), 2000))}, `}`))
+}
+
+// saysFailed reports whether an event's type, status or reason for ending is a failure.
+func (e event) saysFailed() bool {
+	typ := e.typ()
+	if typ == "error" || typ == "response.failed" || typ == "response.error" {
+		return true
+	}
+	if strings.HasPrefix(typ, "interaction.") || e.data.get("object").text() == "interaction" {
+		status := e.data.get("status").text() + e.data.get("interaction", "status").text()
+		return status == "failed" || status == "cancelled"
+	}
+	return slices.ContainsFunc([]value{e.data, e.data.get("delta"), e.data.get("choices").first()}, func(holder value) bool {
+		reason := holder.get("finish_reason").text()
+		return strings.EqualFold(reason, "error") || reason == "TIMEOUT"
+	})
 }
