@@ -19,6 +19,7 @@ const layers = `
 	check judge judgefake replay/cost replay/wire evaltest/xlsx
 	input/dataset input/importer replay/throttle report
 	replay report/render
+	drive/proxy
 	settings drive/apps report/publish
 	drive
 	grade

@@ -52,15 +52,20 @@ func Getenv(names ...string) (name, value string) {
 	return strings.Join(names, " or "), ""
 }
 
+// NewTransport returns a transport for many concurrent calls.
+func NewTransport() *http.Transport {
+	return &http.Transport{
+		Proxy:               http.ProxyFromEnvironment,
+		ForceAttemptHTTP2:   true,
+		MaxIdleConnsPerHost: 1024, // the default of 2 would reconnect for most concurrent calls
+		IdleConnTimeout:     90 * time.Second,
+	}
+}
+
 // NewClient returns an HTTP client for many concurrent calls that carry a key.
 func NewClient() *http.Client {
 	return &http.Client{
-		Transport: &http.Transport{
-			Proxy:               http.ProxyFromEnvironment,
-			ForceAttemptHTTP2:   true,
-			MaxIdleConnsPerHost: 1024, // the default of 2 would reconnect for most concurrent calls
-			IdleConnTimeout:     90 * time.Second,
-		},
+		Transport: NewTransport(),
 		// A redirect would carry the key to a host that the user did not name.
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}

@@ -3,21 +3,19 @@ package process
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"example.com/assay/internal/base/endpoint"
 )
-
-const maxStderr = 1000 // bytes kept from the end of stderr, where the error usually is
 
 // A Command is a program and its arguments.
 type Command struct {
@@ -49,34 +47,31 @@ func (c Command) Check() error {
 // Run writes input as JSON to the program's standard input, and returns its standard
 // output. When the program exits or ctx ends, the processes that it started are killed.
 func (c Command) Run(ctx context.Context, input any) ([]byte, error) {
-	if len(c.Args) == 0 {
-		return nil, c.Check()
-	}
-	data, err := json.Marshal(input, json.Deterministic(true), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
-	if err != nil {
+	line, err := Line(input)
+	if err = cmp.Or(err, ctx.Err()); err != nil {
 		return nil, err
 	}
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	stdout, stderr := capped{full: stop}, tail{}
-	cmd := exec.CommandContext(ctx, c.Args[0], c.Args[1:]...)
-	cmd.Dir = c.Dir
-	cmd.Env = append(cmd.Environ(), c.Env...)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(append(data, '\n')), &stdout, &stderr
-	cmd.WaitDelay = time.Second // a child that it left behind can hold its pipes open
-	kill := killable(cmd)
-	cmd.Cancel = kill
-	err = cmd.Run()
-	if cmd.Process != nil {
-		_ = kill()
+	stdout := capped{full: stop}
+	p, err := c.Start(bytes.NewReader(line), &stdout)
+	if err != nil {
+		return nil, err
 	}
-	switch {
+	defer context.AfterFunc(ctx, p.Kill)()
+	switch err := p.Wait(); {
 	case stdout.size > endpoint.MaxReply:
 		return nil, fmt.Errorf("%s: %w", c.Args[0], endpoint.ErrLongReply)
-	case err != nil && !errors.Is(err, exec.ErrWaitDelay):
-		return nil, fmt.Errorf("%s: %w%s", c.Args[0], err, strings.TrimRight("\n"+string(stderr), "\r\n"))
+	case err != nil:
+		return nil, err
 	}
 	return bytes.Join(stdout.parts, nil), nil
+}
+
+// Line returns v as a program reads it: JSON on one line.
+func Line(v any) ([]byte, error) {
+	data, err := json.Marshal(v, json.Deterministic(true), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+	return append(data, '\n'), err
 }
 
 // capped buffers what is written to it, and calls full if that exceeds [endpoint.MaxReply].
@@ -92,14 +87,5 @@ func (w *capped) Write(p []byte) (int, error) {
 		return 0, endpoint.ErrLongReply
 	}
 	w.parts = append(w.parts, bytes.Clone(p))
-	return len(p), nil
-}
-
-type tail []byte
-
-func (w *tail) Write(p []byte) (int, error) {
-	if *w = append(*w, p...); len(*w) > maxStderr {
-		*w = append(tail("…"), (*w)[len(*w)-maxStderr:]...)
-	}
 	return len(p), nil
 }

@@ -83,7 +83,7 @@ func TestProgramsCallsAreRecordedAndReplayed(t *testing.T) {
 		mode replay.Mode
 		want string
 	}{
-		{replay.Replay, `400 {"error":{"message":"assay: this request is not recorded"}}`},
+		{replay.Replay, `400 {"error":{"message":"assay: the app's request is not recorded`},
 		{replay.Update, recorded},
 		{replay.Replay, recorded},
 	} {

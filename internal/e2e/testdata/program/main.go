@@ -2,6 +2,7 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -36,13 +37,13 @@ func main() {
 		fmt.Fprintln(os.Stderr, "Traceback: it broke")
 		os.Exit(3)
 	case "ask":
-		fmt.Print(post(os.Getenv("OPENAI_BASE_URL")+"/chat/completions", fmt.Sprintf(`{"model":"app","messages":[{"role":"user","content":%q}]}`, c.Input)))
+		fmt.Print(post(cmp.Or(os.Getenv("OPENAI_BASE_URL"), "http://models.test/v1")+"/chat/completions", fmt.Sprintf(`{"model":"app","messages":[{"role":"user","content":%q}]}`, c.Input)))
 	case "each-provider":
 		fmt.Print(post(os.Getenv("ANTHROPIC_BASE_URL")+"/v1/messages", "{}"), post(os.Getenv("GOOGLE_GEMINI_BASE_URL")+"/v1/models/m:generateContent?alt=x", "{}"))
 	case "wander":
 		base := os.Getenv("OPENAI_BASE_URL")
 		host := strings.Join(strings.Split(base, "/")[:3], "/")
-		fmt.Print(post(host+"/other-token/openai/chat/completions", "{}"), post(base+"/../../admin", "{}"), post(base+"/%2e%2e/elsewhere/x", "{}"))
+		fmt.Print(post(host+"/other-token/http/models.test/chat/completions", "{}"), post(base+"/../../admin", "{}"), post(base+"/%2e%2e/elsewhere/x", "{}"))
 	case "parent":
 		child := exec.Command(os.Args[0], "child")
 		child.Stdout = os.Stdout
