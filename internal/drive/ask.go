@@ -19,7 +19,7 @@ func (p Plan) ask(ctx context.Context, c eval.Case, tape *replay.Tape) (eval.Out
 		return p.complete(c, *c.Output)
 	}
 	stop := tape.Stopwatch()
-	out, err := p.App.Run(ctx, c, tape)
+	out, err := p.session.Ask(ctx, c)
 	elapsed, usd := stop()
 	if callErr := tape.AppErr(); callErr != nil {
 		return out, callErr // takes precedence, as it probably caused any error from the target

@@ -61,6 +61,7 @@ type Plan struct {
 	driver driver
 	// App is nil if the case's own outputs are graded.
 	App      apps.App
+	session  apps.Session // during Run
 	declines []*phrase.Pattern
 }
 
@@ -68,10 +69,10 @@ type Plan struct {
 func For(c *eval.Case, app apps.App, declines []*phrase.Pattern) Plan {
 	for _, d := range drivers {
 		if d.takes(c) {
-			return Plan{d, app, declines}
+			return Plan{driver: d, App: app, declines: declines}
 		}
 	}
-	return Plan{oneShot{}, app, declines}
+	return Plan{driver: oneShot{}, App: app, declines: declines}
 }
 
 // Check returns an error if c cannot be driven. If appToCome is set, it assumes
@@ -89,8 +90,12 @@ func (p Plan) Steps(c *eval.Case) []Step { return p.driver.steps(c) }
 // OneShot reports whether the app is called only once for the case.
 func (p Plan) OneShot() bool { return p.driver == oneShot{} }
 
-// Run drives c. The app's model calls go to tape.
+// Run drives one trial of c, in one session with the app. The app's model calls go to tape.
 func (p Plan) Run(ctx context.Context, c *eval.Case, tape *replay.Tape) (Result, error) {
+	if p.App != nil {
+		p.session = p.App.Open(tape)
+		defer p.session.Close()
+	}
 	return p.driver.run(ctx, c, func(ctx context.Context, c eval.Case) (eval.Output, error) { return p.ask(ctx, c, tape) })
 }
 

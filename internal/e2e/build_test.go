@@ -22,8 +22,8 @@ func assayPath(t *testing.T) string {
 func appPath(t *testing.T) string { return built(t, "app", "test", "-c", "-vet=off") }
 
 func programPath(t *testing.T) string {
-	source := files{"main.go": testkit.ReadFile(t, "testdata/program/main.go")}.Dir(t)
-	return built(t, "program", "build", filepath.Join(source, "main.go"))
+	source := testkit.ReadDir(t, "testdata/program").Dir(t)
+	return built(t, "program", "build", filepath.Join(source, "main.go"), filepath.Join(source, "resident.go"))
 }
 
 // searchPath is a PATH that has the programs built so far.

@@ -38,10 +38,10 @@ func (s *Suite) NeedsTarget() bool {
 	return !slices.ContainsFunc(s.Cases, func(c *dataset.Case) bool { return s.appFor(c) != nil || c.Ready() })
 }
 
-// HasService reports whether any app is an HTTP service, which is called even on replay.
+// HasService reports whether any app is a service that Assay does not start, whose model calls are live even on replay.
 func (s *Suite) HasService() bool {
 	for target := range s.apps {
-		if target.HTTP != nil {
+		if target.HTTP != nil && target.Start == nil {
 			return true
 		}
 	}

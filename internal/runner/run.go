@@ -65,6 +65,7 @@ func Run(ctx context.Context, p *plan.Suite, options Options) *report.Suite {
 		})
 	}
 	wg.Wait()
+	p.Close() // before the verdict, as an app that stays up can still fail the suite as it ends
 
 	var disputed []string
 	for i, c := range results {
@@ -90,7 +91,7 @@ func takeCases(p *plan.Suite, selects func(*eval.Case) bool) (selected []*datase
 }
 
 // workers is how many cases run at once. Replay calls no provider, so it can use
-// every core, unless the app is a service.
+// every core, unless the app is a service that Assay did not start.
 func workers(p *plan.Suite) int {
 	if p.Mode.Offline() && p.Policy.Concurrency > 1 && !p.HasService() {
 		return max(p.Policy.Concurrency, runtime.GOMAXPROCS(0))

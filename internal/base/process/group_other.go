@@ -31,3 +31,6 @@ func (g group) kill() {
 }
 
 func removeOnDeath(string) (dismiss func()) { return func() {} }
+
+// lostPort cannot tell who listens on a port.
+func (group) lostPort(int) bool { return false }

@@ -6,12 +6,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 	"time"
 
 	"example.com/assay/eval"
-	"example.com/assay/internal/base/naming"
-	"example.com/assay/internal/base/text"
 	"example.com/assay/internal/input/dataset"
 	"example.com/assay/internal/replay"
 	"example.com/assay/internal/replay/mask"
@@ -19,100 +16,115 @@ import (
 
 // An App is a target that is ready to run.
 type App interface {
-	// Run sends c to the app. The app's model calls go through tape.
-	Run(ctx context.Context, c eval.Case, tape *replay.Tape) (eval.Output, error)
+	// Open begins one trial of a case, whose model calls go through tape.
+	Open(tape *replay.Tape) Session
 	// Check returns an error if the app cannot run c.
 	Check(c eval.Case) error
 	// Close frees what a run has used. The app can be run again.
 	Close()
 }
 
+// A Session is one trial's talk with an app.
+type Session interface {
+	// Ask sends c to the app.
+	Ask(ctx context.Context, c eval.Case) (eval.Output, error)
+	// Close ends the talk.
+	Close()
+}
+
 // New returns the app that spec describes, and adds its credentials to secrets.
-func New(spec *dataset.Target, secrets *mask.Secrets) (t App, err error) {
-	command, service, model := spec.Command != nil, spec.HTTP != nil, spec.Model != nil
-	switch {
-	case spec.Type != "":
-		err = errors.New("it is none, and names an app too; keep one")
-	case spec.Timeout < 0:
-		err = errors.New("the timeout is negative")
-	case !command && spec.Env != nil, !model && spec.System+spec.Prompt != "":
-		err = errors.New("env goes with command, and system and prompt with model; remove the one that does not belong")
-	case command && !service && !model:
-		t, err = newProgram(spec, secrets)
-	case service && !command && !model:
-		t, err = newService(spec, secrets)
-	case model && !command && !service:
-		t, err = newPrompt(spec)
+func New(spec *dataset.Target, secrets *mask.Secrets) (app App, err error) {
+	var each answerer
+	switch err = checkKeys(spec); {
+	case err != nil:
+	case spec.Persistent:
+		app, err = newPersistent(spec, secrets)
+	case spec.Start != nil:
+		app, err = newStarted(spec, secrets)
+	case spec.Command != nil:
+		each, err = newProgram(spec, secrets)
+	case spec.HTTP != nil:
+		each, err = newRemote(spec, secrets)
 	default:
-		err = errors.New("give it one of command, http and model")
+		each, err = newPrompt(spec)
 	}
 	if err != nil {
 		return nil, spec.Pos.Errorf("target: %w", err)
 	}
-	if spec.Timeout > 0 {
-		t = timed{t, spec.Timeout}
+	if each != nil {
+		app = stateless{each, spec.Timeout}
 	}
-	return t, nil
+	return app, nil
 }
 
-type timed struct {
-	App
+// checkKeys returns an error if spec's keys do not go together.
+func checkKeys(spec *dataset.Target) error {
+	command, start, service, model := spec.Command != nil, spec.Start != nil, spec.HTTP != nil, spec.Model != nil
+	switch {
+	case spec.Type != "":
+		return errors.New("it is none, and names an app too; keep one")
+	case spec.Timeout < 0:
+		return errors.New("the timeout is negative")
+	case start && (!service || command):
+		return errors.New("start runs a service, so it goes with http alone; for a program that reads cases, use command")
+	case command && service:
+		return errors.New("give it one of command, http and model; to have Assay run the service, rename command to start")
+	case model == (command || service):
+		return errors.New("give it one of command, http and model")
+	case spec.Persistent && !command:
+		return errors.New("persistent goes with command; a service that start runs stays up without it")
+	case spec.Persistent && spec.Format == "text":
+		return errors.New("a persistent program prints each answer as JSON, to keep it on one line; print a JSON string, and remove format: text")
+	case !command && !start && spec.Env != nil, !model && spec.System+spec.Prompt != "":
+		return errors.New("env goes with command or start, and system and prompt with model; remove the one that does not belong")
+	}
+	return nil
+}
+
+// An answerer is an app for which each question stands alone.
+type answerer interface {
+	answer(ctx context.Context, c eval.Case, tape *replay.Tape) (eval.Output, error)
+	Check(c eval.Case) error
+	Close()
+}
+
+// stateless adapts an answerer to the [App] interface.
+type stateless struct {
+	answerer
 	timeout time.Duration
 }
 
-func (t timed) Run(ctx context.Context, c eval.Case, tape *replay.Tape) (eval.Output, error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, t.timeout, fmt.Errorf("it timed out after %v", t.timeout))
-	defer cancel()
-	out, err := t.App.Run(ctx, c, tape)
-	if err != nil && ctx.Err() != nil {
-		err = context.Cause(ctx)
-	}
-	return out, err
+func (s stateless) Open(tape *replay.Tape) Session {
+	return Func(func(ctx context.Context, c eval.Case) (eval.Output, error) {
+		ctx, cancel := withTimeout(ctx, s.timeout)
+		defer cancel()
+		out, err := s.answer(ctx, c, tape)
+		if err != nil && s.timeout > 0 && ctx.Err() != nil {
+			err = context.Cause(ctx)
+		}
+		return out, err
+	})
 }
 
-// Func adapts a Go function to the [App] interface.
+// withTimeout applies a target's timeout, which is 0 if it has none.
+func withTimeout(ctx context.Context, timeout time.Duration) (context.Context, context.CancelFunc) {
+	if timeout == 0 {
+		return context.WithCancel(ctx)
+	}
+	return context.WithTimeoutCause(ctx, timeout, fmt.Errorf("it timed out after %v", timeout))
+}
+
+// Func adapts a Go function to the [App] and [Session] interfaces.
 type Func func(context.Context, eval.Case) (eval.Output, error)
 
-// Run calls f, which finds the tape through ctx.
-func (f Func) Run(ctx context.Context, c eval.Case, _ *replay.Tape) (eval.Output, error) {
-	return f(ctx, c)
-}
+// Open returns f, which finds the tape through its context.
+func (f Func) Open(*replay.Tape) Session { return f }
+
+// Ask calls f.
+func (f Func) Ask(ctx context.Context, c eval.Case) (eval.Output, error) { return f(ctx, c) }
 
 // Check accepts any case.
 func (Func) Check(eval.Case) error { return nil }
 
 // Close does nothing.
 func (Func) Close() {}
-
-// A question is the part of a case that is sent to an app. It omits anything that
-// gives away the answer.
-type question struct {
-	ID       string            `json:"id"`
-	Input    string            `json:"input"`
-	History  eval.Transcript   `json:"history,omitzero"`
-	Metadata map[string]string `json:"metadata,omitzero"`
-}
-
-func questionOf(c eval.Case) question { return question{c.ID, c.Input, c.History, c.Metadata} }
-
-// expand fills in a template's {{input}}, {{id}} and {{metadata.KEY}}.
-func expand(template string, c eval.Case) (filled string, err error) {
-	filled = text.Expand(template, func(name string) string {
-		key, isMetadata := strings.CutPrefix(name, "metadata.")
-		value, has := c.Metadata[key]
-		switch {
-		case name == "input" || name == "query":
-			return c.Input
-		case name == "id":
-			return c.ID
-		case isMetadata && has:
-			return value
-		case isMetadata:
-			err = fmt.Errorf("the target uses {{%s}}, which the case does not have; add it", name)
-		default:
-			err = fmt.Errorf("the target uses the undefined variable {{%s}}; %s", name, naming.Suggest(name, []string{"input", "id", "metadata.KEY"}))
-		}
-		return ""
-	})
-	return filled, err
-}

@@ -60,7 +60,7 @@ func tapeIn(root string, mode replay.Mode) *replay.Tape {
 // askRefund puts the case to a target, and records nothing.
 func askRefund(t *testing.T, spec *dataset.Target) (eval.Output, error) {
 	t.Helper()
-	return appOf(t, spec).Run(t.Context(), refund, tapeIn("", replay.Live))
+	return appOf(t, spec).Open(tapeIn("", replay.Live)).Ask(t.Context(), refund)
 }
 
 func TestNewRefuses(t *testing.T) {
@@ -69,8 +69,8 @@ func TestNewRefuses(t *testing.T) {
 		"{command: a, http: 'http://a.test'}":                "give it one of command, http and model",
 		"{type: none, command: a}":                           "it is none, and names an app too",
 		"{command: a, timeout: -1s}":                         "the timeout is negative",
-		"{command: a, prompt: b}":                            "env goes with command, and system and prompt with model",
-		"{model: 'openai:a', env: {A: b}}":                   "env goes with command, and system and prompt with model",
+		"{command: a, prompt: b}":                            "env goes with command or start, and system and prompt with model",
+		"{model: 'openai:a', env: {A: b}}":                   "env goes with command or start, and system and prompt with model",
 		"{command: python3 app.py}":                          `there is no program "python3 app.py"; no shell splits a command`,
 		"{http: 'a.test:8080/ask'}":                          "the url is not one like",
 		"{http: {url: 'http://a.test', output: {anser: a}}}": `output: unknown key "anser"; did you mean "answer"?`,

@@ -23,6 +23,11 @@ func (s *service) mapReply(data []byte) (eval.Output, error) {
 	if err != nil {
 		return eval.Output{}, err
 	}
+	return s.outputOf(mapped)
+}
+
+// outputOf returns the output that has the given values, after mapping each passage.
+func (s *service) outputOf(mapped map[string]any) (_ eval.Output, err error) {
 	for key, value := range mapped {
 		list, _ := value.([]any)
 		for i := 0; i < len(list) && s.passage != nil && naming.Key(key) == "passages"; i++ {

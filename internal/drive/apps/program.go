@@ -16,14 +16,14 @@ type program struct {
 	format string
 }
 
-func newProgram(spec *dataset.Target, secrets *mask.Secrets) (App, error) {
+func newProgram(spec *dataset.Target, secrets *mask.Secrets) (answerer, error) {
 	l, err := newLauncher(spec.Command, spec, secrets)
 	return program{l, spec.Format}, err
 }
 
 func (program) Check(eval.Case) error { return nil }
 
-func (p program) Run(ctx context.Context, c eval.Case, tape *replay.Tape) (eval.Output, error) {
+func (p program) answer(ctx context.Context, c eval.Case, tape *replay.Tape) (eval.Output, error) {
 	cmd, child, err := p.prepare(tape)
 	if err != nil {
 		return eval.Output{}, err

@@ -20,7 +20,7 @@ type prompt struct {
 	system, user string
 }
 
-func newPrompt(spec *dataset.Target) (App, error) {
+func newPrompt(spec *dataset.Target) (answerer, error) {
 	p := &prompt{cfg: *spec.Model, system: spec.System, user: spec.Prompt}
 	if !strings.Contains(p.user, "{{") { // a prompt with no variables is a system prompt, and the input is the user's message
 		p.system, p.user = strings.TrimSpace(p.system+"\n\n"+p.user), "{{input}}"
@@ -56,7 +56,7 @@ func (p *prompt) Check(c eval.Case) error {
 	return err
 }
 
-func (p *prompt) Run(ctx context.Context, c eval.Case, tape *replay.Tape) (eval.Output, error) {
+func (p *prompt) answer(ctx context.Context, c eval.Case, tape *replay.Tape) (eval.Output, error) {
 	req, err := p.request(c)
 	if err != nil {
 		return eval.Output{}, err

@@ -21,7 +21,8 @@ var (
 	webContent  = text.LazyRegexp(`(?i)<(form|input|button|script|meta|title|h1)[\s>]`)
 )
 
-var errStream = errors.New("it answered with a stream, whose raw events cannot be graded; have it give the whole answer, as many do for stream: false")
+var errStream = errors.New("it answered with a stream, whose raw events cannot be graded; " +
+	"have it give the whole answer, or for a service say where the text is in each event, as in http: {stream: $.delta}")
 
 // replyText returns a service's reply as UTF-8. It returns an error for a stream
 // or a web page, which is not an answer.

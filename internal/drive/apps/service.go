@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"net/url"
 	"slices"
@@ -16,6 +17,7 @@ import (
 
 	"example.com/assay/eval"
 	"example.com/assay/internal/base/endpoint"
+	"example.com/assay/internal/base/jsonval"
 	"example.com/assay/internal/base/strict"
 	"example.com/assay/internal/base/text"
 	"example.com/assay/internal/base/wording"
@@ -24,21 +26,22 @@ import (
 	"example.com/assay/internal/replay/mask"
 )
 
-// A service is an HTTP target. It is the app under test, so it is called even on replay.
+// A service is how to put a case to an HTTP target, and how to read its reply.
 type service struct {
 	url             string
 	header          http.Header
 	body            *strict.Node
 	output, passage mapping
+	stream          *jsonval.Path // where the text is in each event, if it streams
 	format          string
-	unset           error // an unset environment variable; reported by Run, so that validation does not need it
+	unset           error // an unset environment variable; reported for each case, so that validation does not need it
 	client          *http.Client
 }
 
-func newService(spec *dataset.Target, secrets *mask.Secrets) (App, error) {
+func newService(spec *dataset.Target, secrets *mask.Secrets) (*service, error) {
 	s := &service{header: http.Header{"Content-Type": {"application/json"}}, body: spec.HTTP.Body, format: spec.Format, client: endpoint.NewClient()}
 	s.url, s.unset = expandEnv(spec.HTTP.URL, secrets)
-	u, err := url.Parse(s.url)
+	u, err := url.Parse(withPort(s.url, 1))
 	if s.unset == nil && (err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https") {
 		return nil, errors.New("the url is not one like http://localhost:8080/ask")
 	}
@@ -52,6 +55,11 @@ func newService(spec *dataset.Target, secrets *mask.Secrets) (App, error) {
 	}
 	if s.passage, err = newMapping(spec.HTTP.Passage, new(eval.Passage)); err != nil {
 		return nil, fmt.Errorf("passage: %w", err)
+	}
+	if spec.HTTP.Stream != "" {
+		if err := s.setStream(spec.HTTP.Stream); err != nil {
+			return nil, fmt.Errorf("stream: %w", err)
+		}
 	}
 	return s, nil
 }
@@ -90,30 +98,41 @@ func fill(n strict.Node, c eval.Case) (_ strict.Node, err error) {
 	return n, err
 }
 
-func (s *service) Run(ctx context.Context, c eval.Case, tape *replay.Tape) (eval.Output, error) {
+// post sends c to url, and reads the whole reply.
+func (s *service) post(ctx context.Context, url string, c eval.Case, tape *replay.Tape) (*http.Response, []byte, error) {
 	body, err := s.request(c)
-	if err = cmp.Or(s.unset, err); err != nil {
-		return eval.Output{}, err
-	}
-	req, err := http.NewRequestWithContext(ctx, http.MethodPost, s.url, bytes.NewReader(body))
 	if err != nil {
-		return eval.Output{}, err
+		return nil, nil, err
+	}
+	req, err := http.NewRequestWithContext(ctx, http.MethodPost, url, bytes.NewReader(body))
+	if err != nil {
+		return nil, nil, err
 	}
 	req.Header = s.header.Clone()
 	tape.Masks.Secrets.AddRequest(req)
 	resp, err := s.client.Do(req)
 	if err != nil {
-		return eval.Output{}, err
+		return nil, nil, err
 	}
 	defer resp.Body.Close()
 	tape.Masks.Secrets.AddHeader(resp.Header)
 	data, err := endpoint.ReadReply(resp.Body)
-	if err != nil {
-		return eval.Output{}, err
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		err = errCut
 	}
+	return resp, data, err
+}
+
+var errCut = errors.New("its reply was cut short")
+
+// read returns the output in a reply.
+func (s *service) read(resp *http.Response, data []byte, tape *replay.Tape) (eval.Output, error) {
 	excerpt := func() string { return wording.Quote(tape.Masks.Text(string(data))) }
 	if resp.StatusCode/100 != 2 {
 		return eval.Output{}, fmt.Errorf("it answered %s: %s", resp.Status, excerpt())
+	}
+	if s.stream != nil {
+		return s.readStream(data)
 	}
 	decoded, err := replyText(resp.Header, data, s.format)
 	switch {

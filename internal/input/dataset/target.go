@@ -13,10 +13,16 @@ type Target struct {
 	// Type is "none" to grade the outputs in this file, even if the suite has a target.
 	Type string `json:"type" doc:"shorthand,enum=none"`
 
-	Command []string          `json:"command"`
-	Env     map[string]string `json:"env"`
+	Command []string `json:"command"`
+	// Persistent keeps the command running. It reads a case from each line, and prints a line for each.
+	Persistent bool `json:"persistent"`
 
 	HTTP *Service `json:"http"`
+	// Start is the command that runs the service. It is to listen on PORT, which is {{port}} in the url.
+	Start []string `json:"start"`
+
+	// Env is added to the environment of command or start.
+	Env map[string]string `json:"env"`
 
 	Model  *llm.Config `json:"model"`
 	System string      `json:"system"`
@@ -34,7 +40,7 @@ type Target struct {
 
 // IsNone reports whether t is "target: none". It is false for a nil t.
 func (t *Target) IsNone() bool {
-	return t != nil && t.Type != "" && t.Command == nil && t.HTTP == nil && t.Model == nil
+	return t != nil && t.Type != "" && t.Command == nil && t.Start == nil && t.HTTP == nil && t.Model == nil
 }
 
 // A Service is a server that a case is posted to.
@@ -43,6 +49,8 @@ type Service struct {
 	Headers map[string]string `json:"headers"`
 	// Body is a template of the JSON to post, in place of the case.
 	Body *strict.Node `json:"body"`
+	// Stream is the JSON path of the text in each event, for a reply in server-sent events or JSON Lines.
+	Stream string `json:"stream"`
 	// Output maps the keys of an output to JSON paths in the reply.
 	Output map[string]string `json:"output"`
 	// Passage maps the keys of a passage to JSON paths within each of the reply's passages.

@@ -1,0 +1,20 @@
+//go:build unix && !linux
+
+package process
+
+import (
+	"fmt"
+	"os/exec"
+	"slices"
+	"strings"
+)
+
+const fionread = 0x4004667f // package unix lacks it
+
+// lostPort reports whether a process outside g is known to listen on a TCP port.
+func (g group) lostPort(port int) bool {
+	out, _ := exec.Command("lsof", "-nP", "-Fg", fmt.Sprint("-iTCP:", port), "-sTCP:LISTEN").Output()
+	return slices.ContainsFunc(strings.Fields(string(out)), func(field string) bool {
+		return field[0] == 'g' && field != fmt.Sprint("g", g.id)
+	})
+}
