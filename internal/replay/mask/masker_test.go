@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
@@ -17,11 +18,14 @@ import (
 const apiKey = "test/key-ABCDEF"
 
 // numberMasker hides apiKey, and any number of three digits or more.
-func numberMasker() *mask.Masker {
-	numbers := regexp.MustCompile(`\d{3,}`)
+func numberMasker() *mask.Masker { return maskerOf(`\d{3,}`) }
+
+// maskerOf hides apiKey, and the matches of a pattern.
+func maskerOf(pattern string) *mask.Masker {
+	matches := regexp.MustCompile(pattern)
 	return mask.Rules{
 		Secrets: mask.FromEnv([]string{"A_API_KEY=" + apiKey}),
-		Redact:  func(s string) string { return numbers.ReplaceAllLiteralString(s, mask.Marker) },
+		Redact:  func(s string) string { return matches.ReplaceAllLiteralString(s, mask.Marker) },
 	}.ForCase()
 }
 
@@ -54,15 +58,17 @@ func TestTextDoesNotNormalize(t *testing.T) {
 	}
 }
 
-func TestJSONChangesOnlyStringValues(t *testing.T) {
+func TestJSONKeepsItsStructure(t *testing.T) {
 	for data, want := range map[string]string{
-		`{ "123" : 456,  "a": ["789", "\u00e9"] }`: `{ "123" : 456,  "a": ["[redacted]", "\u00e9"] }`,
-		`{"a": "say \"123\"", "b": "\\"}`:          `{"a": "say \"[redacted]\"", "b": "\\"}`,
-		`{"a": "\u0074est\/key-ABCDEF"}`:           `{"a": "[redacted]"}`,
-		`{"id": "call_123", "a": "call_123"}`:      `{"id": "call_123", "a": "call_[redacted]"}`,
-		`{"order_id": "123"}`:                      `{"order_id": "[redacted]"}`,
-		"id: 123\ndata: {\"a\": \"123\"}\n\n":      "id: 123\ndata: {\"a\": \"[redacted]\"}\n\n",
-		`["123", "cut short\`:                      `["[redacted]", "cut short\`,
+		`{ "123" : 456,  "a": ["789", "\u00e9"] }`:           `{ "123" : 456,  "a": ["[redacted]", "\u00e9"] }`,
+		`{"a": "say \"123\"", "b": "\\"}`:                    `{"a": "say \"[redacted]\"", "b": "\\"}`,
+		`{"a": "\u0074est\/key-ABCDEF"}`:                     `{"a": "[redacted]"}`,
+		`{"id": "call_123", "a": "call_123"}`:                `{"id": "call_123", "a": "call_[redacted]"}`,
+		`{"order_id": "123"}`:                                `{"order_id": "[redacted]"}`,
+		"id: 123\ndata: {\"a\": \"123\"}\n\n":                "id: 123\ndata: {\"a\": \"[redacted]\"}\n\n",
+		`,"args": {"123": [456, 7], "789": true}, "n": 456}`: `,"args": {"[redacted]": ["[redacted]", 7], "[redacted] 2": true}, "n": 456}`,
+		`{"a": "123 \ud83d"}`:                                `{"a": "[redacted] �"}`,
+		`["123", "cut short\`:                                `["[redacted]", "cut short\`,
 	} {
 		if got := string(numberMasker().JSON([]byte(data))); got != want {
 			t.Errorf("%s became %s, want %s", data, got, want)
@@ -106,6 +112,17 @@ func TestReplySaysWhetherTheModelsWordsChanged(t *testing.T) {
 		{`{"model": "gpt-5-2025"}`, `{"model": "gpt-5-[redacted]"}`, false},
 		{`{"model": "Peugeot 208"}`, `{"model": "Peugeot [redacted]"}`, true},
 		{`{"signature": "Agent 007"}`, `{"signature": "Agent [redacted]"}`, true},
+		{`{"created": 1736000000, "score": 0.8333333, "phone": 5550100123}`, `{"created": 1736000000, "score": 0.8333333, "phone": "[redacted]"}`, true},
+		{`{"b64_json": "A123", "embedding": "AB123w==", "sha256": 1}`, `{"b64_json": "A123", "embedding": "AB123w==", "sha256": 1}`, false},
+		{`{"4111": 1}`, `{"[redacted]": 1}`, true},
+		{`{"input": {"a123": [456]}, "index": 456}`, `{"input": {"a[redacted]": ["[redacted]"]}, "index": 456}`, true},
+		{`{"arguments": "{\"n\": 456}"}`, `{"arguments": "{\"n\": \"[redacted]\"}"}`, true},
+		{`{"text": "123", "logprobs": {"content": [{"token": "12", "bytes": [49]}]}}`, `{"text": "[redacted]", "logprobs": {}}`, true},
+		{`{"logprobs": [{"token": "12"}, {"token": "345"}], "text": "12345"}`, `{"logprobs": [], "text": "[redacted]"}`, true},
+		{`{"text": "12", "logprobs": [{"token": "12", "bytes": [149]}]}`, `{"text": "12", "logprobs": [{"token": "12", "bytes": [149]}]}`, false},
+		{"data: a 1\n\ndata: 23\n\ndata: b\n\ndata: [DONE]\n\n", "data: a [redacted]\n\ndata: \n\ndata: b\n\ndata: [DONE]\n\n", true},
+		{"data: {\"text\": \"123\",\ndata: \"n\": 456}\n\n", "data: {\"text\": \"[redacted]\",\ndata: \"n\": 456}\n\n", true},
+		{`[{"text": "12"}, {"text": "34"}]`, `[{"text": "12"}, {"text": "34"}]`, false},
 		{"data: {\"text\": \"123\", \"n\": 456}\n\n", "data: {\"text\": \"[redacted]\", \"n\": 456}\n\n", true},
 	} {
 		stored, masked := numberMasker().Reply(test.reply, "gpt-5")
@@ -122,4 +139,44 @@ func TestReplyMasksASecretInAKey(t *testing.T) {
 	if stored, masked := numberMasker().Reply(`{"`+apiKey+`": 1}`, "gpt-5"); stored != `{"[redacted]": 1}` || !masked {
 		t.Errorf("got %s, %v", stored, masked)
 	}
+}
+
+func TestTextKeepsJSONValid(t *testing.T) {
+	m := maskerOf(`\w+@[\w.]+|\d{4,}|"pin": ?"\w+"`)
+	for text, want := range map[string]string{
+		`{"to": "Hi\npat@example.com"}`:      `{"to": "Hi\n[redacted]"}`,
+		`{"to": "a \u2014 b\n@all"}`:         `{"to": "a \u2014 b\n@all"}`,
+		`{"to": "\u0070at@example.com"}`:     `{"to": "[redacted]"}`,
+		`1234 pay({"n": 1234}) {"cut": 1234`: `[redacted] pay({"n": "[redacted]"}) {"cut": [redacted]`,
+		`{"a@b.c": 1, "[redacted]": 2}`:      `{"[redacted]": 1, "[redacted] 2": 2}`,
+		`{"body": "{\"n\": 1234}"}`:          `{"body": "{\"n\": \"[redacted]\"}"}`,
+		`{"pin": "abc"}`:                     `{[redacted]}`,
+		"\xff " + `{"a": "\n"}`:              "\xff " + `{"a": "\n"}`,
+	} {
+		if got := m.Text(text); got != want || m.Text(got) != got {
+			t.Errorf("%s became %s and then %s, want %s", text, got, m.Text(got), want)
+		}
+	}
+}
+
+// Otherwise a request that quotes a masked reply would miss its recording.
+func TestArgumentsAreMaskedAlikeEverywhere(t *testing.T) {
+	m := maskerOf(`\w+@\w+|\d{4,}`)
+	pieces := rapid.SliceOfN(rapid.SampledFrom([]string{apiKey, "1234", "a", "@", `"`, `\`, "\n", "é", "{", " "}), 0, 5)
+	texts := rapid.Map(pieces, func(p []string) string { return strings.Join(p, "") })
+	values := rapid.OneOf(texts.AsAny(), rapid.IntRange(0, 20000).AsAny(), rapid.SliceOfN(texts, 0, 2).AsAny())
+	testkit.Check(t, func(rt *rapid.T) {
+		data, err := json.Marshal(rapid.MapOfN(texts, values, 1, 4).Draw(rt, "arguments"))
+		testkit.Must(t, err)
+		args := string(data)
+		want := m.Text(args)
+		if !jsontext.Value(want).IsValid() {
+			rt.Fatalf("%s became %s", args, want)
+		}
+		reply, _ := m.Reply(`{"input":`+args+`}`, "")
+		got := []string{reply, string(m.JSON([]byte(`{"args":` + args + `}`))), m.Text("It called f(" + args + ").")}
+		if diff := cmp.Diff([]string{`{"input":` + want + `}`, `{"args":` + want + `}`, "It called f(" + want + ")."}, got); diff != "" {
+			rt.Fatal(diff)
+		}
+	})
 }

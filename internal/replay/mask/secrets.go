@@ -4,14 +4,11 @@ package mask
 import (
 	"bytes"
 	"cmp"
-	"net/http"
 	"net/url"
 	"slices"
 	"strings"
 	"sync"
 	"unicode"
-
-	"example.com/assay/internal/base/naming"
 )
 
 // Marker replaces masked text.
@@ -24,23 +21,17 @@ type Secrets struct {
 	values []string // longest first, so that masking a short secret cannot leave part of a longer one
 }
 
-// FromEnv returns the API keys in an environment, given as by os.Environ.
-func FromEnv(environ []string) *Secrets {
-	s := new(Secrets)
-	for _, pair := range environ {
-		name, value, _ := strings.Cut(pair, "=")
-		if strings.HasSuffix(name, "_API_KEY") || strings.HasSuffix(name, "_AUTH_TOKEN") {
-			s.Add(value)
-		}
-	}
-	return s
-}
-
 // Clone returns a set with the same secrets.
 func (s *Secrets) Clone() *Secrets {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
 	return &Secrets{values: slices.Clone(s.values)}
+}
+
+func (s *Secrets) isEmpty() bool {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	return len(s.values) == 0
 }
 
 // MayBeIn is a quick test of whether a string in data, which is JSON, may hold a
@@ -76,48 +67,6 @@ func (s *Secrets) Add(value string) {
 		}
 	}
 	slices.SortFunc(s.values, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
-}
-
-// AddRequest adds the credentials in a request's headers and URL.
-func (s *Secrets) AddRequest(req *http.Request) {
-	s.AddHeader(req.Header)
-	password, _ := req.URL.User.Password()
-	s.Add(password)
-	for name, values := range req.URL.Query() {
-		if IsSecretName(name) {
-			for _, v := range values {
-				s.Add(v)
-			}
-		}
-	}
-}
-
-// AddHeader adds the credentials and cookies in the header of a request or a response.
-func (s *Secrets) AddHeader(h http.Header) {
-	for name, values := range h {
-		for _, v := range values {
-			switch {
-			case strings.EqualFold(name, "Set-Cookie"):
-				v, _, _ = strings.Cut(v, ";") // the rest is attributes
-				fallthrough
-			case strings.EqualFold(name, "Cookie"):
-				for cookie := range strings.SplitSeq(v, ";") {
-					_, value, _ := strings.Cut(cookie, "=")
-					s.Add(strings.Trim(value, `"`))
-				}
-			case IsSecretName(name):
-				s.Add(v[strings.LastIndexByte(v, ' ')+1:]) // without a scheme such as Bearer
-			}
-		}
-	}
-}
-
-// IsSecretName reports whether a header or query parameter of this name holds a credential.
-func IsSecretName(name string) bool {
-	name = naming.Key(name)
-	return slices.ContainsFunc(
-		[]string{"authorization", "auth", "key", "token", "secret", "password", "signature", "sig", "credential"},
-		func(suffix string) bool { return strings.HasSuffix(name, suffix) })
 }
 
 // Scrub returns str with every secret masked, even one that an excerpt has cut short.
