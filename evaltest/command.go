@@ -50,6 +50,10 @@ func runSettings() settings.Run {
 		UpdateBaseline: flagIsOn("update-baseline"),
 		Filter:         [2]string{flagValue("test.run"), flagValue("test.skip")},
 	}
+	// A test binary has no timeout by default, so only one that was asked for counts.
+	flag.Visit(func(f *flag.Flag) {
+		flags.NoTimeout = flags.NoTimeout || f.Name == "test.timeout" && f.Value.String() == "0s"
+	})
 	if flagIsOn("update") {
 		flags.Mode = replay.Update
 	}

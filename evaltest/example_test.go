@@ -47,11 +47,3 @@ cases:
 		t.Errorf("got %+v, want two cases", result)
 	}
 }
-
-func TestRequestOutsideACaseFails(t *testing.T) {
-	resp, err := evaltest.HTTPClient(t.Context()).Get("http://127.0.0.1:1/")
-	if err == nil {
-		resp.Body.Close()
-	}
-	testkit.ErrorContains(t, err, "belongs to no case")
-}

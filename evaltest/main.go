@@ -54,8 +54,9 @@ func runAndGate(m interface{ Run() int }, setsExitCode bool) int {
 func (s *session) finish(testsPassed bool) bool {
 	suites := s.results()
 	if len(suites) == 0 {
-		return true
+		return s.setup.closeAlone(testsPassed)
 	}
+	s.setup.closeInto(suites, testsPassed)
 	// other_tests gets no gate subtest. The test that failed is already in the JUnit
 	// report, where gotestsum --rerun-fails may still clear it.
 	gated := len(suites)
@@ -100,7 +101,7 @@ func (s *session) results() []*report.Suite {
 			continue
 		}
 		if c.suite != nil {
-			c.result = measure.Finish(c.suite, c.result)
+			c.result = measure.Finish(c.suite, c.result, &s.calls)
 		}
 		if c.runs > 1 {
 			c.result.Notes = append(c.result.Notes, fmt.Sprintf("this is the worst of %d runs", c.runs))

@@ -35,10 +35,8 @@ type Result struct {
 // and is found before any model is called.
 func Run(t *testing.T, s Suite) Result {
 	t.Helper()
-	if current == nil {
-		t.Fatal("evaltest.Run needs evaltest.Main, which applies the gate; add this to the package:\n" +
-			"func TestMain(m *testing.M) { os.Exit(evaltest.Main(m)) }")
-	}
+	needMain(t, "Run")
+	current.setup.save()
 	s.Name = cmp.Or(s.Name, t.Name())
 	run := runSettings()
 	details, err := current.begin(t, s.Name, run)
@@ -53,16 +51,20 @@ func Run(t *testing.T, s Suite) Result {
 		fmt.Fprintf(t.Output(), "the suite cannot run:\n| %s\n", wording.Block(err.Error(), ""))
 		t.FailNow()
 	}
+	if s.Target != nil && run.Mode.Offline() {
+		defer own.LendKeys()()
+	}
 	progress, release := terminal(run)
 	defer release()
 	ctx, cancel := beforeDeadline(t)
 	defer cancel()
 	ctx, interrupt := catchInterrupt(ctx)
 	result := runner.Run(ctx, suite, runner.Options{
-		Options:  measure.Options{Spool: details, Meter: &current.meter, Command: command(current.pkg, t.Name())},
+		Options:  measure.Options{Spool: details, Session: &current.calls, Command: command(current.pkg, t.Name())},
 		Host:     subtests(t, interrupt),
 		Progress: progress,
 	})
+	own.Rest()
 	interrupt.passOn()
 	current.end(suite, result)
 	if current.failsTests && result.Verdict.Red() && !result.Unselected() {
@@ -71,9 +73,18 @@ func Run(t *testing.T, s Suite) Result {
 	return Result{s.Name, result.Results()}
 }
 
+func needMain(t testing.TB, caller string) {
+	t.Helper()
+	if current == nil {
+		t.Fatal("evaltest." + caller + " needs evaltest.Main, which applies the gate; add this to the package:\n" +
+			"func TestMain(m *testing.M) { os.Exit(evaltest.Main(m)) }")
+	}
+}
+
 // subtests returns a host that runs each case in a subtest. The runner's own goroutines
 // start them, because t.Parallel would limit them to the number of cores.
 func subtests(t *testing.T, interrupt *interrupt) runner.Host {
+	var changes render.Changes
 	return func(id string, measure func(string) *report.Case) bool {
 		if interrupt.caught() {
 			return measure(t.Name()+"/"+naming.Portable(id)) != nil // no subtest: after an interrupt every case fails at once, which would flood the log
@@ -82,13 +93,13 @@ func subtests(t *testing.T, interrupt *interrupt) runner.Host {
 		passed := t.Run(naming.Portable(id), func(t *testing.T) {
 			c := measure(t.Name()) // the name ends in #01 if another suite in this test has the same id
 			blocks = c.Outcome().Blocks()
-			show(t, c)
+			show(t, c, &changes)
 		})
 		return passed || blocks
 	}
 }
 
-func show(t *testing.T, c *report.Case) {
+func show(t *testing.T, c *report.Case, changes *render.Changes) {
 	outcome := c.Outcome()
 	if testing.Verbose() {
 		for _, p := range render.Properties(c) {
@@ -96,7 +107,7 @@ func show(t *testing.T, c *report.Case) {
 		}
 	}
 	if outcome != policy.Pass || c.Agent != nil {
-		fmt.Fprintf(t.Output(), "%s: %s\n%s", wording.Lead(wording.Line(c.Source)), outcome, render.Explain(c))
+		fmt.Fprintf(t.Output(), "%s: %s\n%s", wording.Lead(wording.Line(c.Source)), outcome, changes.Explain(c))
 	}
 	if outcome.Blocks() {
 		t.Fail()

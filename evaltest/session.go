@@ -9,7 +9,7 @@ import (
 	"example.com/assay/internal/base/naming"
 	"example.com/assay/internal/base/spool"
 	"example.com/assay/internal/plan"
-	"example.com/assay/internal/replay/cost"
+	"example.com/assay/internal/replay"
 	"example.com/assay/internal/report"
 	"example.com/assay/internal/report/publish"
 	"example.com/assay/internal/settings"
@@ -23,7 +23,8 @@ type session struct {
 	// suite then fails its test directly.
 	failsTests bool
 
-	meter cost.Meter
+	calls replay.Session
+	setup setups
 
 	once sync.Once
 	file *publish.Folder

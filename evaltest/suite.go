@@ -55,7 +55,11 @@ type Suite struct {
 	Redact func(string) string
 	// Normalize rewrites each text of a request before it is matched with the
 	// recordings. Use it to blank what changes from run to run, such as the time.
+	// It is not applied to the answer that a judge grades.
 	Normalize func(string) string
+	// Record lists traffic to record beside model calls, such as a search API. Each
+	// entry is HOST or HOST/PATH. It adds to the dataset's list.
+	Record []string
 }
 
 // A Type builds an evaluator from its entry in a dataset. It may be called from
@@ -66,11 +70,13 @@ type Suite struct {
 // every evaluator has, such as name and severity, are handled by Assay.
 type Type = func(decode func(options any) error) (eval.Evaluator, error)
 
-// HTTPClient returns a client for the app's own model calls, which are then
-// recorded and replayed with the case. ctx is the one that the target was given.
+// HTTPClient returns a client whose model calls are recorded and replayed with the
+// case. ctx is the one that the target was given. Other requests run for real.
 //
-// An app that builds its client once can pass any context here, as long as each
-// request carries the target's. A request that belongs to no case fails.
+// An app that uses [http.DefaultTransport], or a clone of it, and gives each request
+// the target's context needs no such client. Use it for an app that drops the context,
+// or has a transport of its own. One that builds its client once can pass any context
+// here, as long as each request carries the target's.
 func HTTPClient(ctx context.Context) *http.Client {
 	return &http.Client{Transport: replay.Transport(ctx)}
 }

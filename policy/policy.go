@@ -65,10 +65,12 @@ type Policy struct {
 	// time in every mode.
 	Concurrency int `json:"concurrency"`
 	// RequestTimeout limits each live call. It also limits how long a target or an
-	// evaluator may run with no live call in progress.
+	// evaluator may run between one model call and the next.
 	RequestTimeout time.Duration `json:"request_timeout"`
 	// MaxRetries is how many times a judge call is retried after a failure or an unusable reply.
 	MaxRetries *int `json:"max_retries"`
+	// MaxCalls is how many model calls the app may make in one trial of a case.
+	MaxCalls int `json:"max_calls"`
 
 	// Prices gives each model's price, by provider:model or by the model's name
 	// alone. A call to any other model has an unknown cost.
@@ -129,6 +131,7 @@ func Default() Policy {
 		Concurrency:    2,
 		RequestTimeout: 90 * time.Second,
 		MaxRetries:     new(1),
+		MaxCalls:       1000,
 	}
 }
 

@@ -39,6 +39,7 @@ func (p Policy) Validate() error {
 	v.want(p.Concurrency >= 1, "concurrency", "want at least 1")
 	v.want(p.RequestTimeout > 0, "request_timeout", "want a duration above 0, such as 90s")
 	v.want(p.MaxRetries != nil && *p.MaxRetries >= 0, "max_retries", "want 0 or more")
+	v.want(p.MaxCalls >= 1, "max_calls", "want at least 1")
 	for _, pattern := range p.DeclinePatterns {
 		re, err := regexp.Compile(pattern)
 		if v.want(err == nil, "decline_patterns", "%v", err) {

@@ -18,7 +18,6 @@ import (
 	"example.com/assay/internal/measure"
 	"example.com/assay/internal/plan"
 	"example.com/assay/internal/replay"
-	"example.com/assay/internal/replay/cost"
 	"example.com/assay/internal/report"
 	"example.com/assay/internal/report/publish"
 	"example.com/assay/internal/report/render"
@@ -89,7 +88,7 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 		// Bad input must not leave an earlier run's green reports behind.
 		return errors.Join(err, f.write(file, report.New([]*report.Suite{report.Unloaded(settings.NameOf(paths[0]), err)})))
 	}
-	options := runner.Options{Options: measure.Options{Spool: file.Spool, Meter: new(cost.Meter)}, Select: f.selects}
+	options := runner.Options{Options: measure.Options{Spool: file.Spool, Session: new(replay.Session)}, Select: f.selects}
 	if run.Watched && isTerminal(cmd.ErrOrStderr()) {
 		options.Progress = cmd.ErrOrStderr()
 	}
@@ -97,7 +96,7 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 	for i, s := range suites {
 		options.Command = f.command(paths[i])
 		if result := runner.Run(cmd.Context(), s, options); !result.Unselected() {
-			results = append(results, measure.Finish(s, result))
+			results = append(results, measure.Finish(s, result, options.Session))
 		}
 	}
 	r := report.New(results)

@@ -18,7 +18,7 @@ func (p Plan) ask(ctx context.Context, c eval.Case, tape *replay.Tape) (eval.Out
 	if p.App == nil {
 		return p.complete(c, *c.Output)
 	}
-	stop := tape.Stopwatch()
+	stop, toolCalls := tape.Stopwatch(), tape.WatchTools()
 	out, err := p.session.Ask(ctx, c)
 	elapsed, usd := stop()
 	if callErr := tape.AppErr(); callErr != nil {
@@ -29,6 +29,9 @@ func (p Plan) ask(ctx context.Context, c eval.Case, tape *replay.Tape) (eval.Out
 	}
 	if out.LatencyMS == nil {
 		out.LatencyMS = new(float64(elapsed.Microseconds()) / 1000)
+	}
+	if out.ToolCalls == nil && len(out.Transcript) == 0 {
+		out.ToolCalls = toolCalls(p.ChecksTools)
 	}
 	out.CostUSD = cmp.Or(out.CostUSD, usd)
 	return p.complete(c, out)

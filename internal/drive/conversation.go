@@ -43,9 +43,11 @@ func (c *conversation) say(ctx context.Context, step *Step, ask ask) error {
 		response = append(slices.Clip(response), eval.Message{Role: "assistant", Text: out.Answer})
 	}
 	whole := &c.whole
-	whole.Transcript = slices.Concat(whole.Transcript, eval.Transcript{{Role: "user", Text: step.Case.Input}}, response)
+	whole.Transcript = append(append(whole.Transcript, eval.Message{Role: "user", Text: step.Case.Input}), response...)
 	if calls, _ := evalkit.Calls(step.Case, out); reportsCalls {
-		whole.ToolCalls = append(append([]eval.ToolCall{}, whole.ToolCalls...), calls...) // never nil, which would mean unknown
+		if whole.ToolCalls = append(whole.ToolCalls, calls...); whole.ToolCalls == nil {
+			whole.ToolCalls = []eval.ToolCall{} // nil would mean unknown
+		}
 	}
 	if out.Data != nil {
 		whole.Data = out.Data

@@ -60,9 +60,11 @@ func (r *Result) Last() eval.Output {
 type Plan struct {
 	driver driver
 	// App is nil if the case's own outputs are graded.
-	App      apps.App
-	session  apps.Session // during Run
-	declines []*phrase.Pattern
+	App apps.App
+	// ChecksTools reports that the case has a check on tool calls.
+	ChecksTools bool
+	session     apps.Session // during Run
+	declines    []*phrase.Pattern
 }
 
 // For returns the plan for c. An answer that matches one of declines counts as declining.

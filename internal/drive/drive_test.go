@@ -26,7 +26,7 @@ import (
 // offlineTape replays, and has no recordings.
 func offlineTape(t *testing.T) *replay.Tape {
 	store := replay.Store{
-		Root: t.TempDir(), Suite: "s", Mode: replay.Replay,
+		Place: replay.Place{Root: t.TempDir(), Suite: "s"}, Mode: replay.Replay,
 		Live: throttle.NewGate(policy.Default(), new(cost.Meter)), Masks: mask.Rules{Secrets: new(mask.Secrets)},
 	}
 	return store.Tape("a")

@@ -3,8 +3,6 @@ package e2e
 import (
 	"context"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -49,7 +47,7 @@ func TestRaceDetector(t *testing.T) {
 	}
 	p.write(files{"policy.yaml": "concurrency: 50"})
 	p.goTest("-race", "-update").passes("250 live")
-	if names := slices.Collect(maps.Keys(p.golden())); len(names) != 50 {
+	if names := p.recordings(); len(names) != 50 {
 		t.Errorf("the recordings are %v, want 50", names)
 	}
 	p.goTest("-race").passes("250 replayed")
@@ -79,7 +77,7 @@ func TestShardsRecordAtOnce(t *testing.T) {
 	// Between them, the shards remove the recordings of the cases that have left.
 	p.write(many(3, judgedRight, "id: weak, "+judgedBad))
 	recordAndMerge().fails("3 of 4 passed: 75% is below")
-	if got := len(p.golden()); got != 4 {
+	if got := len(p.recordings()); got != 4 {
 		t.Errorf("got %d recordings, want 4", got)
 	}
 }

@@ -81,7 +81,7 @@ func TestTwoRunsAtOnce(t *testing.T) {
 	for _, r := range results {
 		r.passes("300 of 300")
 	}
-	if p.test().passes("300 replayed", "no change in 300 cases"); len(p.golden()) != 300 {
-		t.Errorf("got %d files, want one for each case", len(p.golden()))
+	if p.test().passes("300 replayed", "no change in 300 cases"); len(p.recordings()) != 300 {
+		t.Errorf("got %d files, want one for each case", len(p.recordings()))
 	}
 }

@@ -16,7 +16,7 @@ const layers = `
 	base/spool base/strict base/process replay/mask grade/mutate
 	base/jsonval
 	llm policy input/table grade/prompt grade/evalkit
-	check judge judgefake replay/cost replay/wire evaltest/xlsx
+	check judge judgefake replay/cost replay/golden replay/wire evaltest/xlsx
 	input/dataset input/importer replay/throttle report
 	replay report/render
 	drive/proxy

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -55,6 +56,11 @@ func moduleFiles(t testing.TB) files {
 func (p *project) write(given files) { p.t.Helper(); given.Write(p.t, p.dir) }
 
 func (p *project) golden() files { return testkit.ReadDir(p.t, filepath.Join(p.dir, "golden")) }
+
+// recordings returns the paths of the cases' files in golden/.
+func (p *project) recordings() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(p.golden())), func(name string) bool { return strings.Contains(name, "/shared/") })
+}
 
 func (p *project) read(name string) string {
 	p.t.Helper()

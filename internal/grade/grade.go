@@ -3,6 +3,7 @@ package grade
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"example.com/assay/eval"
 	"example.com/assay/internal/drive"
@@ -37,6 +38,9 @@ func (p Plan) Grade(ctx context.Context, c *eval.Case, driven *drive.Result, tap
 		r.rules = slices.Concat([]rule{{Evaluator: knownCitations}}, p.rules)
 	}
 	ctx = p.context(ctx, tape)
+	if tape.Masks.Normalize != nil {
+		tape.Grading(strings.Join(append(evalkit.Texts(*c, driven.Output), driven.Output.Answer), "\n"))
+	}
 	if tape.Masking() != replay.Unmasked {
 		ctx = evalkit.WithInterceptor(ctx, maskedGrader{tape}.evaluate)
 	}

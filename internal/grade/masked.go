@@ -56,7 +56,7 @@ func maskOutput(out eval.Output, tape *replay.Tape) (m maskedOutput, err error) 
 		return m, err
 	}
 	scrubbed := tape.Masks.JSON(data)
-	m = maskedOutput{text: string(scrubbed) + string(tape.Masks.JSON([]byte(structured))), hasMarker: bytes.Contains(data, []byte(mask.Marker))}
+	m = maskedOutput{text: string(scrubbed) + tape.Masks.Text(structured), hasMarker: bytes.Contains(data, []byte(mask.Marker))}
 	m.changed = m.text != string(data)+structured
 	err = json.Unmarshal(scrubbed, &m.Output, lenient)
 	m.Data, m.LatencyMS, m.CostUSD = out.Data, out.LatencyMS, out.CostUSD

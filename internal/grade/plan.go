@@ -125,3 +125,10 @@ func (p Plan) Check(c *eval.Case, steps []drive.Step) (errs []error) {
 	}
 	return errs
 }
+
+// Has reports whether the plan has an evaluator of that type, at any depth.
+func (p Plan) Has(kind string) bool {
+	var is func(e eval.Evaluator) bool
+	is = func(e eval.Evaluator) bool { return e.Type == kind || slices.ContainsFunc(e.Children, is) }
+	return slices.ContainsFunc(p.rules, func(r rule) bool { return is(r.Evaluator) })
+}

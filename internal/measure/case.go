@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	"example.com/assay/eval"
 	"example.com/assay/internal/base/wording"
@@ -20,11 +21,19 @@ import (
 // maxReason limits the length of a failure's reason, which stays in memory and is printed.
 const maxReason = 2000
 
+// confirm starts the command that drops recorded calls which nothing replaces.
+const confirm = "ASSAY_MODE=refresh "
+
 // Case runs and grades c, saves its recordings, and spools its result to disk.
 // name identifies the case in the command that reruns it.
 func (s *Suite) Case(ctx context.Context, c *dataset.Case, name string) *report.Case {
 	tape := s.store.Tape(c.ID)
 	p, trials := s.runTrials(ctx, c, tape)
+	var unused error
+	if p.Drive.App != nil && !slices.ContainsFunc(trials, func(t trial) bool { return t.err != nil }) {
+		unused = tape.Unused()
+		trials[0].err = unused
+	}
 	log, saved := s.save(tape, !slices.ContainsFunc(trials, trial.incomplete))
 	if !saved {
 		trials[0].err = throttle.ErrStopped
@@ -41,17 +50,24 @@ func (s *Suite) Case(ctx context.Context, c *dataset.Case, name string) *report.
 		}
 	}
 	result.Usage, result.Planned = log.Usage, log.Missed
+	if errors.Is(unused, replay.ErrUnused) {
+		result.Record = confirm + s.options.Command(name, false)
+	}
+	masks := tape.Masks.Quoting(result.Detail)
 	switch {
 	case outcome == policy.Pass:
 	case outcome == policy.Invalid && (log.Stopped || errors.Is(shown.err, throttle.ErrStopped) || ctx.Err() != nil):
 		result.Stopped, result.Reason = true, "it did not finish, because the run was stopped"
-	case outcome == policy.Invalid && (len(log.Missed) > 0 || log.WantsOriginal):
+	case outcome == policy.Invalid && (len(log.Missed) > 0 || log.WantsUpdate) && result.Record == "":
 		result.Record = s.options.Command(name, true)
 		fallthrough
 	default:
-		result.Reason, result.Rerun = wording.Clip(tape.Masks.Text(result.Reason), maxReason), s.options.Command(name, false)
+		result.Reason, result.Rerun = wording.Clip(masks.Text(result.Reason), maxReason), s.options.Command(name, false)
 	}
-	if err := result.Spool(s.options.Spool, tape.Masks.JSON); err != nil {
+	if i := slices.IndexFunc(log.Changes, func(change string) bool { return strings.Contains(result.Reason, change) }); i >= 0 {
+		result.Change = log.Changes[i]
+	}
+	if err := result.Spool(s.options.Spool, masks.JSON); err != nil {
 		result.SetOutcome(policy.Invalid)
 		result.Reason, result.Detail = err.Error(), nil
 	}
@@ -59,7 +75,7 @@ func (s *Suite) Case(ctx context.Context, c *dataset.Case, name string) *report.
 }
 
 // save writes a tape's file. If everything was measured, it drops the recorded
-// calls that were not used.
+// calls that were replaced.
 func (s *Suite) save(tape *replay.Tape, allMeasured bool) (_ replay.Log, ok bool) {
 	log, err := tape.Close(allMeasured && !s.plan.KeepStale)
 	if err != nil {

@@ -10,16 +10,14 @@ import (
 	"example.com/assay/internal/report"
 )
 
-// Finish prunes old recordings and, if asked to, writes the baseline. Call it once, after
+// Finish tidies the recordings and, if asked to, writes the baseline. Call it once, after
 // the suite's last run, as -count can repeat a suite. It returns the final result.
-func Finish(p *plan.Suite, result *report.Suite) *report.Suite {
+func Finish(p *plan.Suite, result *report.Suite, session *replay.Session) *report.Suite {
 	final := *result
-	if p.Mode.Records() && !p.KeepStale && !final.Filtered && len(final.Problems) == 0 {
-		removed, err := replay.Prune(p.Root, p.Name, p.IDs, p.Owns)
-		if err != nil {
-			final.Problems = []string{fmt.Sprint("removing old recordings: ", err)}
-		} else if removed != nil {
-			final.Notes = append(final.Notes, "removed the recordings of cases that have left the suite: "+wording.Some(removed))
+	if p.Mode.Records() {
+		notes, err := tidy(p, placeOf(p, session), !final.Filtered && len(final.Problems) == 0)
+		if final.Notes = append(final.Notes, notes...); err != nil {
+			final.Problems = append(final.Problems, fmt.Sprint("tidying the recordings: ", err))
 		}
 	}
 	if p.UpdateBaseline {
@@ -33,4 +31,19 @@ func Finish(p *plan.Suite, result *report.Suite) *report.Suite {
 		return &final
 	}
 	return report.Decide(final)
+}
+
+// tidy stores repeated text once and, after a whole run, removes the recordings of lost cases.
+func tidy(p *plan.Suite, place replay.Place, whole bool) (notes []string, err error) {
+	if whole && !p.KeepStale {
+		var removed, unclaimed []string
+		if removed, unclaimed, err = place.Prune(p.IDs, p.Owns); removed != nil {
+			notes = append(notes, "removed the recordings of cases that have left the suite: "+wording.Some(removed))
+		}
+		if unclaimed != nil {
+			notes = append(notes, "kept the recordings of cases that are not in this dataset, as another may have made them; "+
+				"delete those that you do not need: "+wording.Some(unclaimed))
+		}
+	}
+	return notes, errors.Join(err, place.Share(p.Shard == nil)) // other shards may be writing to the folder
 }

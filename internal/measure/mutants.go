@@ -51,8 +51,9 @@ func (s *Suite) mutants(ctx context.Context, c *plan.Case, good *trial, tape *re
 			list = append(list, report.Mutant{Kind: mutant.Kind, Fate: report.Caught})
 		}
 	}
+	masks := tape.Masks.Quoting([]*eval.Output{good.output(), swapped.output()})
 	for i, m := range list {
-		list[i].Change, list[i].Remedy = tape.Masks.Text(m.Change), wording.Clip(tape.Masks.Text(m.Remedy), maxReason)
+		list[i].Change, list[i].Remedy = masks.Text(m.Change), wording.Clip(masks.Text(m.Remedy), maxReason)
 	}
 	return list
 }

@@ -5,9 +5,15 @@ package measure
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"maps"
 	"net/http"
 	"slices"
+	"strings"
+	"sync"
 	"time"
+
+	"example.com/assay/internal/settings"
 
 	"example.com/assay/internal/base/disk"
 	"example.com/assay/internal/base/endpoint"
@@ -15,7 +21,6 @@ import (
 	"example.com/assay/internal/base/wording"
 	"example.com/assay/internal/plan"
 	"example.com/assay/internal/replay"
-	"example.com/assay/internal/replay/cost"
 	"example.com/assay/internal/replay/throttle"
 	"example.com/assay/internal/report"
 )
@@ -25,7 +30,7 @@ type Scheduler interface {
 	// Each calls trial for each number from 0 to n-1, possibly concurrently.
 	Each(n int, trial func(int))
 	// Guard runs the user's code, whose calls go to tape. It returns an error if the code
-	// panics, exits its goroutine, or runs for limit with no live call in progress.
+	// panics, exits its goroutine, or runs for limit with no model call. A limit of 0 is none.
 	Guard(ctx context.Context, tape *replay.Tape, limit time.Duration, code func(context.Context)) error
 }
 
@@ -33,8 +38,8 @@ type Scheduler interface {
 type Options struct {
 	// Spool takes each case's result as it ends.
 	Spool *spool.File
-	// Meter holds what the run's other suites have spent, if it has any.
-	Meter *cost.Meter
+	// Session is what the run shares with the process's other suites.
+	Session *replay.Session
 	// Command returns the command that runs the case of that name, or with no name
 	// the whole suite. With update, the command records it.
 	Command func(name string, update bool) string
@@ -50,26 +55,43 @@ type Suite struct {
 
 // Start begins a run of p, which lasts until ctx ends or stop is called.
 func Start(ctx context.Context, p *plan.Suite, options Options, scheduler Scheduler) (_ *Suite, stop func()) {
+	s := &Suite{p, options, scheduler, newStore(p.Suite, placeOf(p, cmp.Or(options.Session, new(replay.Session))))}
+	release := context.AfterFunc(ctx, func() { s.store.Live.Stop(context.Cause(ctx)) })
+	unwatch := func() {}
+	if p.Code.Target != nil {
+		unwatch = s.store.Watch(p.Policy.Concurrency == 1)
+	}
+	return s, sync.OnceFunc(func() {
+		release()
+		unwatch()
+		p.Close()
+		endpoint.CloseIdle(s.store.Transport)
+	})
+}
+
+func placeOf(p *plan.Suite, session *replay.Session) replay.Place {
+	return replay.Place{Session: session, Root: p.Root, Suite: p.Name, Dataset: p.DatasetName()}
+}
+
+func newStore(s *settings.Suite, place replay.Place) *replay.Store {
 	// The app's calls keep whatever the test has set up on the default transport.
 	transport := http.DefaultTransport
 	if t, ok := transport.(*http.Transport); ok {
 		t = t.Clone()
-		t.MaxIdleConnsPerHost = p.Policy.Concurrency
+		t.MaxIdleConnsPerHost = s.Policy.Concurrency
 		transport = t
 	}
-	s := &Suite{p, options, scheduler, &replay.Store{
-		Root: p.Root, Suite: p.Name, Mode: p.Mode, Masks: p.Masks, Transport: transport,
-		Live: throttle.NewGate(p.Policy, cmp.Or(options.Meter, new(cost.Meter))),
-	}}
-	release := context.AfterFunc(ctx, func() { s.store.Live.Stop(context.Cause(ctx)) })
-	return s, func() {
-		release()
-		endpoint.CloseIdle(transport)
-		p.Close()
+	store := &replay.Store{
+		Place: place, Mode: s.Mode, Record: s.Record, MaxCalls: s.Policy.MaxCalls, Masks: s.Masks,
+		Transport: transport, Live: throttle.NewGate(s.Policy, &place.Session.Meter),
 	}
+	if !s.NoTimeout {
+		store.HangLimit = s.Policy.RequestTimeout
+	}
+	return store
 }
 
-// Conclude applies the policy to the results of the cases that ran. filtered
+// Conclude applies the policy to the results of the cases that ran, once the run is stopped. filtered
 // reports that some were not selected. disputed names the cases whose subtest
 // failed for a reason outside their result, such as a data race.
 func (s *Suite) Conclude(ctx context.Context, cases []*report.Case, filtered bool, disputed []string) *report.Suite {
@@ -85,7 +107,7 @@ func (s *Suite) Conclude(ctx context.Context, cases []*report.Case, filtered boo
 		Filtered: filtered,
 		Cases:    cases,
 	}
-	if slices.ContainsFunc(cases, func(c *report.Case) bool { return c.Record != "" }) {
+	if slices.ContainsFunc(cases, func(c *report.Case) bool { return c.Record != "" && !strings.HasPrefix(c.Record, confirm) }) {
 		result.Record = s.options.Command("", true)
 	}
 	cutShort := slices.ContainsFunc(cases, func(c *report.Case) bool { return c.Stopped })
@@ -95,5 +117,22 @@ func (s *Suite) Conclude(ctx context.Context, cases []*report.Case, filtered boo
 	if disputed != nil {
 		result.Problems = append(result.Problems, "these cases failed outside their evaluators, such as in a data race: "+wording.Some(disputed))
 	}
-	return report.Decide(result)
+	whole := !filtered && s.plan.Shard == nil && !cutShort
+	return With(&result, s.store.End(whole))
+}
+
+// With returns result with what was done outside its cases, decided anew.
+func With(result *report.Suite, summary replay.Summary) *report.Suite {
+	s := *result
+	s.Setup, s.Unseen, s.Traffic = s.Setup.Plus(summary.Setup), s.Unseen || summary.Unseen, s.Traffic.Plus(summary.Traffic)
+	s.Problems, s.Notes = slices.Concat(s.Problems, summary.Problems), slices.Concat(s.Notes, summary.Notes)
+	if summary.Dropped != nil {
+		total := 0
+		for _, n := range summary.Dropped {
+			total += n
+		}
+		s.Notes = append(s.Notes, fmt.Sprintf("removed %s that the suite no longer makes, from %s",
+			wording.Count(total, "recorded call"), wording.Some(slices.Sorted(maps.Keys(summary.Dropped)))))
+	}
+	return report.Decide(s)
 }

@@ -78,7 +78,7 @@ func (p pass) measure(ctx context.Context, t *testing.T) *report.Suite {
 	for _, c := range loaded.Cases {
 		results = append(results, suite.Case(ctx, c, c.ID))
 	}
-	return measure.Finish(loaded, suite.Conclude(ctx, results, p.filtered, p.disputed))
+	return measure.Finish(loaded, suite.Conclude(ctx, results, p.filtered, p.disputed), new(replay.Session))
 }
 
 func passOver(cases ...eval.Case) pass { return pass{code: settings.Code{Cases: cases}} }
@@ -185,7 +185,8 @@ func TestOnlyAWholeRecordingRunRemovesRecordings(t *testing.T) {
 		want   string
 	}{
 		"a case has left":         {func(*pass) {}, "a"},
-		"a case has no judge now": {func(p *pass) { p.code.Cases[0] = wantsYes("a", "yes") }, ""},
+		"a case has no judge now": {func(p *pass) { p.code.Cases[0] = wantsYes("a", "yes") }, "a"},
+		"the same, refreshed":     {func(p *pass) { p.code.Cases[0], p.run.Mode = wantsYes("a", "yes"), replay.Refresh }, ""},
 		"its judge was skipped":   {func(p *pass) { p.code.Cases[0].Output.Answer = "no" }, "a"},
 		"a run that keeps them":   {func(p *pass) { p.code.Cases[0], p.keepStale = wantsYes("a", "yes"), true }, "a gone"},
 		"a replay":                {func(p *pass) { p.run.Mode = replay.Replay }, "a gone"},

@@ -73,7 +73,7 @@ type Case struct {
 	*dataset.Case
 	Drive drive.Plan
 	Grade grade.Plan
-	// Timeout is how long a trial may run with no live call in progress.
+	// Timeout is how long a trial may run with no model call, or 0 for no limit.
 	Timeout time.Duration
 	// Mutate says whether damaged copies of its output are graded, if it passes.
 	Mutate bool
@@ -86,6 +86,10 @@ func (s *Suite) Compile(c *dataset.Case) Case {
 	if c.Target != nil {
 		p.Timeout += c.Target.Timeout // so that the target's own timeout fires first
 	}
+	if s.NoTimeout {
+		p.Timeout = 0
+	}
+	p.Drive.ChecksTools = p.Drive.App != nil && p.Grade.Has("tool_calls")
 	if testsJudge(c) {
 		p.Grade, p.Mutate = p.Grade.JudgesOnly(), false
 	}

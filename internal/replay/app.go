@@ -1,56 +1,87 @@
 package replay
 
 import (
+	"errors"
 	"fmt"
+	"net/url"
 	"slices"
 	"time"
 
-	"example.com/assay/internal/replay/cost"
+	"example.com/assay/internal/base/wording"
 )
 
 // appCalls tracks the app's own model calls during one trial.
 type appCalls struct {
-	slots []*slot // in the order in which they were first asked for
+	slots  []*slot // in the order in which they were first asked for
+	series map[seriesKey]*series
+	asked  int   // how many calls were begun, retries included
+	err    error // why a call was refused before it got a slot
+	// redirects holds the paths that the app was sent on to, and has yet to ask for.
+	redirects []string
+	// claimed holds the requests that [Claim] diverted, and arrived counts those that came.
+	claimed map[*url.URL]bool
+	arrived int
 }
 
-// A slot is the nth occurrence of one request from the app. If the call fails, the
-// slot stays open, so that the app's own retry reuses it.
+// A series holds the slots of one request.
+type series struct {
+	count int
+	open  []*slot // those whose call failed, for the app's own retry to reuse
+}
+
+type seriesKey struct{ key, host string }
+
+// A slot is the nth occurrence of one request from the app.
 type slot struct {
 	call         *call
+	series       *series
 	pending      bool
 	err          error
 	asked, ended time.Time // zero for a replayed call
 }
 
 // beginApp assigns c to the first open slot for its request, and sets c.Sample to match.
-func (t *Tape) beginApp(c *call) {
+func (t *Tape) beginApp(c *call) (*slot, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	for {
-		s := t.app.slot(c)
-		if s == nil {
-			t.app.slots = append(t.app.slots, &slot{call: c.key(), pending: true})
-			return
-		}
-		if s.err != nil && !s.pending {
-			*s = slot{call: c.key(), pending: true}
-			return
-		}
-		c.Sample++
+	a := &t.app
+	if a.asked++; a.asked > t.store.MaxCalls && t.store.MaxCalls > 0 && t.use == forCase {
+		a.err = fmt.Errorf("the app was stopped after %s; look for a loop, or raise max_calls in the policy", wording.Count(t.store.MaxCalls, "model call"))
+		return nil, a.err
+	}
+	all := a.series[seriesKey{c.Key, c.Host}]
+	if all == nil {
+		all = new(series)
+		set(&a.series, seriesKey{c.Key, c.Host}, all)
+	}
+	if len(all.open) > 0 {
+		s := all.open[0]
+		all.open, c.Sample = all.open[1:], s.call.Sample
+		*s = slot{call: c, series: all, pending: true}
+		return s, nil
+	}
+	if t.use == forCase {
+		c.Sample, all.count = all.count, all.count+1
+	}
+	a.slots = append(a.slots, &slot{call: c, series: all, pending: true})
+	return a.slots[len(a.slots)-1], nil
+}
+
+func (t *Tape) endApp(s *slot, c *call, asked time.Time, err error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if *s = (slot{call: c, series: s.series, err: err, asked: asked, ended: time.Now()}); err != nil {
+		s.series.open = append(s.series.open, s)
+		slices.SortFunc(s.series.open, func(a, b *slot) int { return a.call.Sample - b.call.Sample })
 	}
 }
 
-func (t *Tape) endApp(c *call, asked time.Time, err error) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	*t.app.slot(c) = slot{call: c, err: err, asked: asked, ended: time.Now()}
-}
-
-func (a *appCalls) slot(c *call) *slot {
-	if i := slices.IndexFunc(a.slots, func(s *slot) bool { return s.call.sameKey(c) }); i >= 0 {
-		return a.slots[i]
+// Fail makes the trial invalid, for a model call that could not be served.
+func (t *Tape) Fail(err error) {
+	if t.use == forNoCase {
+		t.Refuse(err)
 	}
-	return nil
+	t.locked(func() { t.app.err = err })
 }
 
 // AppErr returns the error of the app's first call that got no reply, or nil. Such
@@ -60,7 +91,7 @@ func (t *Tape) AppErr() error {
 	defer t.mu.Unlock()
 	for _, s := range t.app.slots {
 		switch {
-		case s.pending:
+		case s.pending && t.use == forCase:
 			return errClosed
 		case s.err != nil && t.store.Mode.Offline():
 			return s.err
@@ -68,57 +99,16 @@ func (t *Tape) AppErr() error {
 			return fmt.Errorf("a call of the app failed: %w", s.err)
 		}
 	}
+	switch a := &t.app; {
+	case a.err != nil:
+		return a.err
+	case a.arrived < len(a.claimed):
+		return errDiverted
+	case len(a.redirects) > 0 && t.use == forCase:
+		return fmt.Errorf("a call of the app failed: it was redirected to %s, and the app did not follow; check its base URL", a.redirects[0])
+	}
 	return nil
 }
 
-// Stopwatch starts timing a call of the target. Each model call counts as the time that
-// the provider took when it was recorded, and time spent waiting for the limiter is
-// excluded. The cost is nil unless the target made calls and each has a price.
-func (t *Tape) Stopwatch() (stop func() (latency time.Duration, usd *float64)) {
-	var first int
-	t.locked(func() { first = len(t.app.slots) })
-	start := time.Now()
-	return func() (time.Duration, *float64) {
-		elapsed := time.Since(start)
-		t.mu.Lock()
-		defer t.mu.Unlock()
-		timed := appCalls{t.app.slots[first:]}
-		timed.noteOverlaps()
-		var blockedUntil time.Time
-		for _, s := range timed.live() {
-			elapsed -= s.ended.Sub(s.asked) - overlap(s.asked, s.ended, &blockedUntil)
-		}
-		var tally cost.Tally
-		for _, s := range timed.slots {
-			tally = tally.Plus(t.store.Live.Prices.Call(s.call.model, s.call.Usage))
-			elapsed += time.Duration(s.call.DurationMS-s.call.OverlapMS) * time.Millisecond
-		}
-		return max(0, elapsed), tally.USD
-	}
-}
-
-// noteOverlaps sets OverlapMS on the live calls, as if none had waited for the limiter.
-func (a *appCalls) noteOverlaps() {
-	var busyUntil time.Time
-	for _, s := range a.live() {
-		end := s.asked.Add(time.Duration(s.call.DurationMS) * time.Millisecond)
-		s.call.OverlapMS = overlap(s.asked, end, &busyUntil).Milliseconds()
-	}
-}
-
-// live returns the calls that went to the provider, in the order in which they were requested.
-func (a *appCalls) live() []*slot {
-	slots := slices.DeleteFunc(slices.Clone(a.slots), func(s *slot) bool { return s.asked.IsZero() })
-	slices.SortFunc(slots, func(a, b *slot) int { return a.asked.Compare(b.asked) })
-	return slots
-}
-
-// overlap returns how much of the interval from start to end lies before *until,
-// and then advances *until to end if that is later.
-func overlap(start, end time.Time, until *time.Time) time.Duration {
-	d := max(0, min(until.Sub(start), end.Sub(start)))
-	if end.After(*until) {
-		*until = end
-	}
-	return d
-}
+var errDiverted = errors.New("a model call on a copy of the default transport did not reach the recorder; " +
+	"if that copy has its own TLS settings or dialer, give the app evaltest.HTTPClient instead")

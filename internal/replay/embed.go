@@ -7,6 +7,8 @@ import (
 	"math"
 	"slices"
 
+	"example.com/assay/internal/replay/golden"
+
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -26,7 +28,7 @@ type embedder struct {
 
 func (e *embedder) Embed(ctx context.Context, texts []string) ([][]float32, llm.Usage, error) {
 	c := newCall(cost.Judge, e.cfg.Model)
-	if err := e.tape.setKey(c, func(keyText keyText) ([]byte, error) { return e.key(texts, keyText) }); err != nil {
+	if err := e.tape.setModelKey(c, func(k keyText, answer golden.Lines) ([]byte, error) { return e.key(texts, k, answer) }); err != nil {
 		return nil, llm.Usage{}, err
 	}
 	served, err := e.tape.serve(ctx, c, exchange{
@@ -54,14 +56,15 @@ func (e *embedder) Embed(ctx context.Context, texts []string) ([][]float32, llm.
 	return vectors, served.Usage, err
 }
 
-func (e *embedder) key(texts []string, keyText keyText) ([]byte, error) {
+func (e *embedder) key(texts []string, k keyText, answer golden.Lines) ([]byte, error) {
 	key := struct {
-		Model string         `json:"model"`
-		Extra jsontext.Value `json:"extra,omitzero"`
-		Embed []lines        `json:"embed"`
-	}{Model: e.cfg.Model, Extra: jsontext.Value(e.cfg.Extra)}
+		Model  string         `json:"model"`
+		Extra  jsontext.Value `json:"extra,omitzero"`
+		Embed  []golden.Lines `json:"embed"`
+		Answer golden.Lines   `json:"answer,omitzero"`
+	}{Answer: answer, Model: e.cfg.Model, Extra: jsontext.Value(e.cfg.Extra)}
 	for _, s := range texts {
-		key.Embed = append(key.Embed, lines(keyText(s)))
+		key.Embed = append(key.Embed, golden.Lines(k.of(s)))
 	}
 	return json.Marshal(key, jsontext.AllowInvalidUTF8(true))
 }

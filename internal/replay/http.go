@@ -2,53 +2,48 @@ package replay
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"fmt"
 	"io"
 	"net/http"
-	"unicode/utf8"
-
-	"example.com/assay/internal/replay/wire"
+	"net/url"
+	"slices"
 
 	"example.com/assay/internal/base/endpoint"
-	"example.com/assay/internal/replay/cost"
+	"example.com/assay/internal/replay/golden"
+	"example.com/assay/internal/replay/wire"
 )
 
-// RoundTrip records or replays one of the app's own model calls. A streamed
-// response is read to its end before it is returned, so that the app sees the same
-// bytes live and on replay.
-//
-// The app may swallow a failure and answer anyway, so the tape remembers each
-// failure for [Tape.AppErr].
-func (t *Tape) RoundTrip(req *http.Request) (*http.Response, error) {
-	return t.Forward(req, t.store.Transport)
-}
-
-// Forward is [Tape.RoundTrip] with the transport that sends live requests.
-func (t *Tape) Forward(req *http.Request, via http.RoundTripper) (*http.Response, error) {
-	var body []byte
-	if req.Body != nil {
-		var err error
-		body, err = io.ReadAll(req.Body)
-		if err = cmp.Or(err, req.Body.Close()); err != nil {
-			return nil, err
-		}
+// record records or replays a request. A streamed response is read to its end before
+// it is returned, so that the app sees the same bytes live and on replay.
+func (t *Tape) record(r request, via http.RoundTripper, inherited bool) (*http.Response, error) {
+	if err := r.readBody(); err != nil {
+		return nil, err
 	}
-	t.Masks.Secrets.AddRequest(req)
-	c := newCall(cost.App, "")
-	_ = t.setKey(c, func(keyText keyText) (key []byte, _ error) {
-		key, c.model = httpKey(req, body, keyText)
-		return key, nil
+	if t.use == forNoCase {
+		err := fmt.Errorf("the app called a model at %s while it had no case; have it wait for its calls before it answers", r.URL.Host)
+		t.Refuse(err)
+		return nil, finalError{err}
+	}
+	t.locked(func() {
+		if i := slices.Index(t.app.redirects, r.URL.Path); i >= 0 {
+			t.app.redirects = slices.Delete(t.app.redirects, i, i+1)
+		}
 	})
+	c := t.httpCall(r)
+	c.Inherited = inherited
 	var unstored *http.Response
-	served, err := t.serve(req.Context(), c, exchange{attempt: func(ctx context.Context) (err error) {
-		unstored, err = t.send(req.Clone(ctx), body, c, via)
+	served, err := t.serve(r.Context(), c, exchange{attempt: func(ctx context.Context) (err error) {
+		unstored, err = t.send(r.outgoing().WithContext(ctx), c, via)
 		return err
 	}})
 	switch {
 	case err == nil:
-		return served.given().response(req), nil
+		reply := served.given()
+		if next, err := r.URL.Parse(reply.Location); err == nil && reply.Location != "" {
+			t.locked(func() { t.app.redirects = append(t.app.redirects, next.Path) })
+		}
+		return response(reply, r.Request), nil
 	case unstored != nil:
 		return unstored, nil
 	}
@@ -57,14 +52,8 @@ func (t *Tape) Forward(req *http.Request, via http.RoundTripper) (*http.Response
 
 // send makes the call and fills in c. If the provider answers with something
 // that must not be stored, it returns that response, for the app, and an error.
-func (t *Tape) send(req *http.Request, body []byte, c *call, via http.RoundTripper) (*http.Response, error) {
-	req.Body, req.ContentLength = http.NoBody, int64(len(body))
-	if len(body) > 0 {
-		req.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(body)), nil }
-		req.Body, _ = req.GetBody()
-	}
+func (t *Tape) send(req *http.Request, c *call, via http.RoundTripper) (*http.Response, error) {
 	req.Header.Del("Accept-Encoding") // so that the transport undoes any compression
-
 	resp, err := via.RoundTrip(req)
 	if err != nil {
 		return nil, err
@@ -75,14 +64,19 @@ func (t *Tape) send(req *http.Request, body []byte, c *call, via http.RoundTripp
 		return nil, fmt.Errorf("reading the response: %w", err)
 	}
 	t.Masks.Secrets.AddHeader(resp.Header)
-	r := reply{Status: resp.StatusCode, ContentType: resp.Header.Get("Content-Type"), Base64: data}
-	if utf8.Valid(data) {
-		r.Text, r.Base64 = lines(data), nil
+	reply := golden.Reply{Status: resp.StatusCode, ContentType: resp.Header.Get("Content-Type")}
+	if next, err := resp.Location(); err == nil && resp.StatusCode/100 == 3 {
+		reply.Location = t.location(req.URL, next)
+		t.setReply(c, reply)
+		return nil, nil
 	}
-	t.setReply(c, r)
+	if text, ok := wire.Unframe(reply.ContentType, data); ok {
+		data = []byte(text)
+	}
+	t.setReply(c, reply.WithBody(data))
 	c.Usage = wire.Usage(data)
-	if err := wire.Whole(resp.StatusCode, resp.Header, c.Reply.body()); err != nil {
-		unstored := c.Reply.response(req)
+	if err := wire.Whole(resp.StatusCode, resp.Header, c.Reply.Body()); err != nil {
+		unstored := response(c.Reply, req)
 		unstored.Header = resp.Header // the app's own retries need Retry-After
 		unstored.Header.Del("Content-Length")
 		return unstored, err
@@ -90,17 +84,26 @@ func (t *Tape) send(req *http.Request, body []byte, c *call, via http.RoundTripp
 	return nil, nil
 }
 
-func (r reply) body() []byte {
-	if r.Base64 != nil {
-		return r.Base64
+// location returns where a redirect leads. It leaves out the host if that stays the
+// same, as replay may use another.
+func (t *Tape) location(from, to *url.URL) string {
+	t.Masks.Secrets.AddRequest(&http.Request{URL: to})
+	if to.Scheme == from.Scheme && to.Host == from.Host {
+		return to.RequestURI()
 	}
-	return []byte(r.Text)
+	return to.String()
 }
 
-func (r reply) response(req *http.Request) *http.Response {
-	body, header := r.body(), http.Header{}
+func response(r golden.Reply, req *http.Request) *http.Response {
+	body, header := r.Base64, http.Header{}
+	if body == nil {
+		body = wire.Frame(r.ContentType, string(r.Text))
+	}
 	if r.ContentType != "" {
 		header.Set("Content-Type", r.ContentType)
+	}
+	if r.Location != "" {
+		header.Set("Location", r.Location)
 	}
 	return &http.Response{
 		Status:        fmt.Sprintf("%d %s", r.Status, http.StatusText(r.Status)),

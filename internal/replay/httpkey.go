@@ -1,121 +1,128 @@
 package replay
 
 import (
-	"bytes"
 	"cmp"
 	"crypto/sha256"
 	"fmt"
-	"mime"
 	"net/http"
 	"net/url"
 	"regexp"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"example.com/assay/internal/base/strict"
+	"example.com/assay/internal/replay/cost"
 	"example.com/assay/internal/replay/mask"
+	"example.com/assay/internal/replay/wire"
 )
 
-// An httpRequest is the recording key of an app's call. It leaves out the host,
-// the headers and any API key.
+// An httpRequest is the recording key of an app's call: all that can change the reply,
+// and no credential. The host is kept beside it.
 type httpRequest struct {
-	Method string         `json:"method"`
-	Path   string         `json:"path"`
-	Query  string         `json:"query,omitzero"`
-	JSON   jsontext.Value `json:"json,omitzero"`
-	Text   lines          `json:"text,omitzero"`
-	SHA256 string         `json:"sha256,omitzero"` // of a body that is not text
+	Method string `json:"method"`
+	// Base is what the base URL's path says of which model answers.
+	Base    string            `json:"base,omitzero"`
+	Path    string            `json:"path"`
+	Query   string            `json:"query,omitzero"`
+	Headers map[string]string `json:"headers,omitzero"`
+	httpBody
 }
 
-// basePath is the part of a path that belongs to the base URL, such as /openai/v1.
-var basePath = regexp.MustCompile(`^.*?/v\d+((alpha|beta)\d*)?(/openai)?/`)
+func (k httpRequest) encode() ([]byte, error) {
+	// Masking can make two keys of an object the same.
+	return json.Marshal(k, json.Deterministic(true), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+}
 
-// modelPath matches the model's name in a Gemini or Azure URL.
-var modelPath = regexp.MustCompile(`/(?:models|deployments)/([^/:]+)`)
-
-// httpKey returns the recording key of a request, and the model that the request
-// names, if any.
-func httpKey(req *http.Request, body []byte, keyText keyText) (_ []byte, model string) {
-	if m := modelPath.FindStringSubmatch(req.URL.Path); m != nil {
-		model = m[1]
+// httpCall returns the call for a request whose body has been read.
+func (t *Tape) httpCall(r request) *call {
+	t.Masks.Secrets.AddRequest(r.Request)
+	c := newCall(cost.App, "")
+	c.Host, c.toModel = t.Masks.Normalized(strings.ToLower(r.URL.Host)), r.toModel()
+	method := cmp.Or(r.Method, http.MethodGet)
+	present := func(k keyText) ([]byte, error) {
+		body, model := bodyKey(r, k, false)
+		c.model = cmp.Or(model, wire.ModelIn(r.URL.Path))
+		base, path := pathKey(r, c.model != "")
+		return httpRequest{method, k.of(base), k.of(path), t.queryKey(r.URL, k), headerKey(r.Header, k), body}.encode()
 	}
+	former := func(path string) keyBuilder {
+		return func(k keyText) ([]byte, error) {
+			body, _ := bodyKey(r, k, true)
+			return httpRequest{Method: method, Path: k.of(versioned.ReplaceAllString(path, "/")), Query: formerQueryKey(r.URL, k), httpBody: body}.encode()
+		}
+	}
+	// Format 1 saw only what followed a program's base URL.
+	_, rest, _ := wire.Endpoint(r.URL.Path)
+	_ = t.setKey(c, present, former(r.URL.Path), former(rest)) // nothing in it can fail
+	return c
+}
+
+var (
+	// versioned matches a path up to its version, such as /openai/v1/.
+	versioned = regexp.MustCompile(`^.*?/v\d+((alpha|beta)\d*)?(/openai)?/`)
+	version   = regexp.MustCompile(`/v\d+((alpha|beta)\d*)?\b`)
+)
+
+// pathKey splits a model call's path, so that the call replays under another base URL.
+// Of the base it keeps what may choose the model, which is all of it if none is named.
+func pathKey(r request, named bool) (base, path string) {
+	if !r.toModel() {
+		return "", r.URL.Path
+	}
+	base, path, _ = wire.Endpoint(r.URL.Path)
+	if named || len(r.body) == 0 {
+		return wire.ModelIn(base), path
+	}
+	return version.ReplaceAllString(base, ""), path
+}
+
+// queryKey returns a query without its credentials. A value whose name, such as
+// issue_key, only suggests one is replaced by a hash, so that it counts and cannot leak.
+func (t *Tape) queryKey(u *url.URL, k keyText) string {
+	return encodeQuery(u, func(name, value string) (string, bool) {
+		if !mask.IsSecretName(name) && !mask.IsCredential(name) {
+			return k.of(value), true
+		}
+		credential := mask.IsCredential(name) || value == "" || t.store.Masks.Secrets.Scrub(value) != value
+		return fmt.Sprintf("sha256-%.6x", sha256.Sum256([]byte(k.normalize(value)))), !credential
+	})
+}
+
+func formerQueryKey(u *url.URL, k keyText) string {
+	return encodeQuery(u, func(name, value string) (string, bool) {
+		isPage := strings.Contains(strings.ToLower(name), "page")
+		if isPage && mask.IsSecretName(name) && len(value) >= 8 {
+			value = mask.Marker
+		}
+		return k.of(value), isPage || !mask.IsSecretName(name)
+	})
+}
+
+func encodeQuery(u *url.URL, rewrite func(name, value string) (_ string, keep bool)) string {
 	query := url.Values{}
-	for name, values := range req.URL.Query() {
-		if !mask.IsSecretName(name) || strings.Contains(strings.ToLower(name), "page") {
-			for _, v := range values {
-				query.Add(name, keyText(v))
+	for name, values := range u.Query() {
+		for _, v := range values {
+			if v, keep := rewrite(name, v); keep {
+				query.Add(name, v)
 			}
 		}
 	}
-	key := httpRequest{
-		Method: cmp.Or(req.Method, http.MethodGet),
-		Path:   keyText(basePath.ReplaceAllString(req.URL.Path, "/")),
-		Query:  query.Encode(),
-	}
-	if _, params, _ := mime.ParseMediaType(req.Header.Get("Content-Type")); params["boundary"] != "" {
-		body = bytes.ReplaceAll(body, []byte(params["boundary"]), []byte("boundary"))
-	}
-	if root, err := new(strict.JSONParser).Parse(strict.Pos{}, body); err == nil {
-		if named := root.Get("model"); named != nil {
-			model = named.Value
-		}
-		keyText.canonical(&root, "", map[string]string{})
-		key.JSON = root.JSON()
-	} else if utf8.Valid(body) {
-		key.Text = lines(keyText(string(body)))
-	} else {
-		key.SHA256 = fmt.Sprintf("%x", sha256.Sum256(body))
-	}
-	data, _ := json.Marshal(key, jsontext.AllowInvalidUTF8(true)) // nothing in it can fail
-	return data, model
+	return query.Encode()
 }
 
-// linesKey marks a multi-line string in a JSON body, which is stored as {"$lines":
-// [...]} so that it diffs well.
-const linesKey = "$lines"
+// decisive matches the names of the headers that choose a model, a deployment or a beta feature.
+var decisive = regexp.MustCompile(`(^|[-_])(models?|deployment|betas?|provider)($|[-_])`)
 
-// canonical rewrites a JSON body so that key order and tool call ids do not affect
-// matching. under is the nearest key above n.
-func (keyText keyText) canonical(n *strict.Node, under string, ids map[string]string) {
-	switch n.Kind {
-	case strict.Text:
-		if n.Value = keyText(n.Value); strings.Contains(n.Value, "\n") {
-			list := strict.Node{Kind: strict.List, Key: linesKey}
-			for line := range strings.SplitSeq(n.Value, "\n") {
-				list.Items = append(list.Items, strict.Node{Kind: strict.Text, Value: line})
-			}
-			n.Kind, n.Items = strict.Map, []strict.Node{list}
-		}
-	case strict.List:
-		for i := range n.Items {
-			keyText.canonical(&n.Items[i], under, ids)
-		}
-	case strict.Map:
-		slices.SortFunc(n.Items, func(a, b strict.Node) int { return cmp.Compare(a.Key, b.Key) })
-		inCall := isToolCall(n, under)
-		for i := range n.Items {
-			switch item := &n.Items[i]; {
-			case ids != nil && item.Kind == strict.Text && (callIDKeys[item.Key] || inCall && item.Key == "id"):
-				ids[item.Value] = cmp.Or(ids[item.Value], fmt.Sprintf("call %d", len(ids)+1))
-				item.Value = ids[item.Value]
-			case inCall: // inside a tool's arguments or result, a call_id is the user's own data
-				keyText.canonical(item, item.Key, nil)
-			default:
-				keyText.canonical(item, item.Key, ids)
-			}
+func headerKey(header http.Header, k keyText) (key map[string]string) {
+	for name, values := range header {
+		if name = strings.ToLower(name); decisive.MatchString(name) && !mask.IsSecretName(name) {
+			// Some SDKs list their betas in any order.
+			parts := strings.FieldsFunc(strings.Join(values, ","), func(r rune) bool { return r == ',' || r == ' ' })
+			slices.Sort(parts)
+			set(&key, name, k.of(strings.Join(parts, ",")))
 		}
 	}
-}
-
-var callIDKeys = map[string]bool{"tool_call_id": true, "tool_use_id": true, "call_id": true}
-
-func isToolCall(n *strict.Node, under string) bool {
-	if kind := n.Get("type"); kind != nil && (kind.Value == "tool_use" || kind.Value == "function_call") {
-		return true
-	}
-	return slices.Contains([]string{"tool_calls", "functionCall", "functionResponse", "function_call", "function_response"}, under)
+	return key
 }

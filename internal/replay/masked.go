@@ -5,12 +5,12 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"slices"
+
+	"example.com/assay/internal/replay/golden"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"example.com/assay/internal/base/text"
 	"example.com/assay/internal/replay/mask"
 )
 
@@ -37,7 +37,7 @@ func (t *Tape) updateMasking(c *call) {
 	if !c.caller.UnderTest {
 		return
 	}
-	if c.original != nil {
+	if c.original != nil && c.hidesText() {
 		t.masking = max(t.masking, StoredMasked)
 	} else if c.hidesText() {
 		t.masking = ReplayedMasked
@@ -49,39 +49,12 @@ func (t *Tape) updateMasking(c *call) {
 var ErrMasked = errors.New("the recorded reply of the app's model is partly masked, so replay cannot know what this makes of the original; " +
 	"record the case again, and if that does not help, the app acts on the masked text: redact less, or run this case live")
 
-// ResetForRerun resets the tape and reports true if the trial must run again live,
-// because it needed the original of a masked reply and the mode is [Update]. A
-// trial is repeated at most once.
-func (t *Tape) ResetForRerun() bool {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if !t.wantsOriginal || t.reran || t.store.Mode != Update {
-		return false
-	}
-	t.app, t.masking, t.reran = appCalls{}, Unmasked, true
-	for _, c := range t.calls {
-		c.used = c.used && c.Trial != t.trial
-	}
-	return true
-}
-
-// redactedPartChanged reports whether want differs from its recording only in
-// redacted text, going by the checksums.
-func (t *Tape) redactedPartChanged(want *call) bool {
-	if t.masking == ReplayedMasked { // want was built from a masked reply, so its checksum cannot match
-		return false
-	}
-	return !slices.ContainsFunc(t.calls, func(c *call) bool {
-		return bytes.Equal(c.Request, want.Request) && (c.Checksum == want.Checksum || c.Checksum == "")
-	})
-}
-
 // Remember stores a check's verdict on the unmasked output, for [Tape.Recall] to return on
 // replay. material identifies the check and the masked output; only its digest is stored.
 func (t *Tape) Remember(check, material, verdict string) {
 	c := t.verdictKey(check, material)
-	c.Reply.Text, c.used, c.fresh = lines(verdict), true, true
-	t.locked(func() { t.calls, t.changed = append(slices.DeleteFunc(t.calls, c.sameKey), c), true })
+	c.Reply.Text = golden.Lines(verdict)
+	t.locked(func() { t.load(); t.keep(c) })
 }
 
 // Recall returns the verdict that [Tape.Remember] stored for this check and material, if any.
@@ -89,16 +62,16 @@ func (t *Tape) Recall(check, material string) (verdict string, ok bool) {
 	want := t.verdictKey(check, material)
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	i := slices.IndexFunc(t.calls, want.sameKey)
-	if i < 0 {
+	found := t.lookUp(want)
+	if found == nil {
 		return "", false
 	}
-	t.calls[i].used = true
-	return string(t.calls[i].Reply.Text), true
+	found.used = true
+	return string(found.Reply.Text), true
 }
 
 // WantOriginal notes that a verdict needs text that the recording masks. See [Tape.ResetForRerun].
-func (t *Tape) WantOriginal() { t.locked(func() { t.wantsOriginal, t.log.WantsOriginal = true, true }) }
+func (t *Tape) WantOriginal() { t.locked(func() { t.rerun, t.log.WantsUpdate = true, true }) }
 
 // verdictKey returns the key under which a check's verdict is stored.
 func (t *Tape) verdictKey(check, material string) *call {
@@ -106,38 +79,29 @@ func (t *Tape) verdictKey(check, material string) *call {
 		Check  string `json:"check,omitzero"`
 		Digest string `json:"digest"`
 	}{t.Masks.Text(check), fmt.Sprintf("%.12x", sha256.Sum256([]byte(t.Masks.Normalized(material))))}, jsontext.AllowInvalidUTF8(true))
-	return &call{By: "check", Trial: t.trial, Request: request}
+	return &call{Call: &golden.Call{By: verdicts, Trial: t.trial, Key: golden.Key(request)}, request: request}
 }
 
-// A keyText returns the form in which a request's text is matched and stored.
-type keyText func(string) string
-
-// setKey sets c.Request to the masked key that build returns. Redaction can make
-// two requests identical, so it also sets a checksum that tells them apart.
-func (t *Tape) setKey(c *call, build func(keyText) ([]byte, error)) (err error) {
-	c.Request, err = build(func(s string) string { return t.Masks.Normalized(t.Masks.Text(text.LF(s))) })
-	if err != nil || t.Masks.Redact == nil || t.original != nil {
-		return err
-	}
-	whole, err := build(func(s string) string { return t.Masks.Normalized(t.Masks.Secrets.Scrub(text.LF(s))) })
-	if !bytes.Equal(whole, c.Request) {
-		c.Checksum = fmt.Sprintf("%.2x", sha256.Sum256(whole)) // short, to give away little of what is masked
-	}
-	return err
-}
+// verdicts stands in a file where a caller's name would, for what [Tape.Remember] stores.
+const verdicts = "check"
 
 // setReply stores r in c, masked. If masking changes a reply to the app, c also
 // keeps the original, for the app to receive.
-func (t *Tape) setReply(c *call, r reply) {
+func (t *Tape) setReply(c *call, r golden.Reply) {
 	c.Reply, c.Masked, c.original = r, nil, nil
+	c.Reply.Location = t.Masks.Secrets.Scrub(r.Location)
 	var masked bool
 	if r.Base64 != nil {
 		c.Reply.Base64 = []byte(t.Masks.Secrets.Scrub(string(r.Base64)))
 		masked = !bytes.Equal(c.Reply.Base64, r.Base64)
 	} else {
 		var stored string
-		stored, masked = t.Masks.Reply(string(r.Text), c.model)
-		c.Reply.Text = lines(stored)
+		if stored, masked = t.Masks.Reply(string(r.Text), c.model); stored != string(r.Text) {
+			c.Reply = c.Reply.WithBody([]byte(stored))
+		}
+	}
+	if c.Reply.Location != r.Location {
+		c.original = &r
 	}
 	if !c.caller.UnderTest || !masked && !c.hidesText() {
 		return

@@ -1,10 +1,10 @@
 package replay
 
 import (
-	"bytes"
+	"cmp"
 	"fmt"
-	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"example.com/assay/internal/base/jsonval"
@@ -13,35 +13,68 @@ import (
 // miss returns the error for a request with no recording. It includes a diff
 // against the most similar recorded request.
 func (t *Tape) miss(want *call) error {
-	name := filepath.ToSlash(t.name())
-	var nearest *call
-	best := -1
+	var stale []*call
+	repeated := false
 	for _, c := range t.calls {
-		if c.By != want.By || c.Trial != want.Trial {
-			continue
-		}
-		if bytes.Equal(c.Request, want.Request) {
-			return fmt.Errorf("the %s repeats a request more often than %s recorded it", want.By, name)
-		}
-		if n := shared(c.Request, want.Request); !c.used && n > best {
-			nearest, best = c, n
+		switch {
+		case c.By != want.By || c.Trial != want.Trial || c.replaced:
+		case c.identity() == want.identity() && !c.Former:
+			return fmt.Errorf("the %s sends a request to %s, and %s has it for %s; one host's reply is not another's",
+				want.By, want.Host, t.name(), t.otherHost(c, want))
+		case c.Key == want.Key:
+			repeated = true
+		case c.stale():
+			stale = append(stale, c)
 		}
 	}
-	if nearest == nil {
-		return fmt.Errorf("the %s's request is not recorded in %s", want.By, name)
+	nearest := t.nearest(want.request, stale)
+	switch {
+	case repeated:
+		return fmt.Errorf("the %s repeats a request more often than %s recorded it", want.By, t.name())
+	case nearest == nil:
+		return fmt.Errorf("the %s's request is not recorded in %s", want.By, t.name())
 	}
 	// Both came through the JSON library, so both are valid.
-	was, _ := jsonval.Parse(nearest.Request)
-	now, _ := jsonval.Parse(want.Request)
-	changes := strings.ReplaceAll(jsonval.Diff(was, now), "."+linesKey, "")
-	if volatile.MatchString(changes) {
-		changes += "\nif that is a time or an id that differs on every run, blank it with normalize in the dataset's header, or Suite.Normalize"
+	was, _ := jsonval.Parse(t.file.Request(nearest.Call).JSON())
+	now, _ := jsonval.Parse(want.request)
+	changes := cmp.Or(strings.ReplaceAll(jsonval.Diff(was, now), "."+linesKey, ""), "the file's copy of the request was edited; a reply answers only the request that it was given for")
+	if !slices.Contains(t.log.Changes, changes) {
+		t.log.Changes = append(t.log.Changes, changes)
 	}
-	return fmt.Errorf("the %s's request has changed since %s was recorded (-recorded +now)\n%s", want.By, name, changes)
+	return fmt.Errorf("the %s's request has changed since %s was recorded (-recorded +now)\n%s%s", want.By, t.name(), changes, volatileHint(want, changes))
+}
+
+func (t *Tape) otherHost(c, want *call) string {
+	if t.borrowed[c] == want.Host {
+		return "one host, and it has gone to " + c.Host + " too"
+	}
+	return c.Host
 }
 
 // volatile matches a time, a date or a UUID.
 var volatile = regexp.MustCompile(`\d\d:\d\d|\d{4}-\d\d-\d\d|[0-9a-f]{8}-[0-9a-f]{4}-`)
+
+func volatileHint(want *call, changes string) string {
+	if !volatile.MatchString(changes) {
+		return ""
+	}
+	hint := "\nif that is a time or an id that differs on every run, blank it with normalize in the dataset's header, or Suite.Normalize"
+	if !want.caller.UnderTest {
+		hint += "; the answer itself is never blanked, so give the app a fixed clock or id for that"
+	}
+	return hint
+}
+
+// nearest returns the call whose request has most in common with request, or nil if there are none.
+func (t *Tape) nearest(request []byte, calls []*call) (nearest *call) {
+	best := -1
+	for _, c := range calls {
+		if n := shared(t.file.Request(c.Call).JSON(), request); n > best {
+			nearest, best = c, n
+		}
+	}
+	return nearest
+}
 
 // shared returns the combined length of the common prefix and the common suffix of a and b.
 func shared(a, b []byte) int {

@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 
+	"example.com/assay/internal/replay/golden"
+
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -20,14 +22,15 @@ type modelRequest struct {
 	MaxTokens       int            `json:"max_tokens,omitzero"`
 	ReasoningEffort string         `json:"reasoning_effort,omitzero"`
 	Extra           jsontext.Value `json:"extra,omitzero"`
-	System          lines          `json:"system,omitzero"`
+	System          golden.Lines   `json:"system,omitzero"`
 	Messages        []message      `json:"messages"`
 	Schema          string         `json:"schema,omitzero"` // a string, so that it takes one line of the file
+	Answer          golden.Lines   `json:"answer,omitzero"` // see [Tape.setModelKey]
 }
 
 type message struct {
-	Role    string `json:"role"`
-	Content lines  `json:"content"`
+	Role    string       `json:"role"`
+	Content golden.Lines `json:"content"`
 }
 
 // Model wraps m, which cfg describes, so that its calls are recorded and replayed.
@@ -53,12 +56,12 @@ func (m *model) Complete(ctx context.Context, req llm.Request) (llm.Reply, error
 func (m *model) CompleteUsable(ctx context.Context, req llm.Request, accept func(llm.Reply) error) (llm.Reply, error) {
 	c := newCall(m.by, m.cfg.Model)
 	c.Sample = m.sample
-	if err := m.tape.setKey(c, func(keyText keyText) ([]byte, error) { return m.key(req, keyText) }); err != nil {
+	if err := m.tape.setModelKey(c, func(k keyText, answer golden.Lines) ([]byte, error) { return m.key(req, k, answer) }); err != nil {
 		return llm.Reply{}, err
 	}
 	x := exchange{retry: true, attempt: func(ctx context.Context) error {
 		got, err := m.live.Complete(ctx, req)
-		m.tape.setReply(c, reply{Text: lines(got.Text)})
+		m.tape.setReply(c, golden.Reply{Text: golden.Lines(got.Text)})
 		if c.Usage = got.Usage; err != nil && got.Text != "" {
 			return fmt.Errorf("%w; the reply was %s", err, wording.Quote(string(c.Reply.Text)))
 		}
@@ -74,18 +77,19 @@ func (m *model) CompleteUsable(ctx context.Context, req llm.Request, accept func
 	return served.modelReply(), nil
 }
 
-func (m *model) key(req llm.Request, keyText keyText) ([]byte, error) {
+func (m *model) key(req llm.Request, k keyText, answer golden.Lines) ([]byte, error) {
 	key := modelRequest{
+		Answer:          answer,
 		Model:           m.cfg.Model,
 		Temperature:     m.cfg.Temperature,
 		MaxTokens:       m.cfg.MaxTokens,
 		ReasoningEffort: m.cfg.ReasoningEffort,
 		Extra:           jsontext.Value(m.cfg.Extra),
-		System:          lines(keyText(req.System)),
+		System:          golden.Lines(k.of(req.System)),
 		Schema:          string(req.Schema),
 	}
 	for _, msg := range req.Messages {
-		key.Messages = append(key.Messages, message{msg.Role, lines(keyText(msg.Content))})
+		key.Messages = append(key.Messages, message{msg.Role, golden.Lines(k.of(msg.Content))})
 	}
 	return json.Marshal(&key, jsontext.AllowInvalidUTF8(true))
 }

@@ -35,12 +35,12 @@ func respond(status int, contentType, body string) transportFunc {
 // newTape returns a tape whose live calls go to provider, which replay leaves nil.
 func newTape(root string, mode Mode, provider http.RoundTripper) *Tape {
 	gate := throttle.NewGate(policy.Default(), new(cost.Meter))
-	s := &Store{Root: root, Suite: "s", Mode: mode, Live: gate, Transport: provider, Masks: mask.Rules{Secrets: new(mask.Secrets)}}
+	s := &Store{Place: Place{Root: root, Suite: "s", Dataset: "d"}, Mode: mode, Live: gate, Transport: provider, Masks: mask.Rules{Secrets: new(mask.Secrets)}}
 	return s.Tape("c")
 }
 
 func post(tape *Tape, url, body string) (string, error) {
-	req, _ := http.NewRequest(http.MethodPost, cmp.Or(url, "http://host/v1/chat"), strings.NewReader(body))
+	req, _ := http.NewRequest(http.MethodPost, cmp.Or(url, "http://host/v1/chat/completions"), strings.NewReader(body))
 	resp, err := tape.RoundTrip(req)
 	if err != nil {
 		return "", err

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"slices"
 	"sync"
 	"time"
 
@@ -28,18 +26,25 @@ type exchange struct {
 // call. All model, embedding and HTTP calls go through here.
 func (t *Tape) serve(ctx context.Context, c *call, x exchange) (served *call, err error) {
 	c.Trial = t.trial
+	defer func() { c.request, c.former = nil, nil }()
+	if !c.caller.UnderTest || t.use == forSetup {
+		defer t.waitForSame(c)()
+	}
 	var asked time.Time
 	if c.caller.UnderTest {
-		t.beginApp(c)
-		defer func() { t.endApp(cmp.Or(served, c), asked, err) }()
-	} else {
-		defer t.waitForSame(c)()
+		s, refused := t.beginApp(c)
+		if refused != nil {
+			return nil, finalError{refused}
+		}
+		defer func() { t.endApp(s, cmp.Or(served, c), asked, err) }()
 	}
 	if x.usable == nil {
 		x.usable = func(*call) error { return nil }
 	}
-	if found, err := t.find(c, x.usable); found != nil || err != nil {
-		return found, err
+	if found, err := t.find(c, x.usable); err != nil {
+		return nil, finalError{err}
+	} else if found != nil {
+		return found, nil
 	}
 	asked = time.Now()
 	err = t.callLive(ctx, c, x.retry, func(ctx context.Context) error {
@@ -51,7 +56,10 @@ func (t *Tape) serve(ctx context.Context, c *call, x exchange) (served *call, er
 		}
 		return nil
 	})
-	if err != nil {
+	switch {
+	case errors.Is(err, throttle.ErrStopped):
+		return nil, finalError{err}
+	case err != nil:
 		return nil, err
 	}
 	return c, nil
@@ -63,15 +71,9 @@ func (t *Tape) waitForSame(c *call) (done func()) {
 	if t.store.Mode.Offline() {
 		return func() {}
 	}
-	key := fmt.Sprint(c.Trial, c.Sample, string(c.Request))
 	t.mu.Lock()
-	if t.asking == nil {
-		t.asking = map[string]*sync.Mutex{}
-	}
-	if t.asking[key] == nil {
-		t.asking[key] = new(sync.Mutex)
-	}
-	turn := t.asking[key]
+	turn := cmp.Or(t.asking[c.identity()], new(sync.Mutex))
+	set(&t.asking, c.identity(), turn)
 	t.mu.Unlock()
 	turn.Lock()
 	return turn.Unlock
@@ -80,9 +82,8 @@ func (t *Tape) waitForSame(c *call) (done func()) {
 // callLive makes a live call through attempt, which fills in c. On success it adds
 // c to the recording.
 func (t *Tape) callLive(ctx context.Context, c *call, retry bool, attempt throttle.Attempt) error {
-	t.locked(func() { t.inFlight++ })
-	defer t.locked(func() { t.inFlight, t.lastActive = t.inFlight-1, time.Now() })
-	err := t.store.Live.Do(ctx, throttle.Call{
+	defer t.busy()()
+	err := t.store.Live.Do(direct(ctx), throttle.Call{
 		Model: c.model,
 		Retry: retry,
 		Attempt: func(ctx context.Context) (llm.Usage, error) {
@@ -100,10 +101,21 @@ func (t *Tape) callLive(ctx context.Context, c *call, retry bool, attempt thrott
 	t.locked(func() {
 		t.log.Stopped = t.log.Stopped || errors.Is(err, throttle.ErrStopped)
 		if err == nil {
-			c.used, c.fresh, t.changed = true, true, true
-			t.calls = append(slices.DeleteFunc(t.calls, c.sameKey), c)
+			t.keep(c)
 			t.updateMasking(c)
 		}
 	})
 	return err
+}
+
+// keep adds a call that was answered in this run. t.mu must be held.
+func (t *Tape) keep(c *call) {
+	if t.store.Mode.Records() {
+		t.file.SetRequest(c.Call, c.request)
+	}
+	old, _ := t.findFormer(c)
+	if old != nil {
+		old.replaced = true
+	}
+	c.used, c.fresh, c.added, t.changed = true, true, t.add(c) && old == nil, true
 }

@@ -6,85 +6,120 @@
 package replay
 
 import (
-	"errors"
-	"io/fs"
+	"cmp"
 	"net/http"
-	"os"
-	"path/filepath"
-	"strings"
+	"sync"
 	"time"
 
-	"example.com/assay/internal/base/disk"
 	"example.com/assay/internal/base/naming"
+	"example.com/assay/internal/replay/cost"
+	"example.com/assay/internal/replay/golden"
 	"example.com/assay/internal/replay/mask"
 	"example.com/assay/internal/replay/throttle"
 )
 
-// A Store holds the recordings of one suite.
+// A Session is what the suites of one process share. The zero Session is ready to use.
+type Session struct {
+	// Meter holds what they have spent.
+	Meter cost.Meter
+
+	folders sync.Map // by folderKey
+	// served holds the paths of the files that have answered the app. Under -count,
+	// an app with a cache does not call its model again.
+	served sync.Map
+}
+
+type folderKey struct{ root, name string }
+
+// folder returns the same value for each run of a suite, as it remembers what was written.
+func (s *Session) folder(root, suite, suffix string) *golden.Folder {
+	key := folderKey{root, naming.Portable(suite) + suffix}
+	folder, _ := s.folders.LoadOrStore(key, golden.Open(key.root, key.name))
+	return folder.(*golden.Folder)
+}
+
+// These are added to a suite's name, for the folders of its other recordings.
+// [naming.Portable] replaces +, so they cannot clash with another suite.
+const (
+	mutantsSuffix = "+mutants"
+	setupSuffix   = "+setup"
+)
+
+// A Place says where a suite's recordings are, and whose they are.
+type Place struct {
+	Session *Session
+	Root    string // the package's folder
+	Suite   string
+	// Dataset tells apart two datasets that give their suites the same name.
+	Dataset string
+}
+
+// A Store holds the recordings of one run of a suite.
 type Store struct {
-	Root  string // the package's folder
-	Suite string
-	Mode  Mode
+	Place
+	Mode Mode
+	// Record lists what is recorded beside model calls, each as HOST or HOST/PATH.
+	Record []string
+	// MaxCalls limits the app's calls in a trial. HangLimit is how long the app may go
+	// without progress. For each, 0 is no limit.
+	MaxCalls  int
+	HangLimit time.Duration
 
 	// Live limits and prices live calls. Transport sends the app's live HTTP requests.
 	Live      *throttle.Gate
 	Transport http.RoundTripper
 	Masks     mask.Rules
+
+	once           sync.Once
+	cases          *golden.Folder
+	setup, between *Tape
+
+	mu      sync.Mutex
+	summary Summary
+}
+
+func (s *Store) init() {
+	s.once.Do(func() {
+		s.Session = cmp.Or(s.Session, new(Session))
+		s.cases = s.Session.folder(s.Root, s.Suite, "")
+		s.setup = s.newTape(s.Session.folder(s.Root, s.Suite, setupSuffix), "start", forSetup)
+		s.between = s.newTape(s.cases, "", forNoCase)
+	})
 }
 
 // Tape returns the tape of the first trial of the case with the given id. Its
 // file is read on the first call.
 func (s *Store) Tape(id string) *Tape {
-	return (&caseFile{store: s, dir: dirOf(s.Suite), id: id, Masks: s.Masks.ForCase()}).Trial(0)
+	s.init()
+	return s.newTape(s.cases, id, forCase)
 }
 
-// dirOf returns the folder of a suite's recordings, relative to the package's folder.
-func dirOf(suite string) string { return filepath.Join("golden", naming.Portable(suite)) }
-
-// Prune deletes the recordings of cases that are not in ids, and returns their
-// file names. It keeps files that it does not recognise as recordings, and those
-// of cases that belong to another shard, for which owns is false.
-func Prune(root, suite string, ids []string, owns func(id string) bool) (removed []string, err error) {
-	dir := filepath.Join(root, dirOf(suite))
-	_, mutantsErr := prune(dir+mutantsSuffix, ids, owns)
-	removed, err = prune(dir, ids, owns)
-	return removed, errors.Join(err, mutantsErr)
+// SetupTape returns a tape for calls outside any case, such as embedding a corpus.
+func (s *Store) SetupTape(name string) *Tape {
+	return s.newTape(s.Session.folder(s.Root, s.Suite, setupSuffix), name, forSetup)
 }
 
-func prune(dir string, ids []string, owns func(string) bool) (removed []string, err error) {
-	entries, err := os.ReadDir(dir)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	current := make(map[string]string, len(ids))
-	for _, id := range ids {
-		name := naming.Portable(id) + suffix
-		current[naming.Fold(name)] = name
-	}
-	for _, entry := range entries {
-		name := entry.Name()
-		path := filepath.Join(dir, name)
-		if abandoned(entry) {
-			_ = os.Remove(path)
-		}
-		twin, ok := current[naming.Fold(name)]
-		if !strings.HasSuffix(name, suffix) || name == twin || ok && disk.SameFile(path, filepath.Join(dir, twin)) {
-			continue
-		}
-		if f, unreadable := readFile(path, name); unreadable == nil && naming.Portable(f.Case)+suffix == name && owns(f.Case) {
-			err = errors.Join(err, disk.Remove(path))
-			removed = append(removed, name)
-		}
-	}
-	return removed, err
+func (s *Store) newTape(folder *golden.Folder, id string, use use) *Tape {
+	return (&caseFile{store: s, folder: folder, id: id, use: use, Masks: s.Masks.ForCase()}).Trial(0)
 }
 
-// abandoned reports whether entry is a temporary file left by a killed run. A
-// recent one may belong to a run that is still going.
-func abandoned(entry fs.DirEntry) bool {
-	if temp, _ := filepath.Match(disk.TempPattern, entry.Name()); !temp {
-		return false
-	}
-	info, err := entry.Info()
-	return err == nil && time.Since(info.ModTime()) > time.Minute
+// Setup returns the tape for the calls that the suite's programs make as they
+// start. Each request is paid for once, however many copies make it.
+func (t *Tape) Setup() *Tape {
+	t.store.init()
+	return t.store.setup
 }
+
+// Between returns the tape for an app that has no case. It refuses model calls.
+func (t *Tape) Between() *Tape { return t.store.noCase() }
+
+func (s *Store) noCase() *Tape {
+	s.init()
+	return s.between
+}
+
+// Mode returns the run's mode.
+func (t *Tape) Mode() Mode { return t.store.Mode }
+
+// HangLimit returns how long an app may go without a sign of progress, or 0 for no limit.
+func (t *Tape) HangLimit() time.Duration { return t.store.HangLimit }

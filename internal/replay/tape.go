@@ -2,17 +2,21 @@ package replay
 
 import (
 	"errors"
-	"fmt"
-	"path/filepath"
-	"slices"
 	"sync"
 	"time"
 
-	"example.com/assay/internal/base/disk"
-	"example.com/assay/internal/base/naming"
 	"example.com/assay/internal/replay/cost"
+	"example.com/assay/internal/replay/golden"
 	"example.com/assay/internal/replay/mask"
 )
+
+// ErrFinal is matched by the error of a call that would fail however often it was retried.
+var ErrFinal = errors.New("a retry cannot succeed")
+
+type finalError struct{ error }
+
+func (finalError) Is(target error) bool { return target == ErrFinal }
+func (e finalError) Unwrap() error      { return e.error }
 
 var errClosed = errors.New("a model was called after its case had ended; wait for every call before returning")
 
@@ -27,30 +31,80 @@ type Tape struct {
 	missed     bool
 	inFlight   int
 	lastActive time.Time
+	waited     time.Duration
 
-	masking              Masking
-	wantsOriginal, reran bool
+	answer  string // see [Tape.Grading]
+	masking Masking
+	// rerun is set if recording needs a second run of the trial, and reran once it has had it.
+	rerun, reran bool
+	// hostsClashed reports that two hosts wanted one recording.
+	hostsClashed bool
 }
+
+// A use is what a file's calls are for.
+type use int
+
+const (
+	forCase   use = iota
+	forSetup      // a request has one recording, however often it is made
+	forNoCase     // there is no file, and no model call is served
+)
 
 // A caseFile is the file of one case, which the tapes of its trials share.
 type caseFile struct {
-	store   *Store
-	dir, id string
+	store  *Store
+	folder *golden.Folder
+	id     string
+	use    use
 	// Masks masks this case's secrets. Other code uses it before it stores or shows
 	// the case's text.
 	Masks *mask.Masker
 	// original is set in a file of mutants. It is the tape of the undamaged output.
 	original *Tape
 
-	mu      sync.Mutex
-	tapes   []*Tape
-	loaded  bool
-	err     error   // why no call can be served: an unreadable file, or errClosed
-	calls   []*call // as they will be written
+	mu    sync.Mutex
+	tapes []*Tape
+	file  *golden.File // nil until it is loaded
+	err   error        // why no call can be served: an unreadable file, or errClosed
+	index
 	changed bool
-	planned []*call
-	log     Log
-	asking  map[string]*sync.Mutex // one lock for each request to a model
+	// withheldTools reports that the judge was not shown some tool calls; see [Tape.WatchTools].
+	withheldTools bool
+	planned       map[identity]bool
+	log           Log
+	asking        map[identity]*sync.Mutex // one lock for each request to a model
+}
+
+// A call is a request with its reply, and what this run knows of it.
+type call struct {
+	*golden.Call
+	caller  *cost.Caller // set when the call is requested in this run
+	model   string       // for its price
+	size    int          // of the request
+	toModel bool         // false for other HTTP traffic that the suite records
+
+	// These are set only while the call is being served, as requests can be large.
+	request []byte
+	former  func() []formerKey
+
+	original *golden.Reply // the unmasked reply; set only in the run that made the call
+	used     bool          // asked for in this run
+	fresh    bool          // answered live in this run
+	added    bool          // fresh, and for a request that the file did not have
+	replaced bool          // another call has its place in the file
+}
+
+func newCall(by *cost.Caller, model string) *call {
+	return &call{Call: &golden.Call{By: by.Name}, caller: by, model: model}
+}
+
+// given returns the reply to hand to the caller: the original if there is one, or
+// else the stored one.
+func (c *call) given() golden.Reply {
+	if c.original != nil {
+		return *c.original
+	}
+	return c.Reply
 }
 
 // Trial returns a new tape for the case's nth trial, from 0. Closing any tape of a
@@ -66,89 +120,31 @@ type Log struct {
 	Usage cost.Ledger
 	// Missed lists the requests that had no recording to replay.
 	Missed []cost.Planned
+	// Changes holds the diffs of those that had changed.
+	Changes []string
 	// Stopped reports that a request went unanswered because the run was stopped.
 	Stopped bool
-	// WantsOriginal reports that a verdict needed text which the recording masks.
-	WantsOriginal bool
+	// WantsUpdate reports that recording would mend something other than a miss.
+	WantsUpdate bool
 }
 
-// name returns the file's path relative to the package's folder.
-func (t *Tape) name() string { return filepath.Join(t.dir, naming.Portable(t.id)+suffix) }
+func (cf *caseFile) name() string { return cf.folder.Label(cf.id) }
 
-// find returns the recording that answers want, or nil if a live call is needed.
-// It skips a recording that usable rejects.
-func (t *Tape) find(want *call, usable func(*call) error) (*call, error) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.load()
-	if t.err != nil {
-		return nil, t.err
-	}
-	if found := t.original.sameReply(want); found != nil {
-		return found, nil
-	}
-	found, why := t.match(want, usable)
-	switch {
-	case found == nil && t.store.Mode.Offline():
-		t.plan(want)
-		return nil, why()
-	case found == nil && t.masking == ReplayedMasked:
-		t.wantsOriginal = true // a live call would send masked text, and its reply would be recorded as the real one
-		return nil, ErrMasked
-	case found == nil:
-		return nil, nil
-	}
-	found.caller, found.model = want.caller, want.model
-	t.updateMasking(found)
-	if !found.used {
-		found.used = true
-		account := want.caller.Account(&t.log.Usage)
-		account.Replayed = account.Replayed.Plus(t.store.Live.Prices.Call(want.model, found.Usage))
-	}
-	return found, nil
-}
-
-// match returns the recording that answers want in this mode. If there is none,
-// why builds the error for an offline mode to report.
-func (t *Tape) match(want *call, usable func(*call) error) (_ *call, why func() error) {
-	i := slices.IndexFunc(t.calls, want.sameKey)
-	if i < 0 {
-		return nil, func() error { return t.miss(want) }
-	}
-	found := t.calls[i]
-	if !found.fresh && (!t.store.Mode.replays() || t.reran && want.caller.UnderTest && found.hidesText()) {
-		return nil, nil
-	}
-	if t.redactedPartChanged(want) {
-		return nil, func() error {
-			return fmt.Errorf("the %s's request has changed in text that redact masks, since %s was recorded; "+
-				"if that text differs on every run, list it under normalize too", want.By, filepath.ToSlash(t.name()))
-		}
-	}
-	if err := usable(found); err != nil {
-		return nil, func() error { return err }
-	}
-	return found, nil
-}
-
-// plan notes that c has no recording, and so would be a live call under [Update].
-func (t *Tape) plan(c *call) {
-	t.missed = true
-	if slices.ContainsFunc(t.planned, c.sameKey) {
+// load reads the file, once. cf.mu must be held.
+func (cf *caseFile) load() {
+	if cf.file != nil {
 		return
 	}
-	changed := slices.ContainsFunc(t.calls, func(old *call) bool { return old.By == c.By && old.Trial == c.Trial && !old.used })
-	t.planned = append(t.planned, c.key())
-	t.log.Missed = append(t.log.Missed, cost.Planned{By: c.By, Model: c.model, Changed: changed, Input: len(c.Request) / 4})
-}
-
-func (t *Tape) load() {
-	if t.loaded || t.store.Mode == Live {
+	cf.file = cf.folder.New(cf.id)
+	if cf.store.Mode == Live || cf.use == forNoCase || cf.err != nil {
 		return
 	}
-	name := t.name()
-	f, err := readFile(filepath.Join(t.store.Root, name), filepath.ToSlash(name))
-	t.loaded, t.calls, t.err = true, f.Calls, err
+	f, err := cf.folder.Read(cf.id, cf.store.Mode.Records())
+	if err != nil {
+		cf.err, cf.log.WantsUpdate = err, errors.Is(err, golden.ErrConflict)
+		return
+	}
+	cf.file, cf.changed, cf.index = f, f.Mended, newIndex(f.Calls)
 }
 
 func (cf *caseFile) locked(f func()) {
@@ -160,7 +156,7 @@ func (cf *caseFile) locked(f func()) {
 // Wake resets the time that [Tape.Idle] measures from.
 func (t *Tape) Wake() { t.locked(func() { t.lastActive = time.Now() }) }
 
-// Idle returns how long the case has gone without a live call under way.
+// Idle returns how long the case has gone without a model call.
 func (t *Tape) Idle() time.Duration {
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -170,6 +166,20 @@ func (t *Tape) Idle() time.Duration {
 	return time.Since(t.lastActive)
 }
 
+// busy keeps the case from being idle until done is called.
+func (t *Tape) busy() (done func()) {
+	t.locked(func() { t.inFlight++ })
+	return func() { t.locked(func() { t.inFlight, t.lastActive = t.inFlight-1, time.Now() }) }
+}
+
+// Wait runs wait, whose time counts neither as the app's latency nor as a hang.
+func (t *Tape) Wait(wait func()) {
+	defer t.busy()()
+	start := time.Now()
+	wait()
+	t.locked(func() { t.waited += time.Since(start) })
+}
+
 // Missed reports whether a request had no recording to replay.
 func (t *Tape) Missed() bool {
 	t.mu.Lock()
@@ -177,29 +187,19 @@ func (t *Tape) Missed() bool {
 	return t.missed
 }
 
-// Close ends all the case's trials, and writes its file if that changed. With
-// prune, it drops the calls that were not requested in this run, so set prune only
-// if every evaluator ran.
-func (t *Tape) Close(prune bool) (Log, error) {
+// ResetForRerun resets the tape and reports true if the trial must run again for its
+// recording to be right: it needed the original of a masked reply, or took one host's
+// reply for another's. A trial is repeated at most once.
+func (t *Tape) ResetForRerun() bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	defer func() { t.loaded, t.err = true, errClosed }()
-	if !t.store.Mode.Records() {
-		return t.log, nil
+	if !t.rerun || t.reran || t.store.Mode != Update {
+		return false
 	}
-	if t.load(); t.err != nil {
-		return t.log, nil // any call that needed the file has reported the error; leave the file alone
+	t.app, t.masking, t.reran = appCalls{}, Unmasked, true
+	for _, c := range t.calls {
+		c.used = c.used && c.Trial != t.trial
 	}
-	for _, trial := range t.tapes {
-		trial.app.noteOverlaps()
-	}
-	calls := slices.DeleteFunc(slices.Clone(t.calls), func(c *call) bool { return prune && !c.used })
-	path := filepath.Join(t.store.Root, t.name())
-	switch {
-	case !t.changed && len(calls) == len(t.calls):
-		return t.log, nil
-	case len(calls) == 0:
-		return t.log, disk.Remove(path)
-	}
-	return t.log, writeFile(path, file{Version: version, Case: t.id, Calls: calls})
+	t.returnBorrowed(t.trial)
+	return true
 }

@@ -4,49 +4,90 @@ import (
 	"context"
 	"errors"
 	"net/http"
+
+	"example.com/assay/internal/replay/wire"
 )
 
 type caseKey struct{}
 
-// running is the context value that ties a request to its case.
-type running struct {
+// A Binding is the context value that ties a request to its tape.
+type Binding struct {
 	tape   *Tape
 	ctx    context.Context
 	cancel context.CancelFunc
 }
 
-// WithTape returns a context whose calls go to tape.
+// WithTape returns a context whose calls go to tape, and the function that ends it.
 func WithTape(ctx context.Context, tape *Tape) (context.Context, context.CancelFunc) {
 	ctx, cancel := context.WithCancel(ctx)
-	return context.WithValue(ctx, caseKey{}, running{tape, ctx, cancel}), cancel
+	b := &Binding{tape, ctx, cancel}
+	return context.WithValue(ctx, caseKey{}, b), running.begin(b)
 }
 
-// Transport returns a round tripper that records and replays requests. It uses the
-// tape in the request's context or, if there is none, the tape in ctx.
-func Transport(ctx context.Context) http.RoundTripper { return transport{ctx} }
+func bindingOf(ctx context.Context) *Binding {
+	b, _ := ctx.Value(caseKey{}).(*Binding)
+	return b
+}
 
-type transport struct{ ctx context.Context }
+type directKey struct{}
+
+// direct marks the context of a request that has been through a tape, and must not be caught again.
+func direct(ctx context.Context) context.Context { return context.WithValue(ctx, directKey{}, true) }
+
+func isDirect(ctx context.Context) bool { return ctx.Value(directKey{}) != nil }
+
+// Transport returns a round tripper that records and replays model calls. It uses the
+// tape in the request's context or, if there is none, the tape in ctx.
+func Transport(ctx context.Context) http.RoundTripper { return transport{bindingOf(ctx)} }
+
+type transport struct{ fallback *Binding }
 
 func (t transport) RoundTrip(req *http.Request) (*http.Response, error) {
-	c, ok := req.Context().Value(caseKey{}).(running)
-	if !ok {
-		c, ok = t.ctx.Value(caseKey{}).(running)
+	r, err := readRequest(req)
+	if err != nil {
+		return nil, err
 	}
-	if !ok {
-		if req.Body != nil {
-			_ = req.Body.Close()
+	b := bindingOf(req.Context())
+	if b == nil {
+		b = t.fallback
+	}
+	if b == nil && !isDirect(req.Context()) {
+		if b, err = running.adopt(r, true); err != nil {
+			return nil, err
 		}
-		return nil, errors.New("this request belongs to no case; pass the target's context to HTTPClient or to the request")
 	}
-	// The call ends with its case, even if the app gave it no context.
-	ctx, cancel := context.WithCancel(req.Context())
-	defer cancel()
-	defer context.AfterFunc(c.ctx, cancel)()
-	resp, err := c.tape.RoundTrip(req.WithContext(ctx))
+	if b == nil || isDirect(req.Context()) {
+		return http.DefaultTransport.RoundTrip(r.outgoing())
+	}
+	return b.roundTrip(r)
+}
+
+// Tape returns the tape that b's requests go to.
+func (b *Binding) Tape() *Tape { return b.tape }
+
+// Ended reports whether b's context has ended.
+func (b *Binding) Ended() bool { return b.ctx.Err() != nil }
+
+// RoundTrip answers a request for which [Claim] returned b.
+func (b *Binding) RoundTrip(req *http.Request) (*http.Response, error) {
+	b.tape.locked(func() { b.tape.app.arrived++ })
+	return transport{b}.RoundTrip(req)
+}
+
+func (b *Binding) roundTrip(r request) (*http.Response, error) {
+	asked := r.Request
+	if r.kind != wire.Socket && b.tape.records(r) {
+		// A recorded call ends with its case, even if the app gave it no context.
+		ctx, cancel := context.WithCancel(r.Context())
+		defer cancel()
+		defer context.AfterFunc(b.ctx, cancel)()
+		r.Request = r.WithContext(ctx)
+	}
+	resp, err := b.tape.route(r, b.tape.store.Transport)
 	if err == nil {
-		resp.Request = req
-	} else if c.tape.Missed() {
-		c.cancel() // or the app would spend seconds on retries that cannot succeed
+		resp.Request = asked
+	} else if errors.Is(err, ErrFinal) {
+		b.cancel() // or the app would spend seconds on retries
 	}
 	return resp, err
 }

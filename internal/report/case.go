@@ -38,6 +38,8 @@ type Summary struct {
 	// records its missing calls, if there are any.
 	Rerun  string `json:"rerun,omitzero"`
 	Record string `json:"record,omitzero"`
+	// Change is the part of Reason that shows how a request differs from its recording.
+	Change string `json:"request_change,omitzero"`
 
 	Source string `json:"source"`
 	// Index is its place in the suite, from 0.

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/assay/internal/replay/cost"
 	"example.com/assay/policy"
 )
 
@@ -26,7 +25,7 @@ func (s *Suite) Results() policy.Results {
 func Decide(s Suite) *Suite {
 	results := s.Results()
 	cases := s.ofApp()
-	s.Rate, s.Failures, s.Usage = Rate{Total: len(cases)}, map[policy.Outcome]int{}, cost.Ledger{}
+	s.Rate, s.Failures, s.Usage = Rate{Total: len(cases)}, map[policy.Outcome]int{}, s.Setup
 	for _, c := range cases {
 		if o := c.Outcome(); o == policy.Pass {
 			s.Passed++

@@ -116,6 +116,7 @@ func merge(parts []part, problems []string) *Suite {
 		}
 		seen[shard.Index] = p.path
 		s.Cases, s.Filtered, s.Record = append(s.Cases, p.Cases...), s.Filtered || p.Filtered, cmp.Or(s.Record, p.Record)
+		s.Setup, s.Unseen, s.Traffic = s.Setup.Plus(p.Setup), s.Unseen || p.Unseen, s.Traffic.Plus(p.Traffic)
 		s.Notes = append(s.Notes, slices.DeleteFunc(slices.Clone(p.Notes), func(note string) bool { return slices.Contains(s.Notes, note) })...)
 	}
 	slices.SortFunc(s.Cases, func(a, b *Case) int { return cmp.Compare(a.Index, b.Index) })

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -8,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 	"time"
+
+	"example.com/assay/policy"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -85,6 +88,7 @@ func redecide(s *Suite) (*Suite, error) {
 		}
 		ids[c.ID] = true
 	}
+	s.Policy.MaxCalls = cmp.Or(s.Policy.MaxCalls, policy.Default().MaxCalls) // the first release had none
 	if err := s.Policy.Validate(); err != nil {
 		return nil, fmt.Errorf("the policy of %s: %w", wording.Quote(s.Name), err)
 	}

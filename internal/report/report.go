@@ -5,6 +5,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 
 	"example.com/assay/internal/replay/cost"
@@ -85,10 +86,15 @@ type Suite struct {
 	// Notes are caveats to show with the verdict.
 	Notes []string `json:"notes,omitzero"`
 
-	Mode   string        `json:"mode,omitzero"`
-	Judge  string        `json:"judge,omitzero"`
-	Usage  cost.Ledger   `json:"usage"`
-	Policy policy.Policy `json:"policy"`
+	Mode  string      `json:"mode,omitzero"`
+	Judge string      `json:"judge,omitzero"`
+	Usage cost.Ledger `json:"usage"`
+	// Setup is the part of Usage that belongs to no case.
+	Setup cost.Ledger `json:"setup_usage,omitzero"`
+	// Unseen reports that the app may have made model calls that Usage does not count.
+	Unseen  bool          `json:"unseen_calls,omitzero"`
+	Traffic Traffic       `json:"other_traffic,omitzero"`
+	Policy  policy.Policy `json:"policy"`
 	// Record is the command that records what is missing, if anything is.
 	Record string `json:"record,omitzero"`
 
@@ -110,6 +116,21 @@ type Suite struct {
 	Mutation  *Mutation  `json:"mutation,omitzero"`
 
 	Cases []*Case `json:"cases"`
+}
+
+// Traffic counts by host the app's requests and connections that ran for real, not being recorded.
+type Traffic map[string]int
+
+// Plus returns the sum of two counts.
+func (t Traffic) Plus(other Traffic) Traffic {
+	if len(other) == 0 {
+		return t
+	}
+	sum := maps.Clone(other)
+	for host, n := range t {
+		sum[host] += n
+	}
+	return sum
 }
 
 // A Dimension sums up the ratings of one dimension.

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -58,22 +59,27 @@ func (p pool) Guard(ctx context.Context, tape *replay.Tape, limit time.Duration,
 type guard struct {
 	jobs     chan func() // nil if there is no goroutine
 	done     chan error
-	watchdog *time.Timer
+	watchdog *time.Ticker
 }
 
-// run waits for code, unless it hangs. A hang is limit without a live call under
-// way; those have a timeout of their own.
+// ticksToHang is how many ticks make a limit. Counting ticks, not time, leaves out the
+// time for which a debugger or a sleeping laptop had the whole process stopped.
+const ticksToHang = 10
+
+// run waits for code, unless it hangs. A hang is limit without a model call; a live
+// one has a timeout of its own.
 func (g *guard) run(ctx context.Context, tape *replay.Tape, limit time.Duration, code func(context.Context)) error {
+	tick := max(cmp.Or(limit/ticksToHang, time.Hour), time.Millisecond)
 	if g.jobs == nil {
-		*g = guard{make(chan func(), 1), make(chan error, 1), time.NewTimer(limit)}
+		*g = guard{make(chan func(), 1), make(chan error, 1), time.NewTicker(tick)}
 		go serve(g.jobs, g.done)
 	}
 	caseCtx, cancel := replay.WithTape(ctx, tape)
 	defer cancel()
 	tape.Wake()
-	g.watchdog.Reset(limit)
+	g.watchdog.Reset(tick)
 	g.jobs <- func() { code(caseCtx) }
-	for {
+	for idleTicks := 0; ; {
 		select {
 		case err := <-g.done:
 			if err != nil { // the goroutine has ended
@@ -85,11 +91,10 @@ func (g *guard) run(ctx context.Context, tape *replay.Tape, limit time.Duration,
 			return context.Cause(ctx)
 		case <-g.watchdog.C:
 			idle := tape.Idle()
-			if idle >= limit {
+			if idleTicks = min(idleTicks+1, int(idle/tick)); limit > 0 && idleTicks >= ticksToHang {
 				g.abandon(cancel)
 				return fmt.Errorf("the target or an evaluator timed out after %v (request_timeout)", limit)
 			}
-			g.watchdog.Reset(limit - idle)
 		}
 	}
 }

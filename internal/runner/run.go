@@ -67,6 +67,8 @@ func Run(ctx context.Context, p *plan.Suite, options Options) *report.Suite {
 	wg.Wait()
 	p.Close() // before the verdict, as an app that stays up can still fail the suite as it ends
 
+	stop()
+
 	var disputed []string
 	for i, c := range results {
 		if c != nil && !ok[i] {

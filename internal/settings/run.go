@@ -20,6 +20,8 @@ type Flags struct {
 	Mode                     replay.Mode
 	Evaluator, Budget, Shard string
 	Mutate, UpdateBaseline   bool
+	// NoTimeout is go test's -timeout 0, which people give to stop at breakpoints.
+	NoTimeout bool
 	// Filter holds the two flags that select cases. Shards must agree on it.
 	Filter [2]string
 }
@@ -31,6 +33,7 @@ type Run struct {
 	Shard          *report.Shard
 	Filter         [2]string
 	UpdateBaseline bool
+	NoTimeout      bool
 	// Out is the folder for reports, and Formats lists those to write beside the JSON. Both may be empty.
 	Out, Formats string
 	// Watched reports that a person may be looking at the terminal.
@@ -52,6 +55,7 @@ func ForRun(flags Flags) Run {
 		Mode:           mode,
 		Shard:          shard,
 		Filter:         flags.Filter,
+		NoTimeout:      flags.NoTimeout,
 		UpdateBaseline: flags.UpdateBaseline || updateBaseline,
 		Out:            os.Getenv("ASSAY_OUT"),
 		Formats:        getenv("ASSAY_REPORT"),

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/assay/internal/base/disk"
+
 	"example.com/assay/eval"
 	"example.com/assay/evaltest/sheet"
 	"example.com/assay/internal/base/strict"
@@ -38,6 +40,7 @@ type Code struct {
 	Policy     policy.Policy
 	Redact     func(string) string
 	Normalize  func(string) string
+	Record     []string
 }
 
 // A Suite is all the settings of one suite, and its cases.
@@ -57,6 +60,8 @@ type Suite struct {
 	Judge      Judge
 	Embeddings Embeddings
 	Masks      mask.Rules
+	// Record lists the traffic that is recorded beside model calls.
+	Record []string
 
 	// Regraded reports that a flag or a variable changed a scenario's mode.
 	Regraded bool
@@ -80,7 +85,29 @@ func ForSuite(run Run, root string, code Code) (*Suite, error) {
 		Normalize: rewriter(set.Normalize, "[volatile]", code.Normalize),
 		OwnMasks:  code.Redact != nil,
 	}
+	if err := dataset.CheckRecord(code.Record); err != nil {
+		return nil, fmt.Errorf("Suite.Record: %w", err)
+	}
+	s.Record = slices.Concat(set.Record, code.Record)
 	return s, s.resolveGrading()
+}
+
+// ForSetup returns the settings for calls outside any suite, which only the policy file and run can give.
+func ForSetup(run Run, root string) (*Suite, error) {
+	s := &Suite{Run: run, Root: root, Masks: mask.Rules{Secrets: mask.FromEnv(os.Environ())}}
+	return s, cmp.Or(run.err, s.resolvePolicy(new(dataset.Set)))
+}
+
+// DatasetName returns the name by which recordings know their dataset. It is the same on every machine.
+func (s *Suite) DatasetName() string {
+	path := disk.PathFrom(s.Root, s.Code.Dataset)
+	switch {
+	case path == "":
+		return "Suite.Cases"
+	case filepath.IsAbs(path):
+		return filepath.Base(path)
+	}
+	return filepath.ToSlash(filepath.Clean(path))
 }
 
 // NameOf returns the name that a suite takes from the path of its dataset.

@@ -63,6 +63,13 @@ func (r *reporter) Report(result cmp.Result) {
 		}
 		was, now = "…"+was[skip:], "…"+now[skip:]
 	}
+	// What follows the difference is left out too, so that one edit reads the same wherever it shows.
+	if skip := commonSuffix(was, now) - lead; skip > lead {
+		for !utf8.RuneStart(was[len(was)-skip]) {
+			skip--
+		}
+		was, now = was[:len(was)-skip]+"…", now[:len(now)-skip]+"…"
+	}
 	if x.IsValid() {
 		r.lines = append(r.lines, "- "+wording.Clip(was, 160))
 	}
@@ -90,4 +97,13 @@ func firstDifference(a, b string) int {
 		i++
 	}
 	return i
+}
+
+// commonSuffix returns how many bytes a and b end with alike, after their first difference.
+func commonSuffix(a, b string) int {
+	n, limit := 0, min(len(a), len(b))-firstDifference(a, b)
+	for n < limit && a[len(a)-1-n] == b[len(b)-1-n] {
+		n++
+	}
+	return n
 }

@@ -51,7 +51,7 @@ func appOf(t *testing.T, spec *dataset.Target) apps.App {
 
 func tapeIn(root string, mode replay.Mode) *replay.Tape {
 	store := replay.Store{
-		Root: root, Suite: "s", Mode: mode, Transport: http.DefaultTransport,
+		Place: replay.Place{Root: root, Suite: "s"}, Mode: mode, Transport: http.DefaultTransport,
 		Live: throttle.NewGate(policy.Default(), new(cost.Meter)), Masks: mask.Rules{Secrets: new(mask.Secrets)},
 	}
 	return store.Tape(refund.ID)

@@ -58,7 +58,7 @@ type replica struct {
 
 // launch starts a copy. Its calls are set-up calls until it is ready, and then tape's.
 func (p *pool) launch(first eval.Case, tape *replay.Tape) (*replica, error) {
-	r := &replica{setup: tape.Setup(), between: tape.Setup(), first: tape}
+	r := &replica{setup: tape.Setup(), between: tape.Between(), first: tape}
 	cmd, child, err := p.launcher.prepare(r.setup)
 	if err != nil {
 		return nil, err

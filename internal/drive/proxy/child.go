@@ -18,6 +18,7 @@ type Child struct {
 	cancel context.CancelFunc
 	busy   sync.WaitGroup // the requests and tunnels being served
 	trust  trust
+	send   roundTripper // if set, it takes the place of the tape and the upstream
 
 	mu    sync.Mutex
 	pick  func() *replay.Tape

@@ -9,6 +9,8 @@ import (
 	"net/url"
 	"strings"
 
+	"example.com/assay/internal/replay"
+
 	"example.com/assay/internal/replay/wire"
 )
 
@@ -25,6 +27,10 @@ func (c *Child) forward(w http.ResponseWriter, r *http.Request, relocate func(*u
 	defer context.AfterFunc(c.ctx, cancel)()
 
 	tape := c.tape()
+	send := c.send
+	if send == nil {
+		send = func(req *http.Request) (*http.Response, error) { return tape.Forward(req, c.proxy.upstream) }
+	}
 	relay := httputil.ReverseProxy{
 		Rewrite: func(pr *httputil.ProxyRequest) {
 			// A reverse proxy distrusts these, but here they are the app's to send.
@@ -37,7 +43,7 @@ func (c *Child) forward(w http.ResponseWriter, r *http.Request, relocate func(*u
 			pr.Out.Header.Del("Expect") // this server has answered it
 			pr.Out.RequestURI = ""
 		},
-		Transport: roundTripper(func(req *http.Request) (*http.Response, error) { return tape.Forward(req, c.proxy.upstream) }),
+		Transport: send,
 		ModifyResponse: func(resp *http.Response) error {
 			location := resp.Header.Get("Location")
 			to, err := r.URL.Parse(location)
@@ -54,7 +60,7 @@ func (c *Child) forward(w http.ResponseWriter, r *http.Request, relocate func(*u
 		},
 		ErrorHandler: func(w http.ResponseWriter, _ *http.Request, err error) {
 			status := http.StatusBadGateway
-			if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted || tape.Missed() {
+			if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted || errors.Is(err, replay.ErrFinal) {
 				status = http.StatusBadRequest // which no SDK retries
 			}
 			message, _, _ := strings.Cut(tape.Masks.Text(err.Error()), "\n")

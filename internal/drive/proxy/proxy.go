@@ -52,20 +52,27 @@ func Start(program Program) (_ *Proxy, err error) {
 	}
 	trust, trustErr := program.trust(dir, p.ca.pem)
 	node, nodeErr := program.preloadNode(dir)
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err = errors.Join(err, trustErr, nodeErr); err != nil {
-		if listener != nil {
-			_ = listener.Close()
-		}
+	if err = errors.Join(trustErr, nodeErr); err == nil {
+		p.env, p.standIns = append(trust, node), program.standIns()
+		err = p.listen()
+	}
+	if err != nil {
 		p.removeFiles()
 		return nil, err
 	}
-	p.env, p.standIns = append(trust, node), program.standIns()
+	return p, nil
+}
+
+func (p *Proxy) listen() error {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return err
+	}
 	p.addr, p.opened = listener.Addr().String(), newFeed(listener.Addr())
 	p.server = &http.Server{Handler: http.HandlerFunc(p.serve), ConnContext: withTunnel, ErrorLog: quiet}
 	go func() { _ = p.server.Serve(listener) }()
 	go func() { _ = p.server.Serve(p.opened) }()
-	return p, nil
+	return nil
 }
 
 // Close ends every connection, and removes the proxy's files.

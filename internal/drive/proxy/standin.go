@@ -46,17 +46,22 @@ func (p Program) standIns() (env []string) {
 	if !p.hasAWSProfile() {
 		wanted = append(slices.Clip(wanted), aws)
 	}
-	for _, c := range wanted {
-		if p.lacks(c) {
-			for _, key := range c.keys {
-				env = append(env, key+"="+standIn)
-			}
-		}
+	for _, key := range p.missing(wanted) {
+		env = append(env, key+"="+standIn)
 	}
 	if !p.has("AWS_EC2_METADATA_DISABLED") {
 		env = append(env, "AWS_EC2_METADATA_DISABLED=true")
 	}
 	return env
+}
+
+func (p Program) missing(wanted []credential) (keys []string) {
+	for _, c := range wanted {
+		if p.lacks(c) {
+			keys = append(keys, c.keys...)
+		}
+	}
+	return keys
 }
 
 func (p Program) lacks(c credential) bool {

@@ -2,9 +2,12 @@ package dataset
 
 import (
 	"cmp"
+	"fmt"
 	"path/filepath"
 	"regexp"
 	"slices"
+
+	"example.com/assay/internal/base/text"
 
 	"example.com/assay/eval"
 	"example.com/assay/internal/base/strict"
@@ -31,7 +34,7 @@ type header struct {
 }
 
 // SuiteKeys are the header keys that apply to the whole suite. Across files,
-// Redact and Normalize are concatenated, and the other keys must agree.
+// Redact, Normalize and Record are concatenated, and the other keys must agree.
 type SuiteKeys struct {
 	// Judge is the model that the suite's judged evaluators ask, or a list of them that vote.
 	Judge *[]Judge `json:"judge"`
@@ -43,6 +46,8 @@ type SuiteKeys struct {
 	Redact []string `json:"redact"`
 	// Normalize holds regular expressions for text that differs on every run.
 	Normalize []string `json:"normalize"`
+	// Record lists traffic to record beside model calls, each as HOST or HOST/PATH.
+	Record []string `json:"record"`
 }
 
 // FileKeys are the header keys that apply to the cases in the same file. Across several
@@ -124,6 +129,9 @@ func (f *file) header(d *strict.Decoder, n strict.Node, all *FileKeys) {
 	checkDefinitions(d, &n)
 	checkPatterns(d, n.At("redact"), h.Redact)
 	checkPatterns(d, n.At("normalize"), h.Normalize)
+	if err := CheckRecord(h.Record); err != nil {
+		d.Errorf(n.At("record"), "record: %w", err)
+	}
 	if h.Target != nil {
 		h.Target.Dir, h.Target.Pos = filepath.Dir(f.path), d.Pos(n.At("target"))
 	}
@@ -151,4 +159,16 @@ func checkPatterns(d *strict.Decoder, n *strict.Node, patterns []string) {
 			d.Errorf(n, "%s: %q matches empty text; make it need some", n.Key, pattern)
 		}
 	}
+}
+
+var hostAndPath = text.LazyRegexp(`^([\pL\d_.-]+|\[[\da-fA-F:]+\])(:\d+)?(/[^\s?#*]*)?$`)
+
+// CheckRecord returns an error for the first entry that is not a host with an optional path.
+func CheckRecord(entries []string) error {
+	for _, entry := range entries {
+		if !hostAndPath().MatchString(entry) {
+			return fmt.Errorf("%q is not like search.example.com or search.example.com/v1/query; give no scheme, query or wildcard", entry)
+		}
+	}
+	return nil
 }

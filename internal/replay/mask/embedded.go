@@ -23,7 +23,7 @@ const shield = 0x10FF00
 // prompt. Replay works only if they are masked alike in all three.
 func (m *Masker) aroundJSON(s string) string {
 	if !strings.Contains(s, "{") || strings.ContainsFunc(s, isShield) {
-		return m.plain(s)
+		return m.Plain(s)
 	}
 	var b strings.Builder
 	for {
@@ -41,7 +41,7 @@ func (m *Masker) aroundJSON(s string) string {
 		}
 		s = s[end:]
 	}
-	return unshielded(m.plain(b.String() + s))
+	return unshielded(m.Plain(b.String() + s))
 }
 
 // valueLength returns the length of the JSON value that s starts with. If there is

@@ -68,17 +68,17 @@ func (m *Masker) cutEnds(s string) string {
 // between masks the ends of part that are masked when it follows one of before, or
 // is followed by one of after.
 func (m *Masker) between(before []string, part string, after []string) string {
-	alone := m.plain(part)
+	alone := m.Plain(part)
 	start, end := 0, len(alone)
 	for _, text := range before {
-		start = max(start, len(alone)-commonSuffix(alone, m.plain(text+part)))
+		start = max(start, len(alone)-commonSuffix(alone, m.Plain(text+part)))
 	}
 	for _, text := range after {
-		end = min(end, commonPrefix(alone, m.plain(part+text)))
+		end = min(end, commonPrefix(alone, m.Plain(part+text)))
 	}
 	switch {
 	case start == 0 && end == len(alone):
-		if before != nil && after != nil && !strings.Contains(m.plain(before[0]+part+after[0]), alone) {
+		if before != nil && after != nil && !strings.Contains(m.Plain(before[0]+part+after[0]), alone) {
 			return Marker // it is the middle of a match
 		}
 		return part

@@ -39,8 +39,13 @@ func (m *Masker) Text(s string) string {
 	return m.aroundJSON(m.cutEnds(s))
 }
 
-// plain masks s with no regard for its structure.
-func (m *Masker) plain(s string) string { return m.Redact(m.Secrets.Scrub(s)) }
+// Plain masks s with no regard for its structure.
+func (m *Masker) Plain(s string) string {
+	if s = m.Secrets.Scrub(s); m.Redact != nil {
+		s = m.Redact(s)
+	}
+	return s
+}
 
 // Normalized applies Normalize to s, to remove text that differs on every run.
 func (m *Masker) Normalized(s string) string {

@@ -82,7 +82,8 @@ func failures(s *report.Suite) list {
 	slices.SortStableFunc(failed, func(a, b *report.Case) int {
 		return cmp.Or(cmp.Compare(a.Outcome(), b.Outcome()), cmp.Compare(before(b), before(a)))
 	})
-	l := listOf("Failures", "failure", maxEntries, failed, describe)
+	distinct, others := firstOfEachChange(failed)
+	l := listOf("Failures", "failure", maxEntries, distinct, func(c *report.Case) entry { return describeShared(c, others[c]) })
 	if stopped := len(all) - len(failed); stopped > 0 {
 		l.rest = append(l.rest, fmt.Sprintf("invalid: %s did not finish, because the run was stopped", wording.Count(stopped, "case")))
 	}

@@ -62,7 +62,10 @@ func circumstances(s *report.Suite) (t table) {
 	if m := s.Mutation; m != nil {
 		t.add("mutants", fmt.Sprintf("%s caught (%d of %d)", wording.Percent(float64(m.Caught)/float64(m.Total())), m.Caught, m.Total()))
 	}
-	t.add("calls", fmt.Sprintf("%d replayed, %d live (mode %s)", s.Usage.Both().Replayed.Calls, s.Usage.Both().Spent.Calls, s.Mode))
+	t.add("calls", calls(s))
+	if s.Traffic != nil {
+		t.add("other traffic", traffic(s.Traffic))
+	}
 	for _, note := range s.Notes {
 		t.add("note", note)
 	}

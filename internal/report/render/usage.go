@@ -1,8 +1,12 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
+	"slices"
 	"strconv"
+	"strings"
 
 	"example.com/assay/internal/base/wording"
 	"example.com/assay/internal/replay/cost"
@@ -11,6 +15,24 @@ import (
 )
 
 const dryRun = "dry-run"
+
+// calls counts a suite's model calls. It says "0 live" only if there were none.
+func calls(s *report.Suite) string {
+	all := s.Usage.Both()
+	if s.Unseen {
+		return fmt.Sprintf("%d replayed and %d made by Assay; the app's own are unknown (mode %s)", all.Replayed.Calls, all.Spent.Calls, s.Mode)
+	}
+	return fmt.Sprintf("%d replayed, %d live (mode %s)", all.Replayed.Calls, all.Spent.Calls, s.Mode)
+}
+
+// traffic lists the hosts that the app reached for real, the busiest first.
+func traffic(t report.Traffic) string {
+	hosts := slices.SortedFunc(maps.Keys(t), func(a, b string) int { return cmp.Or(t[b]-t[a], strings.Compare(a, b)) })
+	for i, host := range hosts {
+		hosts[i] = fmt.Sprintf("%d to %s", t[host], host)
+	}
+	return wording.Some(hosts) + " (ran for real; to replay a host, list it under record)"
+}
 
 func usage(s *report.Suite) table {
 	t := table{head: []string{"usage", "calls", "tokens in", "tokens out", "cost"}}

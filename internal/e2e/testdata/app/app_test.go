@@ -17,7 +17,6 @@ import (
 	"strings"
 	"sync"
 	"testing"
-	"time"
 
 	"example.com/assay/eval"
 	"example.com/assay/evaltest"
@@ -116,8 +115,6 @@ func target(ctx context.Context, c eval.Case) (eval.Output, error) {
 		return eval.Output{Transcript: c.Output.Transcript, Data: map[string]string{"status": "ok"}}, nil
 	case "own-role":
 		return eval.Output{Answer: "Bye", Transcript: eval.Transcript{{Role: "bot", Text: "Have a gift card"}}}, nil
-	case "clock":
-		return eval.Output{Answer: "It is now " + time.Now().Format("15:04:05.000000")}, nil
 	case "ask", "stream":
 		answer, err := ask(ctx, c.Input, c.Metadata["do"] == "stream")
 		if pattern := os.Getenv("APP_FILTER"); pattern != "" {

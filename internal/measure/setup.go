@@ -1,0 +1,99 @@
+package measure
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"example.com/assay/internal/base/endpoint"
+	"example.com/assay/internal/base/naming"
+	"example.com/assay/internal/replay"
+	"example.com/assay/internal/replay/cost"
+	"example.com/assay/internal/settings"
+)
+
+// Setups records the model calls that a package's tests make outside any case, by name.
+// Only the contexts that it returns are safe for concurrent use.
+type Setups struct {
+	store  *replay.Store
+	whole  bool // no filter can have left out a test
+	byName map[string]*setup
+	usage  cost.Ledger
+}
+
+type setup struct {
+	*replay.Tape
+	name, record string
+	cancels      []context.CancelFunc
+}
+
+// NewSetups returns an empty set.
+func NewSetups(s *settings.Suite, session *replay.Session) *Setups {
+	return &Setups{
+		store:  newStore(s, replay.Place{Session: session, Root: s.Root}),
+		whole:  s.Filter == [2]string{} && s.Shard == nil,
+		byName: map[string]*setup{},
+	}
+}
+
+// Open returns a context for the calls of that name, and a function that says why
+// one of them failed, if any has. record is the command that records them.
+func (s *Setups) Open(name, record string) (_ context.Context, failure func() error) {
+	key := naming.FileKey(name)
+	if s.byName[key] == nil {
+		s.byName[key] = &setup{Tape: s.store.SetupTape(name), name: name, record: record}
+	}
+	own := s.byName[key]
+	ctx, cancel := replay.WithTape(context.Background(), own.Tape)
+	own.cancels = append(own.cancels, cancel)
+	return ctx, own.failure
+}
+
+func (s *setup) failure() error {
+	err := s.AppErr()
+	if err == nil {
+		return nil
+	}
+	message := s.Masks.Text(err.Error())
+	if s.Missed() {
+		message += "\nrecord: " + s.record
+	}
+	return fmt.Errorf("in the set-up %q: %s", s.name, message)
+}
+
+// Save writes what has been recorded so far.
+func (s *Setups) Save() {
+	for _, own := range s.byName {
+		usage, err := own.Save()
+		if s.usage = s.usage.Plus(usage); err != nil {
+			own.Refuse(err)
+		}
+	}
+}
+
+// Close ends every context, and saves the calls. It drops replaced ones only if every test ran and passed.
+func (s *Setups) Close(testsPassed bool) replay.Summary {
+	for _, key := range slices.Sorted(maps.Keys(s.byName)) {
+		own := s.byName[key]
+		failure := own.failure()
+		for _, cancel := range own.cancels {
+			cancel()
+		}
+		log, err := own.Close(s.whole && testsPassed && failure == nil)
+		s.usage = s.usage.Plus(log.Usage)
+		for _, err := range []error{failure, err} {
+			if err != nil {
+				own.Refuse(err)
+			}
+		}
+	}
+	summary := s.store.End(false)
+	if summary.Setup = s.usage; s.store.Mode.Records() {
+		if err := s.store.Share(s.whole); err != nil {
+			summary.Problems = append(summary.Problems, err.Error())
+		}
+	}
+	endpoint.CloseIdle(s.store.Transport)
+	return summary
+}

@@ -1,0 +1,167 @@
+package replay
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"example.com/assay/internal/replay/cost"
+	"example.com/assay/internal/replay/golden"
+)
+
+// ErrUnused is wrapped by the error for a case whose app made none of its recorded calls.
+var ErrUnused = errors.New("its calls may now go around Assay, or it failed before making them; if it no longer needs a model, confirm that with the command below")
+
+// Unused returns an error if the app has recorded calls and asked for none. Call it
+// once the case's trials have ended.
+func (t *Tape) Unused() error {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if !t.store.Mode.replays() || t.appCalled() {
+		return nil
+	}
+	t.load()
+	if errors.Is(t.err, golden.ErrConflict) {
+		return t.err
+	}
+	if t.err != nil || !t.hasAppCalls() || t.servedBefore() || t.sharedWithOthers() {
+		return nil
+	}
+	return fmt.Errorf("the app made none of the calls in %s: %w", t.name(), ErrUnused)
+}
+
+func (cf *caseFile) appCalled() bool {
+	return slices.ContainsFunc(cf.tapes, func(t *Tape) bool { return len(t.app.slots) > 0 })
+}
+
+func (cf *caseFile) hasAppCalls() bool {
+	return slices.ContainsFunc(cf.calls, func(c *call) bool { return c.By == cost.App.Name })
+}
+
+type fileKey struct {
+	folder *golden.Folder
+	id     string
+}
+
+func (cf *caseFile) servedBefore() bool {
+	_, served := cf.store.Session.served.Load(fileKey{cf.folder, cf.id})
+	return served
+}
+
+// sharedWithOthers reports whether another dataset has a case that uses this file.
+func (cf *caseFile) sharedWithOthers() bool { return len(cf.store.owners(cf.file)) > 1 }
+
+// Close ends all the case's trials, and writes its file if that changed. With prune, it
+// drops the calls that have been replaced, so set prune only if every evaluator ran.
+func (t *Tape) Close(prune bool) (Log, error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	var err error
+	if t.store.Mode.Records() && (t.use == forCase || t.file != nil) {
+		err = t.save(prune)
+	}
+	if t.appCalled() {
+		t.store.Session.served.Store(fileKey{t.folder, t.id}, true)
+	}
+	t.err = errClosed
+	return t.log, err
+}
+
+// Save writes what has been recorded so far, and returns the usage since it was last called.
+func (t *Tape) Save() (usage cost.Ledger, err error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.store.Mode.Records() && t.file != nil {
+		err = t.save(false)
+	}
+	usage, t.log.Usage = t.log.Usage, cost.Ledger{}
+	return usage, err
+}
+
+func (t *Tape) save(prune bool) error {
+	if t.load(); t.err != nil {
+		return nil // any call that needed the file has reported the error; leave the file alone
+	}
+	for _, trial := range t.tapes {
+		trial.app.noteOverlaps()
+	}
+	f := t.file
+	dropped := t.dropStale(prune)
+	f.Calls = nil
+	for _, c := range t.calls {
+		if !c.replaced {
+			f.Calls = append(f.Calls, c.Call)
+		}
+	}
+	owners := t.store.owners(f)
+	// A file of format 1 has no owner, and stays as it is until one of its calls is used.
+	changed := t.changed || dropped || f.Datasets != nil && !slices.Equal(owners, f.Datasets)
+	f.Datasets, t.changed = owners, false
+	f.JudgedWithoutTools = f.JudgedWithoutTools && (t.withheldTools || !prune)
+	switch {
+	case !changed:
+		return nil
+	case len(f.Calls) == 0:
+		return t.folder.Remove(t.id)
+	}
+	return f.Write()
+}
+
+// dropStale marks the calls that the file need not keep, and reports whether there
+// were any. They were paid for, so an update drops only those that it has replaced.
+func (t *Tape) dropStale(prune bool) (dropped bool) {
+	if !prune || t.sharedWithOthers() {
+		return false
+	}
+	confirmed := t.store.Mode == Refresh && !t.servedBefore()
+	if !confirmed && t.hasAppCalls() && !t.appCalled() {
+		return false // the judge has graded an answer that the app may not give again
+	}
+	type group struct {
+		by    string
+		trial int
+	}
+	stale, added := map[group][]*call{}, map[group][]*call{}
+	for _, c := range t.calls {
+		if g := (group{c.By, c.Trial}); c.stale() {
+			stale[g] = append(stale[g], c)
+		} else if c.added && !c.replaced {
+			added[g] = append(added[g], c)
+		}
+	}
+	for g, calls := range stale {
+		if !confirmed && !t.file.Mended && g.by != verdicts {
+			calls = t.replacedBy(added[g], calls)
+		}
+		for _, c := range calls {
+			c.replaced, dropped = true, true
+		}
+		if len(calls) > 0 && g.by != verdicts {
+			t.store.summarise(func(s *Summary) { add(&s.Dropped, golden.Name(t.id), len(calls)) })
+		}
+	}
+	return dropped
+}
+
+// replacedBy returns those of one caller's stale calls whose place the added ones have taken.
+func (t *Tape) replacedBy(added, stale []*call) (replaced []*call) {
+	if len(added) >= len(stale) {
+		return stale
+	}
+	path := func(c *call) string { return t.file.Request(c.Call).At("path").Value }
+	for _, c := range added {
+		// A conversation that now takes fewer steps replaces all of the old one.
+		gone := func(old *call) bool { return path(old) == path(c) }
+		if !c.caller.UnderTest {
+			nearest := t.nearest(t.file.Request(c.Call).JSON(), stale)
+			gone = func(old *call) bool { return old == nearest }
+		}
+		stale = slices.DeleteFunc(stale, func(old *call) bool {
+			if gone(old) {
+				replaced = append(replaced, old)
+			}
+			return gone(old)
+		})
+	}
+	return replaced
+}
