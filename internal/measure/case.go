@@ -28,6 +28,7 @@ const confirm = "ASSAY_MODE=refresh "
 // name identifies the case in the command that reruns it.
 func (s *Suite) Case(ctx context.Context, c *dataset.Case, name string) *report.Case {
 	tape := s.store.Tape(c.ID)
+	tape.Formerly(c.FormerID)
 	p, trials := s.runTrials(ctx, c, tape)
 	var unused error
 	if p.Drive.App != nil && !slices.ContainsFunc(trials, func(t trial) bool { return t.err != nil }) {

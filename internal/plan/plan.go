@@ -21,7 +21,7 @@ import (
 // A Suite is loaded, checked and ready to run.
 type Suite struct {
 	*settings.Suite
-	// IDs holds the ids of all the suite's cases, selected or not.
+	// IDs holds the ids of all the suite's cases, selected or not, and their former ids.
 	IDs []string
 	// Baseline and Comparison are nil if the suite has no baseline.
 	Baseline   report.Baseline
@@ -59,7 +59,9 @@ func Load(run settings.Run, root string, code settings.Code, options Options) (*
 	firstToNeed, errs := s.validate()
 	errs = append(errs, s.loadJudge(firstToNeed[eval.NeedsJudge]), s.loadEmbedder(firstToNeed[eval.NeedsEmbeddings]), s.loadBaseline(), s.describeShard())
 	for _, c := range s.Cases {
-		s.IDs = append(s.IDs, c.ID)
+		if s.IDs = append(s.IDs, c.ID); c.FormerID != "" {
+			s.IDs = append(s.IDs, c.FormerID)
+		}
 	}
 	if s.Policy.Mutate {
 		s.listSwaps()
@@ -121,6 +123,10 @@ func (s *Suite) loadBaseline() (err error) {
 	}
 	var ids []string
 	for c := range s.casesOfApp() {
+		if before := s.Baseline[c.FormerID]; before != nil && c.FormerID != "" {
+			s.Baseline[c.ID] = before
+			delete(s.Baseline, c.FormerID)
+		}
 		if masked := s.maskedID(c.ID); masked != "" && s.Policy.FailOnRegression != "" && !s.UpdateBaseline {
 			return strict.Pos{File: report.BaselinePath(s.Name)}.Errorf(
 				"the id %q is masked, so it cannot be matched with its case; write the baseline again with -update-baseline", masked)

@@ -20,7 +20,7 @@ type hashed struct {
 func (s *Suite) listSwaps() {
 	for c := range s.casesOfApp() {
 		if c.Category != eval.Negative && c.Category != eval.Adversarial && drive.For(&c.Case, nil, nil).OneShot() {
-			s.swaps = append(s.swaps, hashed{hashOf(c.ID), c})
+			s.swaps = append(s.swaps, hashed{swapHash(c), c})
 		}
 	}
 	slices.SortFunc(s.swaps, func(a, b hashed) int { return cmp.Or(cmp.Compare(a.hash, b.hash), cmp.Compare(a.ID, b.ID)) })
@@ -29,7 +29,7 @@ func (s *Suite) listSwaps() {
 // SwapFor returns the case whose answer replaces c's in the swap mutant: the next
 // in the list with a different input, or nil if there is none within 20.
 func (s *Suite) SwapFor(c *dataset.Case) *dataset.Case {
-	at, _ := slices.BinarySearchFunc(s.swaps, hashOf(c.ID), func(h hashed, hash uint64) int { return cmp.Compare(h.hash, hash) })
+	at, _ := slices.BinarySearchFunc(s.swaps, swapHash(c), func(h hashed, hash uint64) int { return cmp.Compare(h.hash, hash) })
 	for i := range min(len(s.swaps), 20) {
 		if other := s.swaps[(at+i)%len(s.swaps)]; other.ID != c.ID && (other.Input != c.Input || c.Input == "") {
 			return other.Case
@@ -37,3 +37,6 @@ func (s *Suite) SwapFor(c *dataset.Case) *dataset.Case {
 	}
 	return nil
 }
+
+// swapHash does not change when a generated id is masked, as the recordings of mutants depend on it.
+func swapHash(c *dataset.Case) uint64 { return hashOf(cmp.Or(c.FormerID, c.ID)) }

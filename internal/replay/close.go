@@ -78,7 +78,7 @@ func (t *Tape) Save() (usage cost.Ledger, err error) {
 	return usage, err
 }
 
-func (t *Tape) save(prune bool) error {
+func (t *Tape) save(prune bool) (err error) {
 	if t.load(); t.err != nil {
 		return nil // any call that needed the file has reported the error; leave the file alone
 	}
@@ -98,13 +98,19 @@ func (t *Tape) save(prune bool) error {
 	changed := t.changed || dropped || f.Datasets != nil && !slices.Equal(owners, f.Datasets)
 	f.Datasets, t.changed = owners, false
 	f.JudgedWithoutTools = f.JudgedWithoutTools && (t.withheldTools || !prune)
-	switch {
-	case !changed:
+	renamed := f.Case == t.formerID && f.Calls != nil
+	switch f.Case = t.id; {
+	case !changed && !renamed:
 		return nil
-	case len(f.Calls) == 0:
-		return t.folder.Remove(t.id)
+	case f.Calls == nil:
+		err = t.folder.Remove(t.id)
+	default:
+		err = f.Write()
 	}
-	return f.Write()
+	if err == nil && t.formerID != "" {
+		err = t.folder.Remove(t.formerID)
+	}
+	return err
 }
 
 // dropStale marks the calls that the file need not keep, and reports whether there

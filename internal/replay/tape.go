@@ -55,7 +55,9 @@ type caseFile struct {
 	store  *Store
 	folder *golden.Folder
 	id     string
-	use    use
+	// formerID names the file to read if the case has none under id.
+	formerID string
+	use      use
 	// Masks masks this case's secrets. Other code uses it before it stores or shows
 	// the case's text.
 	Masks *mask.Masker
@@ -115,6 +117,10 @@ func (cf *caseFile) Trial(n int) *Tape {
 	return t
 }
 
+// Formerly gives another id that the case's file may have. Recording renames such a file.
+// Call it before the tape is used.
+func (t *Tape) Formerly(id string) { t.formerID = id }
+
 // A Log says how a case's calls went.
 type Log struct {
 	Usage cost.Ledger
@@ -140,6 +146,9 @@ func (cf *caseFile) load() {
 		return
 	}
 	f, err := cf.folder.Read(cf.id, cf.store.Mode.Records())
+	if err == nil && f.Calls == nil && cf.formerID != "" {
+		f, err = cf.folder.Read(cf.formerID, cf.store.Mode.Records())
+	}
 	if err != nil {
 		cf.err, cf.log.WantsUpdate = err, errors.Is(err, golden.ErrConflict)
 		return

@@ -79,12 +79,7 @@ func ForSuite(run Run, root string, code Code) (*Suite, error) {
 	s.Name = cmp.Or(code.Name, set.Name, NameOf(code.Dataset))
 	s.Cases, s.Files, s.Notes = set.Cases, set.Files, append(s.Notes, set.Notes...)
 	s.Judge, s.Embeddings = resolveJudge(run.judge, code, set), resolveEmbeddings(code, set)
-	s.Masks = mask.Rules{
-		Secrets:   mask.FromEnv(os.Environ()),
-		Redact:    rewriter(set.Redact, mask.Marker, code.Redact),
-		Normalize: rewriter(set.Normalize, "[volatile]", code.Normalize),
-		OwnMasks:  code.Redact != nil,
-	}
+	s.Masks = masksOf(set, code)
 	if err := dataset.CheckRecord(code.Record); err != nil {
 		return nil, fmt.Errorf("Suite.Record: %w", err)
 	}
@@ -92,9 +87,18 @@ func ForSuite(run Run, root string, code Code) (*Suite, error) {
 	return s, s.resolveGrading()
 }
 
+func masksOf(set *dataset.Set, code Code) mask.Rules {
+	return mask.Rules{
+		Secrets:   mask.FromEnv(os.Environ()),
+		Redact:    rewriter(set.Redact, mask.Marker, code.Redact),
+		Normalize: rewriter(set.Normalize, "[volatile]", code.Normalize),
+		OwnMasks:  code.Redact != nil,
+	}
+}
+
 // ForSetup returns the settings for calls outside any suite, which only the policy file and run can give.
 func ForSetup(run Run, root string) (*Suite, error) {
-	s := &Suite{Run: run, Root: root, Masks: mask.Rules{Secrets: mask.FromEnv(os.Environ())}}
+	s := &Suite{Run: run, Root: root, Masks: masksOf(new(dataset.Set), Code{})}
 	return s, cmp.Or(run.err, s.resolvePolicy(new(dataset.Set)))
 }
 
@@ -163,7 +167,7 @@ func loadCases(root string, code Code) (set *dataset.Set, err error) {
 	for i, c := range set.Cases {
 		c.Index = i
 	}
-	return set, dataset.AssignIDs(set.Cases)
+	return set, dataset.AssignIDs(set.Cases, masksOf(set, code).ForCase().Plain)
 }
 
 // resolveGrading applies the -evaluator flag or ASSAY_EVALUATOR to every scenario.

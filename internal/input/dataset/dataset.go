@@ -52,6 +52,9 @@ type Case struct {
 	// own output and its file names no target, which may be a mistake.
 	OtherTarget *strict.Pos
 
+	// FormerID is the id that the case would have been given with nothing masked, if that
+	// is another. Recordings and baselines may still know it by that.
+	FormerID string
 	// Index is the case's position in the suite.
 	Index int
 

@@ -20,8 +20,10 @@ import (
 // the case's input, so it survives reordering and changes to the checks. Cases
 // with the same input also get a digest of their other content.
 //
+// An id names files and subtests, so its words are taken from the input after mask.
+//
 // Recordings are named by id, so changing this scheme would orphan users' recordings.
-func AssignIDs(cases []*Case) error {
+func AssignIDs(cases []*Case, mask func(string) string) error {
 	var named []*Case
 	alike := map[string]int{}
 	for _, c := range cases {
@@ -30,7 +32,12 @@ func AssignIDs(cases []*Case) error {
 			if err != nil {
 				return err
 			}
-			c.ID, named = whole.questionID(), append(named, c)
+			asked := whole.asked()
+			words, sum := cmp.Or(asked...), "-"+digest(asked)
+			c.ID, named = slug(mask(words))+sum, append(named, c)
+			if former := slug(words) + sum; former != c.ID {
+				c.FormerID = former
+			}
 			alike[c.ID]++
 		}
 	}
@@ -44,7 +51,12 @@ func AssignIDs(cases []*Case) error {
 		if err != nil {
 			return err
 		}
-		c.ID += "-" + digest(whole.Case, c.checks)
+		content := whole.Case
+		content.ID = cmp.Or(c.FormerID, content.ID)
+		sum := "-" + digest(content, c.checks)
+		if c.ID += sum; c.FormerID != "" {
+			c.FormerID += sum
+		}
 		if twin := first[c.ID]; twin != nil {
 			errs = append(errs, c.Pos.Errorf("the case is the same as the one at %s; remove one, or give each an id", twin.Pos))
 		}
@@ -53,7 +65,8 @@ func AssignIDs(cases []*Case) error {
 	return strict.Join(errs)
 }
 
-func (c *Case) questionID() string {
+// asked returns the texts that a case puts to the app.
+func (c *Case) asked() []string {
 	asked := []string{c.Input, c.Goal}
 	for _, t := range c.Turns {
 		asked = append(asked, t.Input)
@@ -67,7 +80,7 @@ func (c *Case) questionID() string {
 	for i := range asked {
 		asked[i] = strings.TrimSpace(text.LF(asked[i]))
 	}
-	return slug(cmp.Or(asked...)) + "-" + digest(asked)
+	return asked
 }
 
 // slug returns the first few words of s, in lower case.

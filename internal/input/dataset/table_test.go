@@ -223,7 +223,7 @@ func TestIDsSurviveReordering(t *testing.T) {
 	ids := func(rows ...string) ([]string, error) {
 		set, err := Load(testkit.Files{"a.csv": "input,answer,must mention\n" + strings.Join(rows, "\n")}.Dir(t), "a.csv", Options{})
 		testkit.Must(t, err)
-		err = AssignIDs(set.Cases)
+		err = AssignIDs(set.Cases, strings.Clone)
 		var ids []string
 		for _, c := range set.Cases {
 			ids = append(ids, c.ID)

@@ -23,7 +23,7 @@ func convert(t *testing.T, path string) (*Dataset, string, *dataset.Set) {
 	testkit.Must(t, d.WriteYAML(&b))
 	set, err := dataset.Load(testkit.Files{"a.yaml": b.String()}.Dir(t), "a.yaml", dataset.Options{})
 	testkit.Must(t, err)
-	testkit.Must(t, dataset.AssignIDs(set.Cases))
+	testkit.Must(t, dataset.AssignIDs(set.Cases, strings.Clone))
 	for _, c := range set.Cases {
 		for _, e := range c.Evaluators {
 			testkit.Must(t, e.Check(c.Case))
@@ -88,7 +88,7 @@ func TestRealDatasets(t *testing.T) {
 			suite := testkit.Files{"a.yaml": fmt.Sprintf("cases: {file: %q, columns: %s, other_columns: metadata}", path, columns)}
 			set, err := dataset.Load(suite.Dir(t), "a.yaml", dataset.Options{})
 			testkit.Must(t, err)
-			if err := dataset.AssignIDs(set.Cases); err != nil || len(set.Cases) != want.Rows {
+			if err := dataset.AssignIDs(set.Cases, strings.Clone); err != nil || len(set.Cases) != want.Rows {
 				t.Errorf("got %d cases and %v, want %d", len(set.Cases), err, want.Rows)
 			}
 		})
