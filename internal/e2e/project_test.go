@@ -47,9 +47,10 @@ func moduleFiles(t testing.TB) files {
 	root := repoRoot(t)
 	goMod := strings.Replace(testkit.ReadFile(t, filepath.Join(root, "go.mod")), "module example.com/assay", "module app.test/app", 1)
 	return files{
-		"go.mod":      goMod + fmt.Sprintf("\nrequire example.com/assay v0.0.0\n\nreplace example.com/assay => %q\n", root),
-		"go.sum":      testkit.ReadFile(t, filepath.Join(root, "go.sum")),
-		"app_test.go": testkit.ReadFile(t, "testdata/app/app_test.go"),
+		"go.mod":       goMod + fmt.Sprintf("\nrequire example.com/assay v0.0.0\n\nreplace example.com/assay => %q\n", root),
+		"go.sum":       testkit.ReadFile(t, filepath.Join(root, "go.sum")),
+		"app_test.go":  testkit.ReadFile(t, "testdata/app/app_test.go"),
+		"http_test.go": testkit.ReadFile(t, "testdata/app/http_test.go"),
 	}
 }
 

@@ -2,10 +2,12 @@ package e2e
 
 import (
 	"context"
+	"encoding/pem"
 	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -101,8 +103,10 @@ func withUsage(ts *testscript.TestScript, tokens string, m llm.Model) llm.Model 
 	})
 }
 
-// serve VAR STATUS TYPE FILE [HEADER VALUE...] serves one response, at the address that goes in VAR.
+// serve [-tls] VAR STATUS TYPE FILE [HEADER VALUE...] serves one response, at the address
+// that goes in VAR. VAR_HOST gets its host. With -tls, SSL_CERT_FILE names its certificate.
 func cmdServe(ts *testscript.TestScript, args []string) {
+	_, secure := option(&args, "tls")
 	status, err := strconv.Atoi(args[1])
 	ts.Check(err)
 	answer := respond(status, ts.ReadFile(args[3]), append([]string{"Content-Type", args[2]}, args[4:]...)...)
@@ -110,15 +114,23 @@ func cmdServe(ts *testscript.TestScript, args []string) {
 		mu   sync.Mutex
 		seen []string
 	)
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
 		mu.Lock()
 		seen = append(seen, fmt.Sprintf("%s %s %s", r.URL, r.Header.Get("Authorization"), body))
 		mu.Unlock()
 		answer(w, r)
 	}))
+	if secure {
+		server.StartTLS()
+		ts.Setenv("SSL_CERT_FILE", ts.MkAbs("mock.pem"))
+		ts.Check(os.WriteFile(ts.MkAbs("mock.pem"), pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}), 0o666))
+	} else {
+		server.Start()
+	}
 	ts.Defer(server.Close)
 	url := server.URL + "/v1"
+	ts.Setenv(args[0]+"_HOST", server.Listener.Addr().String())
 	ts.Setenv(args[0], url)
 	stateOf(ts).servers[url] = func() []string {
 		mu.Lock()

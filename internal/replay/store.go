@@ -33,7 +33,10 @@ type folderKey struct{ root, name string }
 
 // folder returns the same value for each run of a suite, as it remembers what was written.
 func (s *Session) folder(root, suite, suffix string) *golden.Folder {
-	key := folderKey{root, naming.Portable(suite) + suffix}
+	if suite != "" { // the package's own set-up calls have no suite
+		suite = naming.Portable(suite)
+	}
+	key := folderKey{root, suite + suffix}
 	folder, _ := s.folders.LoadOrStore(key, golden.Open(key.root, key.name))
 	return folder.(*golden.Folder)
 }

@@ -53,6 +53,7 @@ func run(t *testing.T, dataset string) {
 	if pattern := os.Getenv("APP_REDACT"); pattern != "" {
 		s.Redact = func(text string) string { return regexp.MustCompile(pattern).ReplaceAllString(text, "<private>") }
 	}
+	prepare(t)
 	evaltest.Run(t, s)
 }
 
@@ -121,6 +122,10 @@ func target(ctx context.Context, c eval.Case) (eval.Output, error) {
 			answer = regexp.MustCompile(pattern).ReplaceAllString(answer, "[redacted]")
 		}
 		return eval.Output{Answer: answer + os.Getenv("APP_SUFFIX")}, err
+	case "send":
+		return eval.Output{Answer: send(ctx, c.Input)}, nil
+	case "key":
+		return eval.Output{Answer: fmt.Sprint("has a key: ", os.Getenv("GEMINI_API_KEY") != "")}, nil
 	case "swallow":
 		_, _ = ask(ctx, c.Input, false)
 	case "fan-out":
