@@ -5,6 +5,7 @@ import (
 	"encoding/pem"
 	"fmt"
 	"io"
+	"log"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -122,6 +123,7 @@ func cmdServe(ts *testscript.TestScript, args []string) {
 		answer(w, r)
 	}))
 	if secure {
+		server.EnableHTTP2, server.Config.ErrorLog = true, log.New(io.Discard, "", 0) // a client may drop a spare connection
 		server.StartTLS()
 		ts.Setenv("SSL_CERT_FILE", ts.MkAbs("mock.pem"))
 		ts.Check(os.WriteFile(ts.MkAbs("mock.pem"), pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}), 0o666))

@@ -30,11 +30,9 @@ type setup struct {
 
 // NewSetups returns an empty set.
 func NewSetups(s *settings.Suite, session *replay.Session) *Setups {
-	return &Setups{
-		store:  newStore(s, replay.Place{Session: session, Root: s.Root}),
-		whole:  s.Filter == [2]string{} && s.Shard == nil,
-		byName: map[string]*setup{},
-	}
+	store := newStore(s, replay.Place{Session: session, Root: s.Root})
+	store.InProcess = true
+	return &Setups{store: store, whole: s.Filter == [2]string{} && s.Shard == nil, byName: map[string]*setup{}}
 }
 
 // Open returns a context for the calls of that name, and a function that says why

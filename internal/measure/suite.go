@@ -13,6 +13,8 @@ import (
 	"sync"
 	"time"
 
+	"example.com/assay/eval"
+
 	"example.com/assay/internal/settings"
 
 	"example.com/assay/internal/base/disk"
@@ -58,7 +60,7 @@ func Start(ctx context.Context, p *plan.Suite, options Options, scheduler Schedu
 	s := &Suite{p, options, scheduler, newStore(p.Suite, placeOf(p, cmp.Or(options.Session, new(replay.Session))))}
 	release := context.AfterFunc(ctx, func() { s.store.Live.Stop(context.Cause(ctx)) })
 	unwatch := func() {}
-	if p.Code.Target != nil {
+	if s.store.InProcess = p.Code.Target != nil; s.store.InProcess {
 		unwatch = s.store.Watch(p.Policy.Concurrency == 1)
 	}
 	return s, sync.OnceFunc(func() {
@@ -118,7 +120,11 @@ func (s *Suite) Conclude(ctx context.Context, cases []*report.Case, filtered boo
 		result.Problems = append(result.Problems, "these cases failed outside their evaluators, such as in a data race: "+wording.Some(disputed))
 	}
 	whole := !filtered && s.plan.Shard == nil && !cutShort
-	return With(&result, s.store.End(whole))
+	summary := s.store.End(whole)
+	if s.plan.HasApp() && !summary.SawApp && !summary.Unseen && slices.ContainsFunc(cases, func(c *report.Case) bool { return c.Verdict != eval.Invalid }) {
+		summary.Notes = append(summary.Notes, "no model call of the app's came through Assay; any that it makes are live, and are not counted")
+	}
+	return With(&result, summary)
 }
 
 // With returns result with what was done outside its cases, decided anew.

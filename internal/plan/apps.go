@@ -47,3 +47,6 @@ func (s *Suite) HasService() bool {
 	}
 	return false
 }
+
+// HasApp reports whether the suite runs an app, as opposed to grading only ready outputs.
+func (s *Suite) HasApp() bool { return s.Code.Target != nil || len(s.apps) > 0 }

@@ -41,7 +41,7 @@ func bodyKey(r request, k keyText, former bool) (key httpBody, model string) {
 		if former {
 			k = keyText{mask: func(s string) string { return s }, normalize: k.of} // it masked only strings
 		} else if root.Kind == strict.Map {
-			root.Items = slices.DeleteFunc(root.Items, func(n strict.Node) bool { return isCredentialField(n.Key) })
+			root.Items = slices.DeleteFunc(root.Items, func(n strict.Node) bool { return isCredentialField(n.Key) || n.Key == cacheHint })
 		}
 		k.canonical(&root, "", map[string]string{})
 		key.JSON = root.JSON()
@@ -54,6 +54,9 @@ func bodyKey(r request, k keyText, former bool) (key httpBody, model string) {
 	}
 	return key, model
 }
+
+// cacheHint only tells OpenAI where to look in its cache, and the Agents SDK makes up a new one on each run.
+const cacheHint = "prompt_cache_key"
 
 // isCredentialField reports whether a body's field is a key, as some search APIs take
 // it. In a body, the bare words key and token are usually data.

@@ -121,6 +121,8 @@ func Claim(req *http.Request) (b *Binding, err error) {
 		if b, err = running.adopt(r, false); b == nil {
 			return nil, err
 		}
+	} else {
+		b.expect(req.URL.Host)
 	}
 	switch t := b.tape; {
 	case r.kind == wire.Socket:

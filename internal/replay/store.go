@@ -68,6 +68,9 @@ type Store struct {
 	MaxCalls  int
 	HangLimit time.Duration
 
+	// InProcess reports that the app is Go code, whose requests carry the tape's context.
+	InProcess bool
+
 	// Live limits and prices live calls. Transport sends the app's live HTTP requests.
 	Live      *throttle.Gate
 	Transport http.RoundTripper

@@ -1,7 +1,6 @@
 package replay
 
 import (
-	"maps"
 	"slices"
 
 	"example.com/assay/internal/replay/cost"
@@ -13,6 +12,8 @@ type Summary struct {
 	Setup cost.Ledger
 	// Traffic counts by host the requests and connections that ran for real, not being model calls.
 	Traffic map[string]int
+	// SawApp reports that the app made a model call in some case.
+	SawApp bool
 	// Unseen reports that an app may have made model calls out of Assay's sight.
 	Unseen bool
 	// Dropped lists the files from which calls were removed, with how many.
@@ -38,8 +39,9 @@ func (s *Store) End(whole bool) (summary Summary) {
 		s.setup.Refuse(err)
 	}
 	s.summarise(func(all *Summary) {
-		summary = Summary{log.Usage, maps.Clone(all.Traffic), all.Unseen, maps.Clone(all.Dropped), slices.Clone(all.Notes), slices.Clone(all.Problems)}
+		summary, *all = *all, Summary{} // a late call must not change what is returned
 	})
+	summary.Setup = log.Usage
 	return summary
 }
 

@@ -15,12 +15,19 @@ type Binding struct {
 	tape   *Tape
 	ctx    context.Context
 	cancel context.CancelFunc
+
+	// See [Binding.expect]. The tape's lock guards these.
+	expected int
+	admitted map[string]bool
 }
 
 // WithTape returns a context whose calls go to tape, and the function that ends it.
 func WithTape(ctx context.Context, tape *Tape) (context.Context, context.CancelFunc) {
 	ctx, cancel := context.WithCancel(ctx)
-	b := &Binding{tape, ctx, cancel}
+	b := &Binding{tape: tape, ctx: ctx, cancel: cancel}
+	if tape.store.InProcess {
+		ctx = b.watchConnections(ctx)
+	}
 	return context.WithValue(ctx, caseKey{}, b), running.begin(b)
 }
 
@@ -28,13 +35,6 @@ func bindingOf(ctx context.Context) *Binding {
 	b, _ := ctx.Value(caseKey{}).(*Binding)
 	return b
 }
-
-type directKey struct{}
-
-// direct marks the context of a request that has been through a tape, and must not be caught again.
-func direct(ctx context.Context) context.Context { return context.WithValue(ctx, directKey{}, true) }
-
-func isDirect(ctx context.Context) bool { return ctx.Value(directKey{}) != nil }
 
 // Transport returns a round tripper that records and replays model calls. It uses the
 // tape in the request's context or, if there is none, the tape in ctx.

@@ -19,7 +19,7 @@ import (
 // A wrapper around the default transport would not do: libraries assert that it is an
 // *http.Transport, and SDKs send through a clone of it. A clone keeps its Proxy
 // function, so that is where a model call is sent to a proxy in this process.
-// Every other request goes as it would have.
+// Every other request goes where it would have.
 type Own struct {
 	ca func() (*authority, error)
 
@@ -51,6 +51,9 @@ func Intercept(t *http.Transport) *Own {
 		return usual(req)
 	}
 	t.TLSClientConfig = o.trusting(cmp.Or(t.TLSClientConfig.Clone(), new(tls.Config)))
+	// A transport that has an HTTP/2 connection to a host uses it without asking its Proxy function.
+	t.Protocols, t.TLSClientConfig.NextProtos = new(http.Protocols), nil
+	t.Protocols.SetHTTP1(true)
 	return o
 }
 

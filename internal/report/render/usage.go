@@ -31,7 +31,7 @@ func traffic(t report.Traffic) string {
 	for i, host := range hosts {
 		hosts[i] = fmt.Sprintf("%d to %s", t[host], host)
 	}
-	return wording.Some(hosts) + " (ran for real; to replay a host, list it under record)"
+	return wording.Some(hosts) + " (not recorded, so it ran for real)"
 }
 
 func usage(s *report.Suite) table {

@@ -5,6 +5,7 @@ import (
 	"crypto/tls"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -66,6 +67,10 @@ func sendOne(ctx context.Context, words []string) (string, error) {
 	case "own-tls":
 		t := http.DefaultTransport.(*http.Transport).Clone()
 		t.TLSClientConfig, client = new(tls.Config), &http.Client{Transport: t}
+	case "own-transport": // it can reach only the mock, whatever the URL says
+		client = &http.Client{Transport: &http.Transport{DialContext: func(ctx context.Context, network, _ string) (net.Conn, error) {
+			return new(net.Dialer).DialContext(ctx, network, os.Getenv("MODEL_HOST"))
+		}}}
 	case "no-redirects":
 		client = &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 	case "no-context":
