@@ -13,8 +13,6 @@ import (
 	"sync"
 	"time"
 
-	"example.com/assay/eval"
-
 	"example.com/assay/internal/settings"
 
 	"example.com/assay/internal/base/disk"
@@ -107,6 +105,7 @@ func (s *Suite) Conclude(ctx context.Context, cases []*report.Case, filtered boo
 		Baseline: s.plan.Comparison,
 		Notes:    slices.Clone(s.plan.Notes),
 		Filtered: filtered,
+		HasApp:   s.plan.HasApp(),
 		Cases:    cases,
 	}
 	if slices.ContainsFunc(cases, func(c *report.Case) bool { return c.Record != "" && !strings.HasPrefix(c.Record, confirm) }) {
@@ -120,11 +119,7 @@ func (s *Suite) Conclude(ctx context.Context, cases []*report.Case, filtered boo
 		result.Problems = append(result.Problems, "these cases failed outside their evaluators, such as in a data race: "+wording.Some(disputed))
 	}
 	whole := !filtered && s.plan.Shard == nil && !cutShort
-	summary := s.store.End(whole)
-	if s.plan.HasApp() && !summary.SawApp && !summary.Unseen && slices.ContainsFunc(cases, func(c *report.Case) bool { return c.Verdict != eval.Invalid }) {
-		summary.Notes = append(summary.Notes, "no model call of the app's came through Assay; any that it makes are live, and are not counted")
-	}
-	return With(&result, summary)
+	return With(&result, s.store.End(whole))
 }
 
 // With returns result with what was done outside its cases, decided anew.

@@ -28,7 +28,7 @@ func (b *Binding) watchConnections(ctx context.Context) context.Context {
 		default:
 			t.Fail(fmt.Errorf("the app called %s through a transport of its own, where Assay can neither record nor replay; "+
 				"give its client evaltest.HTTPClient, or make that client inside the test", host))
-			b.cancel() // before the request is sent
+			b.cancel() // which stops the request, unless it has a connection waiting
 		}
 	}})
 }

@@ -62,7 +62,6 @@ func (t *Tape) Close(prune bool) (Log, error) {
 	}
 	if t.appCalled() {
 		t.store.Session.served.Store(fileKey{t.folder, t.id}, true)
-		t.store.summarise(func(s *Summary) { s.SawApp = true })
 	}
 	t.err = errClosed
 	return t.log, err

@@ -12,8 +12,6 @@ type Summary struct {
 	Setup cost.Ledger
 	// Traffic counts by host the requests and connections that ran for real, not being model calls.
 	Traffic map[string]int
-	// SawApp reports that the app made a model call in some case.
-	SawApp bool
 	// Unseen reports that an app may have made model calls out of Assay's sight.
 	Unseen bool
 	// Dropped lists the files from which calls were removed, with how many.

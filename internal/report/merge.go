@@ -92,7 +92,7 @@ func merge(parts []part, problems []string) *Suite {
 	first := parts[max(0, slices.IndexFunc(parts, func(p part) bool { return p.Shard != nil }))]
 	s := &Suite{
 		Name: first.Name, Dir: first.Dir, Mode: first.Mode, Judge: first.Judge, Policy: first.Policy,
-		Accepted: first.Accepted, Problems: slices.Clone(problems),
+		Accepted: first.Accepted, HasApp: first.HasApp, Problems: slices.Clone(problems),
 	}
 	if first.Baseline != nil {
 		s.Baseline = &Comparison{Removed: first.Baseline.Removed}

@@ -91,6 +91,8 @@ type Suite struct {
 	Usage cost.Ledger `json:"usage"`
 	// Setup is the part of Usage that belongs to no case.
 	Setup cost.Ledger `json:"setup_usage,omitzero"`
+	// HasApp is false if only ready outputs were graded.
+	HasApp bool `json:"has_app,omitzero"`
 	// Unseen reports that the app may have made model calls that Usage does not count.
 	Unseen  bool          `json:"unseen_calls,omitzero"`
 	Traffic Traffic       `json:"other_traffic,omitzero"`

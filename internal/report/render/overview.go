@@ -63,6 +63,9 @@ func circumstances(s *report.Suite) (t table) {
 		t.add("mutants", fmt.Sprintf("%s caught (%d of %d)", wording.Percent(float64(m.Caught)/float64(m.Total())), m.Caught, m.Total()))
 	}
 	t.add("calls", calls(s))
+	if s.HasApp && !s.Unseen && s.Usage.App.Total().Calls == 0 && s.Unmeasured() == 0 {
+		t.add("note", "no model call of the app's came through Assay; any that it makes are live, and are not counted")
+	}
 	if s.Traffic != nil {
 		t.add("other traffic", traffic(s.Traffic))
 	}
