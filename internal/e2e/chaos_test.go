@@ -190,6 +190,56 @@ func TestChaos(t *testing.T) {
 	audit("in the end")
 }
 
+// TestChaosWithCopiesThatDie records through faults, kills, and copies that crash
+// after one case in fifty. Each file must hold its own case's call, and no other.
+func TestChaosWithCopiesThatDie(t *testing.T) {
+	eachResident(t, func(t *testing.T, header func(string) string) {
+		const n = 400
+		provider, url := serveChaos(t)
+		dataset := many(n, "evaluators: [{type: contains, value: '200 '}, {type: contains, value: right}]")
+		p := newProject(t, withHeader(header("env: {START: embed}"), dataset)).with("OPENAI_BASE_URL="+url, "OPENAI_API_KEY="+chaosKey)
+		p.write(files{"policy.yaml": "concurrency: 8\nrequest_timeout: 2s"})
+		kept := map[string]string{}
+		audit := func(when string) {
+			now := p.golden()
+			for i := 1; i <= n; i++ {
+				name := fmt.Sprintf("cases/c%d.golden.json", i)
+				content, old := now[name], kept[name]
+				if old != "" && content != old || content != "" && (strings.Count(content, `"q`) != 1 || !strings.Contains(content, fmt.Sprintf(`"q%d"`, i))) {
+					t.Fatalf("%s: %s was lost or changed, or has another case's call:\n%s", when, name, content)
+				}
+				kept[name] = content
+			}
+			if outcomes := fmt.Sprint(p.report().outcomes()); strings.Contains(outcomes, "=miss") {
+				t.Fatalf("%s: a fault was graded: %s", when, outcomes)
+			}
+		}
+
+		p.assay("run", "cases", "--update", "--case", "c1").passes() // or a fault in a set-up call would end each run
+		provider.set(0.02, 0)
+		for round := range 4 {
+			cmd := p.with("FLAKY=1").command(assayPath(t), "run", "cases", "--update")
+			testkit.Must(t, cmd.Start())
+			time.Sleep(time.Duration(100+100*round) * time.Millisecond)
+			_ = cmd.Process.Signal([]os.Signal{os.Kill, os.Interrupt}[round%2])
+			_ = cmd.Wait()
+			audit(fmt.Sprint("after kill ", round))
+		}
+		provider.set(0, 0)
+		p.write(files{"policy.yaml": "concurrency: 8"})
+		p.assay("run", "cases", "--update").passes("400 of 400 passed")
+		p.starts()
+
+		// Each death costs one case at most, and at most one more start.
+		r := p.with("FLAKY=1", "GOMAXPROCS=2").assay("run", "cases")
+		invalid := strings.Count(fmt.Sprint(r.report().outcomes()), "=invalid")
+		if starts := len(p.starts()); invalid > starts || starts > invalid+2 {
+			t.Errorf("%d starts, and %d invalid cases\n%s", starts, invalid, r.out)
+		}
+		audit("in the end")
+	})
+}
+
 // This test is not parallel, because other tests' goroutines would upset its count.
 func TestFaultsLeakNoGoroutine(t *testing.T) {
 	provider, url := serveChaos(t)

@@ -53,12 +53,7 @@ func TestInterruptEndsChildren(t *testing.T) {
 	p := newProject(t, withHeader(programTarget(t, "parent", ""), many(1, checked))).with("APP_NO_TARGET=1")
 	cmd := p.command(appPath(t))
 	testkit.Must(t, cmd.Start())
-	for range 3000 {
-		if _, err := os.Stat(filepath.Join(p.dir, "cases", "alive")); err == nil {
-			break
-		}
-		time.Sleep(20 * time.Millisecond)
-	}
+	p.awaitFile("cases/alive")
 	testkit.Must(t, cmd.Process.Signal(os.Interrupt))
 	_ = cmd.Wait()
 	p.wantChildGone()

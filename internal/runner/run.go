@@ -65,9 +65,7 @@ func Run(ctx context.Context, p *plan.Suite, options Options) *report.Suite {
 		})
 	}
 	wg.Wait()
-	p.Close() // before the verdict, as an app that stays up can still fail the suite as it ends
-
-	stop()
+	stop() // before the verdict, as an app that stays up can still fail the suite as it ends
 
 	var disputed []string
 	for i, c := range results {

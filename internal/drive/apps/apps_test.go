@@ -65,16 +65,28 @@ func askRefund(t *testing.T, spec *dataset.Target) (eval.Output, error) {
 
 func TestNewRefuses(t *testing.T) {
 	for yaml, want := range map[string]string{
-		"{}":                                                 "give it one of command, http and model",
-		"{command: a, http: 'http://a.test'}":                "give it one of command, http and model",
-		"{type: none, command: a}":                           "it is none, and names an app too",
-		"{command: a, timeout: -1s}":                         "the timeout is negative",
-		"{command: a, prompt: b}":                            "env goes with command or start, and system and prompt with model",
-		"{model: 'openai:a', env: {A: b}}":                   "env goes with command or start, and system and prompt with model",
-		"{command: python3 app.py}":                          `there is no program "python3 app.py"; no shell splits a command`,
-		"{http: 'a.test:8080/ask'}":                          "the url is not one like",
-		"{http: {url: 'http://a.test', output: {anser: a}}}": `output: unknown key "anser"; did you mean "answer"?`,
-		"{http: {url: 'http://a.test', passage: {txt: a}}}":  `passage: unknown key "txt"; did you mean "text"?`,
+		"{}":                                                             "give it one of command, http and model",
+		"{command: a, http: 'http://a.test'}":                            "give it one of command, http and model",
+		"{type: none, command: a}":                                       "it is none, and names an app too",
+		"{command: a, timeout: -1s}":                                     "the timeout is negative",
+		"{command: a, prompt: b}":                                        "env goes with command or start, and system and prompt with model",
+		"{model: 'openai:a', env: {A: b}}":                               "env goes with command or start, and system and prompt with model",
+		"{start: a}":                                                     "start runs a service, so it goes with http alone",
+		"{start: a, command: a, http: 'http://a.test'}":                  "start runs a service, so it goes with http alone",
+		"{http: 'http://a.test', persistent: true}":                      "persistent goes with command",
+		"{command: a, persistent: true, format: text}":                   "a persistent program prints each answer as JSON",
+		"{http: 'http://localhost:{{port}}'}":                            "the url has {{port}}",
+		"{start: a, http: 'http://localhost:8080'}":                      "each copy that start runs has its own port",
+		"{start: a, http: 'http://a.test:{{port}}'}":                     "each copy that start runs has its own port",
+		"{start: a, http: 'http://[::1]:{{port}}', env: {PORT: 1}}":      "each copy that start runs is given its own PORT",
+		"{start: [], http: 'http://localhost:{{ port }}'}":               "the command is empty",
+		"{http: {url: 'http://a.test', stream: 'a[*]'}}":                 `stream: "a[*]" is not a path`,
+		"{http: {url: 'http://a.test', stream: a}, format: text}":        "stream: it says how the reply is read",
+		"{http: {url: 'http://a.test', stream: a, output: {answer: a}}}": "stream: it gives the answer, and so does output",
+		"{command: python3 app.py}":                                      `there is no program "python3 app.py"; no shell splits a command`,
+		"{http: 'a.test:8080/ask'}":                                      "the url is not one like",
+		"{http: {url: 'http://a.test', output: {anser: a}}}":             `output: unknown key "anser"; did you mean "answer"?`,
+		"{http: {url: 'http://a.test', passage: {txt: a}}}":              `passage: unknown key "txt"; did you mean "text"?`,
 	} {
 		t.Run(yaml, func(t *testing.T) {
 			_, err := apps.New(targetOf(t, yaml), new(mask.Secrets))

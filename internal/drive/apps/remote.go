@@ -29,6 +29,7 @@ func (r remote) answer(ctx context.Context, c eval.Case, tape *replay.Tape) (eva
 	if r.unset != nil {
 		return eval.Output{}, r.unset
 	}
+	tape.Unseen()
 	tape.Note("the service's own model calls are unknown, and are neither replayed nor counted; to record them, give the target start")
 	resp, data, err := r.post(ctx, r.url, c, tape)
 	if err != nil {

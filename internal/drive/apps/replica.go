@@ -49,16 +49,16 @@ const (
 // A replica is one running copy of an app.
 type replica struct {
 	channel
-	process               *process.Process
-	child                 *proxy.Child
-	setup, between, first *replay.Tape
-	used                  bool // it has been asked something
-	stopped               sync.Once
+	process        *process.Process
+	child          *proxy.Child
+	setup, between *replay.Tape
+	used           bool // it has been asked something
+	stopped        sync.Once
 }
 
 // launch starts a copy. Its calls are set-up calls until it is ready, and then tape's.
 func (p *pool) launch(first eval.Case, tape *replay.Tape) (*replica, error) {
-	r := &replica{setup: tape.Setup(), between: tape.Between(), first: tape}
+	r := &replica{setup: tape.Setup(), between: tape.Between()}
 	cmd, child, err := p.launcher.prepare(r.setup)
 	if err != nil {
 		return nil, err
@@ -84,12 +84,9 @@ func (r *replica) await(ctx context.Context) error {
 	for limit := r.setup.HangLimit(); ; {
 		switch exited := r.process.Exits(pollInterval); {
 		case r.ready():
-			if r.setup == r.first { // until set-up calls have a tape of their own
-				return nil
-			}
-			return r.setup.AppErr()
+			return r.setupErr()
 		case exited:
-			if err := cmp.Or(r.setup.AppErr(), r.child.Err()); err != nil {
+			if err := cmp.Or(r.setupErr(), r.child.Err()); err != nil {
 				return err
 			}
 			return lost{fmt.Errorf("it %s; %w", r.notReady(), exit(r.process))}
@@ -99,6 +96,15 @@ func (r *replica) await(ctx context.Context) error {
 			return r.process.Explain(fmt.Errorf("in %v (request_timeout) it %s", limit, r.notReady()))
 		}
 	}
+}
+
+// setupErr returns the error of a set-up call that got no reply, even if the app carried on without one.
+func (r *replica) setupErr() error {
+	err := r.setup.AppErr()
+	if err != nil && r.setup.Missed() {
+		return fmt.Errorf("%w\nthis is a set-up call, which --update records once for all cases", err)
+	}
+	return err
 }
 
 // exit returns the error for a copy that has exited, with its status and its log.

@@ -97,7 +97,8 @@ func events(body string) iter.Seq2[event, error] {
 		for i, block := range blocks {
 			name, data := parseBlock(block)
 			ended := i < len(blocks)-1
-			if (name != "" || data != "") && data != "[DONE]" && !yield(parseEvent(name, data, ended)) {
+			empty := name == "" && data == "" && (ended || text.Blank(block) || block[0] == ':')
+			if !empty && data != "[DONE]" && !yield(parseEvent(name, data, ended)) {
 				return
 			}
 		}

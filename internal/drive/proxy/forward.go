@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"example.com/assay/internal/replay"
-
 	"example.com/assay/internal/replay/wire"
 )
 

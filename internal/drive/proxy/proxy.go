@@ -15,6 +15,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"slices"
 	"strings"
 	"sync"
 
@@ -53,7 +54,7 @@ func Start(program Program) (_ *Proxy, err error) {
 	trust, trustErr := program.trust(dir, p.ca.pem)
 	node, nodeErr := program.preloadNode(dir)
 	if err = errors.Join(trustErr, nodeErr); err == nil {
-		p.env, p.standIns = append(trust, node), program.standIns()
+		p.env, p.standIns = slices.Concat(trust, []string{node}), program.standIns()
 		err = p.listen()
 	}
 	if err != nil {
