@@ -1,7 +1,9 @@
 package process
 
 import (
+	"io"
 	"net"
+	"os"
 	"strconv"
 	"time"
 )
@@ -15,13 +17,28 @@ func FreePort() (int, error) {
 	return l.Addr().(*net.TCPAddr).Port, l.Close()
 }
 
-// Accepts reports whether a local port accepts connections.
-func Accepts(host string, port int) bool {
-	conn, err := net.DialTimeout("tcp", net.JoinHostPort(host, strconv.Itoa(port)), time.Second)
-	return err == nil && conn.Close() == nil
+// Listens reports whether a local port accepts connections, and is not known to be another program's.
+func (p *Process) Listens(host string, port int) bool {
+	conn, err := dial(host, port)
+	return err == nil && conn.Close() == nil && !p.group.lostPort(port) && !p.Exits(0)
 }
 
-// Listens is like [Accepts], but false if the port is known to be another program's.
-func (p *Process) Listens(host string, port int) bool {
-	return Accepts(host, port) && !p.group.lostPort(port) && !p.Exits(0)
+// Alive reports whether the server on a local port has not died. Connecting does not
+// tell, as the system still accepts for a process that is exiting. But if nothing is
+// said, a live server hangs up in turn, where a dead one's connection is reset.
+func Alive(host string, port int) bool {
+	conn, err := dial(host, port)
+	if err != nil {
+		return false
+	}
+	defer conn.Close()
+	if conn.(*net.TCPConn).CloseWrite() != nil || conn.SetDeadline(time.Now().Add(time.Second)) != nil {
+		return false
+	}
+	_, err = io.Copy(io.Discard, conn)
+	return err == nil || os.IsTimeout(err)
+}
+
+func dial(host string, port int) (net.Conn, error) {
+	return net.DialTimeout("tcp", net.JoinHostPort(host, strconv.Itoa(port)), time.Second)
 }

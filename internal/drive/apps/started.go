@@ -88,7 +88,7 @@ func (s *socket) ask(ctx context.Context, c eval.Case, tape *replay.Tape) (eval.
 		return eval.Output{}, lost{fmt.Errorf("%w; %w", errGone, exit(s.process))}
 	}
 	resp, data, err := s.post(ctx, withPort(s.url, s.port), c, tape)
-	if err == nil && resp.ContentLength < 0 && resp.TransferEncoding == nil && !resp.Uncompressed && !process.Accepts(s.host, s.port) {
+	if err == nil && resp.ContentLength < 0 && resp.TransferEncoding == nil && !resp.Uncompressed && !process.Alive(s.host, s.port) {
 		err = errCut // a reply that ends by hanging up looks whole even if the server has died
 	}
 	if err != nil {

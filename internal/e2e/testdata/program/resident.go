@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log"
 	"math/rand/v2"
+	"net"
 	"net/http"
 	"os"
 	"os/exec"
@@ -87,20 +88,28 @@ func readLines() {
 }
 
 func serve() {
-	log.Fatal(http.ListenAndServe("127.0.0.1:"+os.Getenv("PORT"), http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	listener, err := net.Listen("tcp", "127.0.0.1:"+os.Getenv("PORT"))
+	if err != nil {
+		log.Fatal(err)
+	}
+	_ = http.Serve(listener, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		var c question
 		_ = json.NewDecoder(r.Body).Decode(&c)
-		if c.Input == "fail" {
+		switch c.Input {
+		case "fail":
 			log.Print("Traceback: no such order")
 			w.WriteHeader(http.StatusInternalServerError)
-			return
+		case "die mid-reply": // with no length or chunks to show that there was more
+			conn, _, _ := http.NewResponseController(w).Hijack()
+			fmt.Fprint(conn, "HTTP/1.0 200 OK\r\n\r\nHalf an answer")
+			crash()
+		case "say goodbye":
+			w.Header().Set("Connection", "close")
+			_ = listener.Close()
+			fallthrough
+		default:
+			fmt.Fprint(w, answer(c.Input))
 		}
-		said := answer(c.Input)
-		w.Header().Set("Content-Length", fmt.Sprint(len(said)))
-		fmt.Fprint(w, said)
-		if c.Input == "say goodbye" {
-			w.(http.Flusher).Flush()
-			os.Exit(0)
-		}
-	})))
+	}))
+	time.Sleep(200 * time.Millisecond) // for the last reply
 }
