@@ -60,7 +60,7 @@ type lines struct {
 
 	mu      sync.Mutex
 	waiting bool   // for an answer
-	skipped string // the last line since the case was read that was no answer
+	skipped string // the last line since the case was sent that was no answer
 	surplus error
 }
 
@@ -97,16 +97,15 @@ func (l *lines) ask(ctx context.Context, c eval.Case, tape *replay.Tape) (eval.O
 	}
 	l.sent = false
 	r := l.receive(ctx)
+	if r.err == nil {
+		return r.out, nil
+	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.skipped != "" {
-		tape.Note("the target printed lines that were skipped, being neither an output object nor a JSON string; send logs to standard error")
-	}
-	switch {
-	case r.err == nil:
-		return r.out, nil
-	case l.skipped != "":
+	if ctx.Err() != nil && l.skipped != "" {
 		r.err = fmt.Errorf("%w\nit printed %s, which is neither an output object nor a JSON string", r.err, l.skipped)
+		// If it was request_timeout that passed, this error is not the one shown.
+		tape.Note("a case went unanswered after lines that were skipped as logs; print each answer on one line, as an output object or a JSON string")
 	}
 	return eval.Output{}, lost{r.err} // its true answer may be yet to come
 }
@@ -161,9 +160,7 @@ func (l *lines) readLine(line []byte) {
 	default:
 		l.mu.Lock()
 		defer l.mu.Unlock()
-		if l.waiting && l.input.Taken() {
-			l.skipped = wording.Quote(string(line))
-		}
+		l.skipped = wording.Quote(string(line))
 		return
 	}
 	l.deliver(line, r)
