@@ -25,6 +25,9 @@ type section struct {
 var sections = []section{
 	{"replay", (*bench).replay},
 	{"live", (*bench).live},
+	{"persistent", (*bench).persistent},
+	{"sizes", (*bench).sizes},
+	{"agent", (*bench).agent},
 	{"scale", (*bench).scale},
 	{"build", (*bench).build},
 	{"load", (*bench).load},
