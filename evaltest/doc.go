@@ -8,14 +8,16 @@
 //		evaltest.Run(t, evaltest.Suite{
 //			Dataset: "datasets/support.yaml",
 //			Target: func(ctx context.Context, c eval.Case) (eval.Output, error) {
-//				answer, err := bot.New(evaltest.HTTPClient(ctx)).Ask(ctx, c.Input)
+//				answer, err := bot.Ask(ctx, c.Input)
 //				return eval.Output{Answer: answer}, err
 //			},
 //		})
 //	}
 //
 // Record the model calls once with go test -update, and commit golden/. From
-// then on go test replays them, with no key and no network.
+// then on go test replays them, with no key and no network. A call is recorded if
+// it carries the target's context and uses [net/http.DefaultTransport] or a clone
+// of it. See [HTTPClient] for any other, and [Setup] for calls outside a case.
 //
 // Each case is a subtest. One that a judge scores below the bar is skipped, with
 // the reason, and counts against the pass rate; any other failure fails it.

@@ -17,6 +17,9 @@ import (
 // just those, or the whole conversation. Assistant messages before the input are
 // kept too, unless they repeat c's history or are examples in a prompt.
 func Since(c eval.Case, t eval.Transcript) eval.Transcript {
+	if !slices.ContainsFunc(t, isUsers) {
+		return t // without a look at the history, which grows with each turn
+	}
 	turn, firstOld := findTurn(c, t)
 	if turn < 0 {
 		return t
