@@ -44,7 +44,7 @@ func bodyKey(r request, k keyText, former bool) (key httpBody, model string) {
 			root.Items = slices.DeleteFunc(root.Items, func(n strict.Node) bool { return isCredentialField(n.Key) || n.Key == cacheHint })
 		}
 		k.canonical(&root, "", map[string]string{})
-		key.JSON = root.JSON()
+		key.JSON = root.AppendJSON(make([]byte, 0, len(body)+len(body)/8))
 	case !utf8.Valid(body):
 		key.SHA256 = fmt.Sprintf("%x", sha256.Sum256(body))
 	case mediaType == "application/x-www-form-urlencoded" && !former && bytes.IndexByte(body, '=') > 0:
@@ -89,7 +89,7 @@ func (k keyText) canonical(n *strict.Node, under string, ids map[string]string) 
 		}
 	case strict.Text:
 		if n.Value = k.of(n.Value); strings.Contains(n.Value, "\n") {
-			list := strict.Node{Kind: strict.List, Key: linesKey}
+			list := strict.Node{Kind: strict.List, Key: linesKey, Items: make([]strict.Node, 0, strings.Count(n.Value, "\n")+1)}
 			for line := range strings.SplitSeq(n.Value, "\n") {
 				list.Items = append(list.Items, strict.Node{Kind: strict.Text, Value: line})
 			}

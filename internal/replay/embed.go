@@ -41,7 +41,8 @@ func (e *embedder) Embed(ctx context.Context, texts []string) ([][]float32, llm.
 			if len(vectors) != len(texts) || slices.ContainsFunc(vectors, func(v []float32) bool { return len(v) != len(vectors[0]) }) {
 				return errVectors
 			}
-			c.Reply.Base64, err = binary.Append(nil, binary.LittleEndian, slices.Concat(vectors...))
+			c.Reply.Binary = true
+			c.Reply.Body, err = binary.Append(nil, binary.LittleEndian, slices.Concat(vectors...))
 			return err
 		},
 		usable: func(c *call) error {
@@ -72,8 +73,8 @@ func (e *embedder) key(texts []string, k keyText, answer golden.Lines) ([]byte, 
 var errVectors = errors.New("the embeddings are not one finite, non-zero vector of one length for each text")
 
 func (c *call) vectors(n int) ([][]float32, error) {
-	flat := make([]float32, len(c.Reply.Base64)/4)
-	if _, err := binary.Decode(c.Reply.Base64, binary.LittleEndian, flat); err != nil || len(flat) == 0 || n == 0 || len(flat)%n != 0 {
+	flat := make([]float32, len(c.Reply.Body)/4)
+	if _, err := binary.Decode(c.Reply.Body, binary.LittleEndian, flat); err != nil || len(flat) == 0 || n == 0 || len(flat)%n != 0 {
 		return nil, errVectors
 	}
 	vectors := slices.Collect(slices.Chunk(flat, len(flat)/n))

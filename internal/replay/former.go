@@ -49,7 +49,7 @@ func (t *Tape) upgrade(want *call) *call {
 		c.Checksum = old.Checksum
 	}
 	if old.replaced = true; t.store.Mode.Records() {
-		if c.caller != nil && !c.hidesText() && c.Reply.Err == nil && c.Reply.Base64 == nil {
+		if c.caller != nil && !c.hidesText() && c.Reply.Err == nil && !c.Reply.Binary {
 			t.setReply(c, c.Reply) // format 1 let through some text that is masked now
 		}
 		t.file.SetRequest(c.Call, want.request)

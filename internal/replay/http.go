@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
+	"strconv"
 
 	"example.com/assay/internal/base/endpoint"
 	"example.com/assay/internal/replay/golden"
@@ -75,7 +76,7 @@ func (t *Tape) send(req *http.Request, c *call, via http.RoundTripper) (*http.Re
 	}
 	t.setReply(c, reply.WithBody(data))
 	c.Usage = wire.Usage(data)
-	if err := wire.Whole(resp.StatusCode, resp.Header, c.Reply.Body()); err != nil {
+	if err := wire.Whole(resp.StatusCode, resp.Header, c.Reply.Body); err != nil {
 		unstored := response(c.Reply, req)
 		unstored.Header = resp.Header // the app's own retries need Retry-After
 		unstored.Header.Del("Content-Length")
@@ -95,10 +96,11 @@ func (t *Tape) location(from, to *url.URL) string {
 }
 
 func response(r golden.Reply, req *http.Request) *http.Response {
-	body, header := r.Base64, http.Header{}
-	if body == nil {
-		body = wire.Frame(r.ContentType, string(r.Text))
+	body, header := r.Body, http.Header{}
+	if !r.Binary {
+		body = wire.Frame(r.ContentType, body)
 	}
+	header.Set("Content-Length", strconv.Itoa(len(body)))
 	if r.ContentType != "" {
 		header.Set("Content-Type", r.ContentType)
 	}

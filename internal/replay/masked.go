@@ -53,7 +53,7 @@ var ErrMasked = errors.New("the recorded reply of the app's model is partly mask
 // replay. material identifies the check and the masked output; only its digest is stored.
 func (t *Tape) Remember(check, material, verdict string) {
 	c := t.verdictKey(check, material)
-	c.Reply.Text = golden.Lines(verdict)
+	c.Reply.Body = []byte(verdict)
 	t.locked(func() { t.load(); t.keep(c) })
 }
 
@@ -67,7 +67,7 @@ func (t *Tape) Recall(check, material string) (verdict string, ok bool) {
 		return "", false
 	}
 	found.used = true
-	return string(found.Reply.Text), true
+	return string(found.Reply.Body), true
 }
 
 // WantOriginal notes that a verdict needs text that the recording masks. See [Tape.ResetForRerun].
@@ -90,15 +90,19 @@ const verdicts = "check"
 func (t *Tape) setReply(c *call, r golden.Reply) {
 	c.Reply, c.Masked, c.original = r, nil, nil
 	c.Reply.Location = t.Masks.Secrets.Scrub(r.Location)
-	var masked bool
-	if r.Base64 != nil {
-		c.Reply.Base64 = []byte(t.Masks.Secrets.Scrub(string(r.Base64)))
-		masked = !bytes.Equal(c.Reply.Base64, r.Base64)
+	var (
+		body   = string(r.Body)
+		stored string
+		masked bool
+	)
+	if r.Binary {
+		stored = t.Masks.Secrets.Scrub(body)
+		masked = stored != body
 	} else {
-		var stored string
-		if stored, masked = t.Masks.Reply(string(r.Text), c.model); stored != string(r.Text) {
-			c.Reply = c.Reply.WithBody([]byte(stored))
-		}
+		stored, masked = t.Masks.Reply(body, c.model)
+	}
+	if stored != body {
+		c.Reply = c.Reply.WithBody([]byte(stored))
 	}
 	if c.Reply.Location != r.Location {
 		c.original = &r
@@ -117,5 +121,5 @@ func (c *call) hidesText() bool {
 	if c.Masked != nil {
 		return *c.Masked
 	}
-	return mask.IsIn(string(c.Reply.Text), c.model)
+	return !c.Reply.Binary && bytes.Contains(c.Reply.Body, []byte(mask.Marker)) && mask.IsIn(string(c.Reply.Body), c.model)
 }

@@ -61,9 +61,9 @@ func (m *model) CompleteUsable(ctx context.Context, req llm.Request, accept func
 	}
 	x := exchange{retry: true, attempt: func(ctx context.Context) error {
 		got, err := m.live.Complete(ctx, req)
-		m.tape.setReply(c, golden.Reply{Text: golden.Lines(got.Text)})
+		m.tape.setReply(c, golden.Reply{}.WithBody([]byte(got.Text)))
 		if c.Usage = got.Usage; err != nil && got.Text != "" {
-			return fmt.Errorf("%w; the reply was %s", err, wording.Quote(string(c.Reply.Text)))
+			return fmt.Errorf("%w; the reply was %s", err, wording.Quote(string(c.Reply.Body)))
 		}
 		return err
 	}}
@@ -95,5 +95,5 @@ func (m *model) key(req llm.Request, k keyText, answer golden.Lines) ([]byte, er
 }
 
 func (c *call) modelReply() llm.Reply {
-	return llm.Reply{Text: string(c.given().Text), Usage: c.Usage}
+	return llm.Reply{Text: string(c.given().Body), Usage: c.Usage}
 }

@@ -37,8 +37,9 @@ func readRequest(req *http.Request) (r request, err error) {
 
 func (r *request) readBody() (err error) {
 	if r.Body != nil && !r.read {
-		r.body, err = io.ReadAll(r.Body)
-		err = cmp.Or(err, r.Body.Close())
+		b := bytes.NewBuffer(make([]byte, 0, min(max(r.ContentLength, 0), endpoint.MaxReply)+bytes.MinRead))
+		_, err = b.ReadFrom(r.Body)
+		r.body, err = b.Bytes(), cmp.Or(err, r.Body.Close())
 	}
 	r.read = true
 	return err
@@ -103,7 +104,7 @@ func (t *Tape) route(r request, via http.RoundTripper) (*http.Response, error) {
 	case r.read && t.inherits(func() *call { return t.httpCall(r) }):
 		return t.record(r, via, true)
 	case r.kind == wire.Trace && t.store.Mode.Offline():
-		return response(golden.Reply{Status: http.StatusOK, ContentType: "application/json", Text: "{}"}, r.Request), nil
+		return response(golden.Reply{Status: http.StatusOK, ContentType: "application/json", Body: []byte("{}")}, r.Request), nil
 	}
 	t.Passed(r.URL.Host)
 	if r.kind == wire.Token {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"io"
 	"maps"
 	"net/http"
 	"slices"
@@ -141,9 +140,10 @@ func Claim(req *http.Request) (b *Binding, err error) {
 func peek(req *http.Request) request {
 	r := request{Request: req, read: req.Body == nil || req.Body == http.NoBody}
 	if !r.read && req.GetBody != nil && wire.Readable(req) {
-		if body, err := req.GetBody(); err == nil {
-			r.body, err = io.ReadAll(body)
-			r.read = cmp.Or(err, body.Close()) == nil
+		r.Request = new(*req)
+		var err error
+		if r.Body, err = req.GetBody(); err == nil {
+			r.read = r.readBody() == nil
 		}
 	}
 	r.kind = wire.KindOf(req, r.body)

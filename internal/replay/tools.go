@@ -50,7 +50,7 @@ func toolCalls(slots []*slot) (calls []eval.ToolCall) {
 		if !s.call.toModel || reply.Location != "" {
 			continue
 		}
-		more, said, err := wire.ToolCalls(reply.Body())
+		more, said, err := wire.ToolCalls(reply.Body)
 		if err != nil {
 			return nil
 		}

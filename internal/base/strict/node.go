@@ -117,9 +117,10 @@ func (n *Node) AppendIdentity(b []byte) []byte {
 }
 
 // JSON returns n as compact JSON. Keys keep their order and numbers their digits.
-func (n *Node) JSON() []byte { return n.appendJSON(nil) }
+func (n *Node) JSON() []byte { return n.AppendJSON(nil) }
 
-func (n *Node) appendJSON(b []byte) []byte {
+// AppendJSON appends what [Node.JSON] returns to b.
+func (n *Node) AppendJSON(b []byte) []byte {
 	switch n.Kind {
 	case Null:
 		return append(b, "null"...)
@@ -144,7 +145,7 @@ func (n *Node) appendJSON(b []byte) []byte {
 			b, _ = jsontext.AppendQuote(b, n.Items[i].Key)
 			b = append(b, ':')
 		}
-		b = n.Items[i].appendJSON(b)
+		b = n.Items[i].AppendJSON(b)
 	}
 	return append(b, brackets[1])
 }

@@ -8,6 +8,7 @@ import (
 	"net/http/httputil"
 	"net/url"
 	"strings"
+	"sync"
 
 	"example.com/assay/internal/replay"
 	"example.com/assay/internal/replay/wire"
@@ -65,9 +66,24 @@ func (c *Child) forward(w http.ResponseWriter, r *http.Request, relocate func(*u
 			message, _, _ := strings.Cut(tape.Masks.Text(err.Error()), "\n")
 			refuse(w, status, message)
 		},
-		ErrorLog: quiet,
+		ErrorLog:   quiet,
+		BufferPool: &buffers,
 	}
 	relay.ServeHTTP(w, r.WithContext(ctx))
+}
+
+// buffers saves the 32 KB that a reverse proxy would allocate for each response.
+var buffers bufferPool
+
+type bufferPool struct{ pool sync.Pool }
+
+func (p *bufferPool) Put(b []byte) { p.pool.Put(&b) }
+
+func (p *bufferPool) Get() []byte {
+	if b, ok := p.pool.Get().(*[]byte); ok {
+		return *b
+	}
+	return make([]byte, 64<<10)
 }
 
 type roundTripper func(*http.Request) (*http.Response, error)

@@ -22,9 +22,9 @@ func FuzzRecording(f *testing.F) {
 		testkit.Must(t, err)
 		replies := map[string]int{}
 		for i, c := range first.Calls {
-			replies[c.By+c.Key+string(c.Reply.Body())]++
+			replies[c.By+c.Key+string(c.Reply.Body)]++
 			again := second.Calls[i]
-			replies[again.By+again.Key+string(again.Reply.Body())]--
+			replies[again.By+again.Key+string(again.Reply.Body)]--
 		}
 		for reply, n := range replies {
 			if n != 0 {

@@ -30,7 +30,7 @@ func record(t testing.TB, d *Folder, id string, requests ...any) {
 	t.Helper()
 	f := d.New(id)
 	for i, request := range requests {
-		c := &Call{By: "app", Key: Key(compactJSON(request)), Reply: Reply{Status: 200, Text: Lines(fmt.Sprint(id, " ", i))}}
+		c := &Call{By: "app", Key: Key(compactJSON(request)), Reply: Reply{Status: 200, Body: fmt.Append(nil, id, " ", i)}}
 		f.SetRequest(c, compactJSON(request))
 		f.Calls = append(f.Calls, c)
 	}
@@ -180,14 +180,14 @@ func TestALostSharedTextCostsNoReply(t *testing.T) {
 	testkit.Must(t, os.RemoveAll(filepath.Join(root, "golden/s/shared")))
 	f, err := Open(root, "s").Read("a", false)
 	testkit.Must(t, err)
-	if c := f.Calls[0]; c.Reply.Err != nil || c.Reply.Text != "a 0" || member(member(f.Request(c), "system"), sharedKey) == nil {
+	if c := f.Calls[0]; c.Reply.Err != nil || string(c.Reply.Body) != "a 0" || member(member(f.Request(c), "system"), sharedKey) == nil {
 		t.Errorf("got %+v, with the request %s", c.Reply, f.Request(c).JSON())
 	}
 }
 
 // throughParts returns what a reply reads back as, and how it is stored.
 func throughParts(t interface{ Fatal(...any) }, contentType, text string) (got, stored string) {
-	data := compactJSON(Reply{Status: 200, ContentType: contentType, Text: Lines(text)}.store().Parts)
+	data := compactJSON(Reply{Status: 200, ContentType: contentType, Body: []byte(text)}.store().Parts)
 	if string(data) == "null" {
 		return text, text
 	}
@@ -279,7 +279,7 @@ func TestDamagedPartsAreNoReply(t *testing.T) {
 		`[{}]`, `[7]`,
 	} {
 		if r := Open(t.TempDir(), "s").openReply(storedReply{Parts: []byte(parts)}); r.Err == nil {
-			t.Errorf("%s gives %q", parts, r.Text)
+			t.Errorf("%s gives %q", parts, r.Body)
 		}
 	}
 }
@@ -310,7 +310,7 @@ func TestMendingKeepsOnlyGenuinePairs(t *testing.T) {
 		testkit.Must(t, err)
 		var replies []string
 		for _, c := range f.Calls {
-			replies = append(replies, string(c.Reply.Text))
+			replies = append(replies, string(c.Reply.Body))
 		}
 		if got := strings.Join(replies, " "); got != test.want || !f.Mended {
 			t.Errorf("%s: it kept %q, want %q", name, got, test.want)

@@ -1,6 +1,7 @@
 package golden
 
 import (
+	"bytes"
 	"errors"
 	"regexp"
 	"strings"
@@ -89,9 +90,12 @@ func splitEchoes(text string) (parts []part) {
 var errParts = errors.New("their lengths do not agree")
 
 // join returns the text that stored parts make.
-func join(stored []byte) (text []byte, err error) {
+func join(stored []byte) ([]byte, error) {
 	var parts []part
-	err = json.Unmarshal(stored, &parts)
+	err := json.Unmarshal(stored, &parts)
+	s := scratches.Get().(*scratch)
+	defer scratches.Put(s)
+	text := s.text[:0]
 	for i := 0; i < len(parts) && err == nil; i++ {
 		switch p := parts[i]; {
 		case len(text) > 2*endpoint.MaxReply:
@@ -104,5 +108,6 @@ func join(stored []byte) (text []byte, err error) {
 			text = append(text, p.literal...)
 		}
 	}
-	return text, err
+	s.text = text
+	return bytes.Clone(text), err
 }

@@ -104,12 +104,12 @@ func unwrap(payload []byte) (wrapper string, inner []byte, ok bool) {
 }
 
 // Frame returns the bytes to send for a stored text: the inverse of [Unframe].
-func Frame(contentType, text string) []byte {
+func Frame(contentType string, text []byte) []byte {
 	if mediaType(contentType) != framedType {
-		return []byte(text)
+		return text
 	}
 	var stream []byte
-	for event := range strings.SplitSeq(text, "\n\n") {
+	for event := range strings.SplitSeq(string(text), "\n\n") {
 		if event != "" {
 			headers, payload := readEvent(event)
 			stream = appendFrame(stream, headers, payload)

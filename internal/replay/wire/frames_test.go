@@ -20,10 +20,10 @@ func TestUnframedTextIsReadable(t *testing.T) {
 		t.Fatalf("got %q, %v", got, ok)
 	}
 	edited := strings.Replace(want, `"a":1`, `"a":"[redacted]"`, 1)
-	if got, _ := Unframe(framedType, Frame(framedType, edited)); got != edited {
+	if got, _ := Unframe(framedType, Frame(framedType, []byte(edited))); got != edited {
 		t.Errorf("an edit comes back as %q", got)
 	}
-	if _, ok := Unframe("text/event-stream", stream); ok || string(Frame("text/event-stream", want)) != want {
+	if _, ok := Unframe("text/event-stream", stream); ok || string(Frame("text/event-stream", []byte(want))) != want {
 		t.Error("another content type is taken for an AWS event stream")
 	}
 }
@@ -44,7 +44,7 @@ func TestFramesRoundTripAndDamageIsSeen(t *testing.T) {
 		for range rapid.IntRange(1, 3).Draw(t, "frames") {
 			stream = appendFrame(stream, headers.Draw(t, "headers"), payloads.Draw(t, "payload"))
 		}
-		if text, ok := Unframe(framedType, stream); !ok || !bytes.Equal(Frame(framedType, text), stream) {
+		if text, ok := Unframe(framedType, stream); !ok || !bytes.Equal(Frame(framedType, []byte(text)), stream) {
 			t.Fatalf("%q does not come back from %q", stream, text)
 		}
 		flipped := bytes.Clone(stream)
