@@ -8,6 +8,7 @@ package replay
 import (
 	"cmp"
 	"net/http"
+	"slices"
 	"sync"
 	"time"
 
@@ -122,6 +123,14 @@ func (t *Tape) Between() *Tape { return t.store.noCase() }
 func (s *Store) noCase() *Tape {
 	s.init()
 	return s.between
+}
+
+// RecordedHosts returns the hosts that some of the suite's recordings were made from.
+func (t *Tape) RecordedHosts() (hosts []string) {
+	for _, c := range slices.Concat(t.Setup().folder.Sample(), t.store.cases.Sample()) {
+		hosts = append(hosts, c.Host)
+	}
+	return slices.Compact(slices.Sorted(slices.Values(hosts)))
 }
 
 // Mode returns the run's mode.

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"example.com/assay/internal/base/text"
 )
 
 // A Process is a program that has been started. When it exits, so does all that it started.
@@ -97,24 +99,31 @@ func (p *Process) Explain(err error) error {
 	return fmt.Errorf("%s: %w%s", p.name, err, strings.TrimRight("\n"+p.log.String(), "\r\n"))
 }
 
-// A tail keeps the end of a log, where the error usually is.
+// A tail keeps the end of a log, where the error usually is. Node prints an error
+// before its stack, so all frames but the first are left out.
 type tail struct {
 	mu   sync.Mutex
 	text []byte
 }
 
+var nodeFrames = text.LazyRegexp(`(?m)^(    at .*\n)(?:    at .*\n)+`)
+
 func (w *tail) Write(p []byte) (int, error) {
-	const keep = 1000
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.text = append(w.text, p...); len(w.text) > keep {
-		w.text = append([]byte("…"), w.text[len(w.text)-keep:]...)
-	}
+	w.text = keepEnd(append(w.text, p...), 16<<10)
 	return len(p), nil
 }
 
 func (w *tail) String() string {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	return string(w.text)
+	return string(keepEnd(nodeFrames().ReplaceAll(w.text, []byte("$1")), 1000))
+}
+
+func keepEnd(log []byte, n int) []byte {
+	if len(log) <= n {
+		return log
+	}
+	return append([]byte("…"), log[len(log)-n:]...)
 }

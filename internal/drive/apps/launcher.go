@@ -41,6 +41,9 @@ func (l *launcher) prepare(tape *replay.Tape) (cmd process.Command, child *proxy
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.proxy == nil {
+		if tape.Mode().Offline() {
+			l.program.Recorded = tape.RecordedHosts()
+		}
 		if l.proxy, err = proxy.Start(l.program); err != nil {
 			return cmd, nil, fmt.Errorf("starting the recorder: %w", err)
 		}

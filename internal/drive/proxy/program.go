@@ -17,6 +17,8 @@ type Program struct {
 	Env map[string]string
 	// Blank lists the variables that the target means to be empty, which get no stand-in.
 	Blank []string
+	// Recorded lists hosts that it is known to have called.
+	Recorded []string
 
 	dotenv map[string]string
 }

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/assay/internal/replay/wire"
+
 	"example.com/assay/internal/base/endpoint"
 	"example.com/assay/internal/base/text"
 )
@@ -17,7 +19,7 @@ const standIn = "assay-stand-in-key"
 type credential struct {
 	keys   []string // each gets a stand-in, unless one is set
 	others []string // signs that the app logs in another way, which a key would override
-	signs  []string // if given, one must be there, as a key alone makes some apps switch to this provider
+	signs  []string // for Azure, whose key alone makes some apps switch to it; one must be there, or a recording
 }
 
 var credentials = []credential{
@@ -73,8 +75,10 @@ func (p Program) lacks(c credential) bool {
 		_, ok := p.Env[key]
 		named = named || ok
 	}
-	return named || !p.has(c.others...) && (c.signs == nil || p.has(c.signs...))
+	return named || !p.has(c.others...) && (c.signs == nil || p.has(c.signs...) || slices.ContainsFunc(p.Recorded, isAzure))
 }
+
+func isAzure(host string) bool { return wire.IsProvider(host) && strings.Contains(host, ".azure.") }
 
 var awsLogin = text.LazyRegexp(`(?im)^\s*(aws_access_key_id|credential_process|role_arn|sso_\w+|login_session)\s*=`)
 

@@ -60,8 +60,21 @@ func (d *Folder) Others(ids []string) (others []*File, err error) {
 	return others, err
 }
 
-// list returns the sorted names in dir that end in suffix. It also deletes the
-// temporary files that killed runs have left there.
+// sampleSize is how many files stand for a whole folder.
+const sampleSize = 20
+
+// Sample returns the calls of the folder's first few readable recordings.
+func (d *Folder) Sample() (calls []*Call) {
+	names, _ := list(d.dir, Suffix)
+	for _, name := range names[:min(len(names), sampleSize)] {
+		if f, err := d.readFile(name, false); err == nil {
+			calls = append(calls, f.Calls...)
+		}
+	}
+	return calls
+}
+
+// list returns the sorted names in dir that end in suffix.
 func list(dir, suffix string) (names []string, err error) {
 	entries, err := os.ReadDir(dir)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -70,19 +83,20 @@ func list(dir, suffix string) (names []string, err error) {
 	for _, entry := range entries {
 		if strings.HasSuffix(entry.Name(), suffix) {
 			names = append(names, entry.Name())
-		} else if abandoned(entry) {
-			_ = os.Remove(filepath.Join(dir, entry.Name()))
 		}
 	}
 	return names, err
 }
 
-// abandoned reports whether entry is an old temporary file. A recent one may
-// belong to a run that is still going.
-func abandoned(entry fs.DirEntry) bool {
-	if temp, _ := filepath.Match(disk.TempPattern, entry.Name()); !temp {
-		return false
+// removeAbandoned deletes the temporary files that killed runs have left in dir. A
+// recent one may belong to a run that is still going.
+func removeAbandoned(dir string) {
+	names, _ := list(dir, filepath.Ext(disk.TempPattern))
+	for _, name := range names {
+		path := filepath.Join(dir, name)
+		temp, _ := filepath.Match(disk.TempPattern, name)
+		if info, err := os.Stat(path); temp && err == nil && time.Since(info.ModTime()) > time.Minute {
+			_ = os.Remove(path)
+		}
 	}
-	info, err := entry.Info()
-	return err == nil && time.Since(info.ModTime()) > time.Minute
 }

@@ -14,10 +14,6 @@ import (
 	"example.com/assay/internal/base/strict"
 )
 
-// sampleSize is how many of the files that were not written are searched for repeats,
-// so that a suite that grows by a case at a time shares its text too.
-const sampleSize = 20
-
 // Share moves the text that repeats in the files written since the last call to shared
 // files. It changes no other recording, so that a branch touches only its own cases.
 //
@@ -26,6 +22,8 @@ const sampleSize = 20
 func (d *Folder) Share(sweep bool) error {
 	d.mu.Lock()
 	defer d.mu.Unlock()
+	removeAbandoned(d.dir)
+	removeAbandoned(filepath.Join(d.dir, sharedDir))
 	stored, err := list(filepath.Join(d.dir, sharedDir), sharedSuffix)
 	if err != nil || len(d.written) == 0 && (!sweep || stored == nil) {
 		return err
@@ -39,7 +37,7 @@ func (d *Folder) Share(sweep bool) error {
 		if d.written[name] {
 			written = append(written, name)
 		} else if len(sample) < sampleSize && len(d.written) > 0 {
-			sample = append(sample, name)
+			sample = append(sample, name) // so that a suite that grows by a case at a time shares its text too
 		}
 	}
 	clear(d.written)
