@@ -73,12 +73,13 @@ func (f *fleet) add(r *replica) { f.update(func() { f.all[r] = true }) }
 
 // put makes r idle, after it has answered.
 func (f *fleet) put(r *replica) {
-	f.update(func() {
-		if f.idle = append(f.idle, r); !f.works && f.losses >= maxLosses {
-			f.broken = nil // it was only slower than the failures
-		}
-		f.works = true
-	})
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.idle = append(f.idle, r); !f.works && f.losses >= maxLosses {
+		f.broken = nil // it was only slower than the failures
+	}
+	f.works = true
+	f.changed.Signal() // this is once a case, and only one waiter can have r
 }
 
 // drop kills r, which is nil if it never ran, and frees its place. It counts the
