@@ -34,7 +34,7 @@ type Case struct {
 	Evaluators []Evaluator `json:"-" doc:"name=evaluators"`
 
 	// Goal is what an agent should achieve. A case with a Goal or Criteria is a
-	// scenario. If a scenario has no Input and no Turns, its Goal is the Input.
+	// scenario. If a scenario has no Input, Turns or User, its Goal is the Input.
 	Goal string `json:"goal,omitzero"`
 	// Criteria are the conditions that a scenario's run must meet.
 	Criteria []string `json:"criteria,omitzero"`
@@ -47,6 +47,15 @@ type Case struct {
 	// turn, with that turn's Input and the History so far. The case's own checks see
 	// all the answers joined, and the full transcript.
 	Turns []Turn `json:"turns,omitzero"`
+
+	// User has a model play the user, who pursues Goal and reacts to the app. Input, if
+	// set, is the user's first message. The case's checks see the whole talk, as with Turns.
+	User *User `json:"user,omitzero"`
+	// Attachments are images and PDFs that go with the user's first message.
+	Attachments []Attachment `json:"attachments,omitzero"`
+	// Session identifies one trial of the case, and is the same on every run. Assay
+	// sets it for the target.
+	Session string `json:"-"`
 
 	// Output is an answer produced in advance, graded when the suite has no target.
 	Output *Output `json:"output,omitzero"`

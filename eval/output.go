@@ -26,6 +26,13 @@ type Output struct {
 	// unknown; an empty list means that there were no calls.
 	ToolCalls []ToolCall `json:"tool_calls,omitzero"`
 
+	// State is the world as the app has left it, such as the rows of its store: any value
+	// that encodes as JSON. It is never part of the answer. Nil means unknown.
+	State any `json:"state,omitzero"`
+	// InitialState is State as it was before the app's first turn, for checks that part
+	// of it did not change.
+	InitialState any `json:"initial_state,omitzero"`
+
 	// LatencyMS is how long the answer took. If a target leaves it nil, Assay
 	// measures it, counting replayed calls at their recorded duration.
 	LatencyMS *float64 `json:"latency_ms,omitzero"`

@@ -56,6 +56,8 @@ type Summary struct {
 	LatencyMS *float64 `json:"latency_ms,omitzero"`
 	CostUSD   *float64 `json:"cost_usd,omitzero"`
 
+	// Ended says why a simulated conversation ended.
+	Ended Ending `json:"ended,omitzero"`
 	// Agent is the model's grade of a scenario, if it gave one.
 	Agent *AgentGrade `json:"agent_evaluation,omitzero"`
 	// Trials holds the outcome of each trial, if there were several.
@@ -89,6 +91,16 @@ type Trial struct {
 	Output  *eval.Output `json:"output,omitzero"`
 	PerRule []eval.Score `json:"perRule"`
 }
+
+// An Ending is why a simulated conversation ended.
+type Ending string
+
+// The endings.
+const (
+	UserDone Ending = "user_done"
+	MaxTurns Ending = "max_turns"
+	Broken   Ending = "error" // the app or the simulated user failed
+)
 
 // A Mutant is a damaged copy of a passing output.
 type Mutant struct {
