@@ -28,10 +28,10 @@ type Output struct {
 
 	// State is the world as the app has left it, such as the rows of its store: any value
 	// that encodes as JSON. It is never part of the answer. Nil means unknown.
-	State any `json:"state,omitzero"`
+	State any `json:"state,omitzero" doc:"json"`
 	// InitialState is State as it was before the app's first turn, for checks that part
 	// of it did not change.
-	InitialState any `json:"initial_state,omitzero"`
+	InitialState any `json:"initial_state,omitzero" doc:"json"`
 
 	// LatencyMS is how long the answer took. If a target leaves it nil, Assay
 	// measures it, counting replayed calls at their recorded duration.

@@ -115,7 +115,11 @@ func (d *Decoder) value(n *Node, v reflect.Value, f *Field) {
 	case reflect.Map:
 		d.dictionary(n, v, f)
 	case reflect.Interface:
-		d.check(n, json.Unmarshal(d.Expand(n).JSON(), v.Addr().Interface()))
+		if raw := d.Expand(n).JSON(); f.JSONText {
+			v.Set(reflect.ValueOf(json.RawMessage(raw))) // a float64 would round a long id
+		} else {
+			d.check(n, json.Unmarshal(raw, v.Addr().Interface()))
+		}
 	default:
 		d.scalar(n, v, f)
 	}

@@ -15,7 +15,7 @@ import (
 //	alias=KEY  a second key
 //	shorthand  a scalar in place of the struct sets this field
 //	required   the key must be there
-//	json       a list or a mapping in place of text becomes JSON text
+//	json       a list or a mapping in place of text becomes JSON text; an any gets a json.RawMessage
 //	enum=A|B   the words that a string may be, matched as keys are
 //	null       null is decoded as a value, not treated as absent
 type Field struct {

@@ -136,6 +136,8 @@ func (g *generator) of(t reflect.Type) object {
 			return object{"enum": words}
 		}
 		return g.define("text", func() object { return g.either(object{"type": []string{"string", "number", "boolean"}}) })
+	case reflect.Interface:
+		return object{}
 	case reflect.Bool:
 		return object{"type": "boolean"}
 	case reflect.Int:
