@@ -26,7 +26,7 @@ lint: ## Check formatting, then vet and lint all code
 	go run $(GOLANGCI_LINT) run ./... ./internal/e2e/testdata/app ./internal/e2e/testdata/program
 
 fuzz: ## Fuzz each parser in turn
-	for p in eval judge internal/plan internal/grade/phrase internal/replay/golden internal/report/render; do go test ./$$p -run '^$$' -fuzz . -fuzztime $(FUZZTIME) -fuzzminimizetime 5s || exit 1; done
+	for p in eval internal/grade/reply internal/plan internal/grade/phrase internal/replay/golden internal/report/render; do go test ./$$p -run '^$$' -fuzz . -fuzztime $(FUZZTIME) -fuzzminimizetime 5s || exit 1; done
 
 bench: ## Measure speed and memory; BENCH=regexp picks sections
 	go run ./internal/bench -peer '$(PEER)' -run '$(BENCH)'

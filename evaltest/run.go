@@ -51,7 +51,7 @@ func Run(t *testing.T, s Suite) Result {
 		fmt.Fprintf(t.Output(), "the suite cannot run:\n| %s\n", wording.Block(err.Error(), ""))
 		t.FailNow()
 	}
-	if s.Target != nil && run.Mode.Offline() {
+	if settings.Code(s).HasApp() && run.Mode.Offline() {
 		defer own.LendKeys()()
 	}
 	progress, release := terminal(run)

@@ -30,6 +30,9 @@ type Suite struct {
 	// is run; with neither, each case's own Output is graded. Labelled cases, and
 	// those whose header says target: none, always have their own Output graded.
 	Target func(ctx context.Context, c eval.Case) (eval.Output, error)
+	// Session takes the place of Target for an app that has a backend. It is called for each
+	// trial of each case, so that none sees another's changes, and every session is closed.
+	Session func(ctx context.Context, c eval.Case) (eval.Session, error)
 
 	// Evaluators grade every case. Each replaces any evaluator with the same Name in a
 	// dataset's header.
@@ -47,6 +50,8 @@ type Suite struct {
 	Trials eval.Trials
 	// Embeddings is the model that the similar check asks.
 	Embeddings llm.Config
+	// Simulator is the model that plays the user, in the cases that have a User.
+	Simulator llm.Config
 	// Policy overrides policy.yaml, field by field.
 	Policy policy.Policy
 

@@ -12,12 +12,11 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
-	"sync"
+
+	"example.com/assay/internal/grade/reply"
 
 	"example.com/assay/eval"
 	"example.com/assay/internal/base/text"
-	"example.com/assay/internal/base/wording"
 	"example.com/assay/llm"
 )
 
@@ -52,47 +51,8 @@ func Ask[T any](ctx context.Context, q Question, check func(T) error) (T, error)
 	if !ok {
 		return zero, errors.New("there is no judge; set Needs on the evaluator, and name a judge in the suite")
 	}
-	var (
-		mu       sync.Mutex
-		accepted *llm.Reply // the last reply that was accepted, so that it is not parsed again
-		value    T
-	)
-	accept := func(reply llm.Reply) error {
-		mu.Lock()
-		defer mu.Unlock()
-		if accepted != nil && accepted.Text == reply.Text {
-			return nil
-		}
-		v, err := parse[T](reply.Text)
-		if err == nil {
-			err = check(v)
-		}
-		if err != nil {
-			return fmt.Errorf("unusable reply: %w; the reply was %s", err, wording.Quote(reply.Text))
-		}
-		accepted, value = &reply, v
-		return nil
-	}
 	req := llm.Request{System: text.LF(q.Instructions), Messages: []llm.Message{{Role: "user", Content: render(q.Material)}}, Schema: q.Schema}
-	reply, err := complete(ctx, m, req, accept)
-	if err == nil {
-		err = accept(reply)
-	}
-	if err != nil {
-		return zero, err
-	}
-	return value, nil
-}
-
-// complete calls m. It passes accept to a suite's recording model, which retries
-// when a reply is rejected.
-func complete(ctx context.Context, m llm.Model, req llm.Request, accept func(llm.Reply) error) (llm.Reply, error) {
-	if m, ok := m.(interface {
-		CompleteUsable(context.Context, llm.Request, func(llm.Reply) error) (llm.Reply, error)
-	}); ok {
-		return m.CompleteUsable(ctx, req, accept)
-	}
-	return m.Complete(ctx, req)
+	return reply.Ask(ctx, m, req, check)
 }
 
 // judged makes an evaluator whose run is called only for a case that validate accepts.

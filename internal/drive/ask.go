@@ -52,6 +52,12 @@ func (p Plan) complete(c eval.Case, out eval.Output) (eval.Output, error) {
 			return out, fmt.Errorf("message %d of the output's transcript has the role %q; want system, user, assistant or tool", i+1, m.Role)
 		}
 	}
+	for _, state := range []*any{&out.State, &out.InitialState} {
+		var err error
+		if *state, err = evalkit.Snapshot(*state); err != nil {
+			return out, err
+		}
+	}
 	if out.Answer == "" {
 		var err error
 		if out.Answer, err = evalkit.DataText(out.Data); err != nil {

@@ -23,6 +23,25 @@ func newConversation(history eval.Transcript) *conversation {
 	return &conversation{whole: eval.Output{Transcript: slices.Clone(history), LatencyMS: new(0.0), CostUSD: new(0.0)}}
 }
 
+// play says each step in turn.
+func play(ctx context.Context, history eval.Transcript, steps []Step, ask ask) (Result, error) {
+	talk := newConversation(history)
+	for i := range steps {
+		if err := talk.say(ctx, &steps[i], ask); err != nil {
+			return Result{}, err
+		}
+	}
+	return Result{Output: talk.output(), Steps: steps}, nil
+}
+
+// turnOf returns the nth step of c's conversation, from 1, with none of c's own checks.
+func turnOf(c *eval.Case, n int, t eval.Turn) Step {
+	turn := *c
+	turn.Input, turn.Rubric, turn.Expected, turn.Evaluators, turn.Output = t.Input, t.Rubric, t.Expected, t.Evaluators, t.Output
+	turn.Category, turn.Turns, turn.User, turn.History = "", nil, nil, nil
+	return Step{Name: fmt.Sprint("turn ", n), Case: turn}
+}
+
 // say sends a step's input to the app, with the conversation so far as its
 // history, and sets the step's output.
 func (c *conversation) say(ctx context.Context, step *Step, ask ask) error {
@@ -54,6 +73,11 @@ func (c *conversation) say(ctx context.Context, step *Step, ask ask) error {
 	}
 	whole.Passages, whole.Citations = union(whole.Passages, out.Passages), union(whole.Citations, out.Citations)
 	whole.LatencyMS, whole.CostUSD = sum(whole.LatencyMS, out.LatencyMS), sum(whole.CostUSD, out.CostUSD)
+	// The last turn's state is the state, even if it is unknown. Only the first can say how it began.
+	if whole.State = out.State; len(c.answers) == 1 {
+		whole.InitialState = out.InitialState
+	}
+	step.Output.InitialState = whole.InitialState
 	whole.Declined, whole.Confidence = out.Declined, out.Confidence
 	return nil
 }

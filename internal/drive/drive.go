@@ -5,7 +5,14 @@
 package drive
 
 import (
+	"cmp"
 	"context"
+	"fmt"
+	"slices"
+
+	"example.com/assay/internal/replay/cost"
+	"example.com/assay/internal/report"
+	"example.com/assay/llm"
 
 	"example.com/assay/eval"
 	"example.com/assay/internal/drive/apps"
@@ -22,8 +29,15 @@ type driver interface {
 	check(c *eval.Case, ready bool) error
 	// steps returns the parts of c that have checks of their own, with no outputs yet.
 	steps(c *eval.Case) []Step
-	// run drives c, calling ask for each message to the app.
-	run(ctx context.Context, c *eval.Case, ask ask) (Result, error)
+	// run drives c.
+	run(ctx context.Context, c *eval.Case, to parties) (Result, error)
+}
+
+// parties are those whom a driver can speak to.
+type parties struct {
+	app ask
+	// user is the model that plays the user, if the suite has one.
+	user llm.Model
 }
 
 // An ask returns the app's response to c's input.
@@ -39,6 +53,8 @@ type Result struct {
 	// Output is the output for the whole case, with all its steps combined.
 	Output eval.Output
 	Steps  []Step
+	// Ended says why a simulated conversation ended. If one breaks off, the result has the talk so far.
+	Ended report.Ending
 }
 
 // A Step is a part of a case that is graded separately, such as a turn.
@@ -63,8 +79,10 @@ type Plan struct {
 	App apps.App
 	// ChecksTools reports that the case has a check on tool calls.
 	ChecksTools bool
-	session     apps.Session // during Run
-	declines    []*phrase.Pattern
+	// Simulator plays the user. It is nil if no case of the suite has one.
+	Simulator *Simulator
+	session   apps.Session // during Run
+	declines  []*phrase.Pattern
 }
 
 // For returns the plan for c. An answer that matches one of declines counts as declining.
@@ -92,24 +110,40 @@ func (p Plan) Steps(c *eval.Case) []Step { return p.driver.steps(c) }
 // OneShot reports whether the app is called only once for the case.
 func (p Plan) OneShot() bool { return p.driver == oneShot{} }
 
-// Run drives one trial of c, in one session with the app. The app's model calls go to tape.
-func (p Plan) Run(ctx context.Context, c *eval.Case, tape *replay.Tape) (Result, error) {
+// Run drives one trial of c, in one session with the app. The model calls go to tape.
+func (p Plan) Run(ctx context.Context, c *eval.Case, tape *replay.Tape) (r Result, err error) {
 	if p.App != nil {
-		p.session = p.App.Open(tape)
-		defer p.session.Close()
+		if p.session, err = p.App.Open(ctx, *c, tape); err != nil {
+			return r, cmp.Or(tape.AppErr(), fmt.Errorf("opening the session: %w", err))
+		}
+		defer func() {
+			if closeErr := p.session.Close(); err == nil && closeErr != nil {
+				err = fmt.Errorf("closing the session: %w", closeErr)
+			}
+		}()
 	}
-	return p.driver.run(ctx, c, func(ctx context.Context, c eval.Case) (eval.Output, error) { return p.ask(ctx, c, tape) })
+	to := parties{app: func(ctx context.Context, c eval.Case) (eval.Output, error) { return p.ask(ctx, c, tape) }}
+	if s := p.Simulator; s != nil {
+		to.user = tape.Model(cost.Simulator, s.Config, s.Client, 0)
+	}
+	return p.driver.run(ctx, c, to)
 }
 
-// Rerun drives c again without calling the app. It reuses the outputs in before,
-// but replaces the final one with last.
+// Rerun drives c again with no call. It reuses what was said in before, but replaces
+// the final output with last.
 func (p Plan) Rerun(ctx context.Context, c *eval.Case, before *Result, last eval.Output) (Result, error) {
 	steps := before.Steps
-	return p.driver.run(ctx, c, func(_ context.Context, c eval.Case) (eval.Output, error) {
+	again := func(_ context.Context, c eval.Case) (eval.Output, error) {
 		out := last
 		if len(steps) > 1 {
 			out, steps = steps[0].Output, steps[1:]
 		}
 		return p.complete(c, out)
-	})
+	}
+	if len(steps) == 0 {
+		return oneShot{}.run(ctx, c, parties{app: again})
+	}
+	r, err := play(ctx, c.History, slices.Clone(steps), again)
+	r.Ended = before.Ended
+	return r, err
 }

@@ -31,14 +31,8 @@ func (doubting) steps(c *eval.Case) []Step {
 	return []Step{{Name: "question", Case: eval.Case{Input: c.Input}}, {Name: "doubt", Case: eval.Case{Input: "Sure?"}}}
 }
 
-func (d doubting) run(ctx context.Context, c *eval.Case, ask ask) (Result, error) {
-	talk, steps := newConversation(c.History), d.steps(c)
-	for i := range steps {
-		if err := talk.say(ctx, &steps[i], ask); err != nil {
-			return Result{}, err
-		}
-	}
-	return Result{Output: talk.output(), Steps: steps}, nil
+func (d doubting) run(ctx context.Context, c *eval.Case, to parties) (Result, error) {
+	return play(ctx, c.History, d.steps(c), to.app)
 }
 
 func TestANewDriverTakesItsCases(t *testing.T) {

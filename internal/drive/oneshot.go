@@ -21,7 +21,7 @@ func (oneShot) check(c *eval.Case, ready bool) error {
 
 func (oneShot) steps(*eval.Case) []Step { return nil }
 
-func (oneShot) run(ctx context.Context, c *eval.Case, ask ask) (Result, error) {
-	out, err := ask(ctx, *c)
+func (oneShot) run(ctx context.Context, c *eval.Case, to parties) (Result, error) {
+	out, err := to.app(ctx, *c)
 	return Result{Output: out}, err
 }

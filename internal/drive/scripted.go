@@ -3,7 +3,6 @@ package drive
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"example.com/assay/eval"
@@ -18,6 +17,8 @@ func (scripted) takes(c *eval.Case) bool { return len(c.Turns) > 0 }
 
 func (scripted) check(c *eval.Case, ready bool) error {
 	switch {
+	case c.User != nil:
+		return errors.New("it has turns, and a user beside them; script the talk or simulate it")
 	case c.Outputs != nil:
 		return errors.New("it has outputs, and turns beside them; keep one")
 	case c.Input != "" || c.Output != nil:
@@ -31,20 +32,11 @@ func (scripted) check(c *eval.Case, ready bool) error {
 func (scripted) steps(c *eval.Case) []Step {
 	steps := make([]Step, len(c.Turns))
 	for i, t := range c.Turns {
-		turn := *c
-		turn.Input, turn.Rubric, turn.Expected, turn.Evaluators, turn.Output = t.Input, t.Rubric, t.Expected, t.Evaluators, t.Output
-		turn.Category, turn.Turns, turn.History = "", nil, nil
-		steps[i] = Step{Name: fmt.Sprint("turn ", i+1), Case: turn}
+		steps[i] = turnOf(c, i+1, t)
 	}
 	return steps
 }
 
-func (s scripted) run(ctx context.Context, c *eval.Case, ask ask) (Result, error) {
-	talk, steps := newConversation(c.History), s.steps(c)
-	for i := range steps {
-		if err := talk.say(ctx, &steps[i], ask); err != nil {
-			return Result{}, err
-		}
-	}
-	return Result{talk.output(), steps}, nil
+func (s scripted) run(ctx context.Context, c *eval.Case, to parties) (Result, error) {
+	return play(ctx, c.History, s.steps(c), to.app)
 }

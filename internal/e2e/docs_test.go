@@ -89,7 +89,9 @@ func TestManual(t *testing.T) {
 			} else if !strings.Contains(all, "func Test") {
 				p.write(files{"suite_test.go": withImports(smallSuite)})
 			}
-			testkit.Must(t, os.Remove(filepath.Join(p.dir, "app_test.go")))
+			for name := range testkit.ReadDir(t, "testdata/app") {
+				testkit.Must(t, os.Remove(filepath.Join(p.dir, name)))
+			}
 			for name := range given {
 				if strings.HasPrefix(name, "other/") { // it needs an app or a service that we lack, so only validate it
 					q := newProject(t, files{"policy.yaml": given["other/policy.yaml"], "one.yaml": "- {id: a}", name: given[name]})

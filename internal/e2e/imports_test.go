@@ -16,6 +16,7 @@ const layers = `
 	base/spool base/strict base/process replay/mask grade/mutate
 	base/jsonval
 	llm policy input/table grade/prompt grade/evalkit
+	grade/reply
 	check judge judgefake replay/cost replay/golden replay/wire evaltest/xlsx
 	input/dataset input/importer replay/throttle report
 	replay report/render

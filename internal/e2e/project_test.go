@@ -46,12 +46,10 @@ func newProject(t *testing.T, given files) *project {
 func moduleFiles(t testing.TB) files {
 	root := repoRoot(t)
 	goMod := strings.Replace(testkit.ReadFile(t, filepath.Join(root, "go.mod")), "module example.com/assay", "module app.test/app", 1)
-	return files{
-		"go.mod":       goMod + fmt.Sprintf("\nrequire example.com/assay v0.0.0\n\nreplace example.com/assay => %q\n", root),
-		"go.sum":       testkit.ReadFile(t, filepath.Join(root, "go.sum")),
-		"app_test.go":  testkit.ReadFile(t, "testdata/app/app_test.go"),
-		"http_test.go": testkit.ReadFile(t, "testdata/app/http_test.go"),
-	}
+	module := testkit.ReadDir(t, "testdata/app")
+	module["go.mod"] = goMod + fmt.Sprintf("\nrequire example.com/assay v0.0.0\n\nreplace example.com/assay => %q\n", root)
+	module["go.sum"] = testkit.ReadFile(t, filepath.Join(root, "go.sum"))
+	return module
 }
 
 func (p *project) write(given files) { p.t.Helper(); given.Write(p.t, p.dir) }

@@ -3,6 +3,8 @@ package grade
 import (
 	"context"
 
+	"example.com/assay/internal/base/wording"
+
 	"example.com/assay/eval"
 	"example.com/assay/internal/report"
 )
@@ -46,4 +48,11 @@ func scoreAgent(mode eval.Mode, g *report.AgentGrade) eval.Score {
 		s.Verdict = eval.Pass
 	}
 	return s
+}
+
+// outOfTurns returns the rule that makes a talk which did not end at best a miss.
+func outOfTurns(turns int) rule {
+	return rule{Evaluator: eval.Evaluator{Type: "max_turns", Severity: eval.Miss, Run: func(context.Context, eval.Case, eval.Output) (eval.Score, error) {
+		return eval.Failed("the user was not done after %s", wording.Count(turns, "turn")), nil
+	}}}
 }

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"example.com/assay/internal/grade/evalkit"
+
 	"example.com/assay/eval"
 	"example.com/assay/internal/base/text"
 	"example.com/assay/internal/base/wording"
@@ -32,7 +34,7 @@ func AskAgentJudge(ctx context.Context, c eval.Case, out eval.Output) (*report.A
 	}
 	material := prompt.AppendBlock(prompt.AppendBlock(nil, "goal", c.Goal), "criteria", prompt.Numbered(c.Criteria))
 	material = append(material, prompt.Messages("message", out.Transcript, leftOut)...)
-	if out.Answer != out.Transcript.FinalText() && len(c.Turns) == 0 {
+	if out.Answer != out.Transcript.FinalText() && !evalkit.IsConversation(c) {
 		material = prompt.AppendBlock(material, "answer", out.Answer)
 	}
 	q := judge.Question{Instructions: instructions + agentReplyInstructions, Material: material, Schema: agentSchema}

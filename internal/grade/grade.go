@@ -37,6 +37,9 @@ func (p Plan) Grade(ctx context.Context, c *eval.Case, driven *drive.Result, tap
 	if len(driven.Output.Citations) > 0 && !p.judgesOnly {
 		r.rules = slices.Concat([]rule{{Evaluator: knownCitations}}, p.rules)
 	}
+	if driven.Ended == report.MaxTurns {
+		r.rules = slices.Concat([]rule{outOfTurns(len(driven.Steps))}, r.rules)
+	}
 	ctx = p.context(ctx, tape)
 	if tape.Masks.Normalize != nil {
 		tape.Grading(strings.Join(append(evalkit.Texts(*c, driven.Output), driven.Output.Answer), "\n"))

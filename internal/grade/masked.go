@@ -147,7 +147,7 @@ func AsReplayed(r *drive.Result, tape *replay.Tape) *drive.Result {
 		}
 		return out
 	}
-	r = &drive.Result{Output: masked(r.Output), Steps: slices.Clone(r.Steps)}
+	r = &drive.Result{Output: masked(r.Output), Steps: slices.Clone(r.Steps), Ended: r.Ended}
 	for i := range r.Steps {
 		r.Steps[i].Output = masked(r.Steps[i].Output)
 	}

@@ -59,7 +59,7 @@ func (s *Suite) Case(ctx context.Context, c *dataset.Case, name string) *report.
 	case outcome == policy.Pass:
 	case outcome == policy.Invalid && (log.Stopped || errors.Is(shown.err, throttle.ErrStopped) || ctx.Err() != nil):
 		result.Stopped, result.Reason = true, "it did not finish, because the run was stopped"
-	case outcome == policy.Invalid && (len(log.Missed) > 0 || log.WantsUpdate) && result.Record == "":
+	case outcome == policy.Invalid && (len(log.Missed) > 0 || log.WantsUpdate || errors.Is(shown.err, replay.ErrFinal) && tape.Setup().Missed()) && result.Record == "":
 		result.Record = s.options.Command(name, true)
 		fallthrough
 	default:
@@ -113,6 +113,9 @@ func (s *Suite) summarise(c *plan.Case, trials []trial) (*report.Case, *trial) {
 		Input: c.Input, History: c.History, Goal: c.Goal, Criteria: c.Criteria, Expected: c.Expected,
 		Output: shown.output(), PerRule: graded.Scores,
 	}}
+	if shown.driven != nil {
+		result.Ended = shown.driven.Ended
+	}
 	if graded.Agent != nil {
 		result.PerRule = graded.Scores[:len(graded.Scores)-1] // reports show the agent judge's grade separately
 	}
@@ -130,7 +133,7 @@ func (s *Suite) summarise(c *plan.Case, trials []trial) (*report.Case, *trial) {
 // mean averages an amount over the trials' outputs. It returns nil if any is unknown.
 func mean(trials []trial, amount func(*eval.Output) *float64) *float64 {
 	return report.Mean(trials, func(t trial) *float64 {
-		if t.driven == nil {
+		if t.graded == nil {
 			return nil
 		}
 		return amount(t.output())

@@ -23,7 +23,7 @@ func (s *Suite) mutants(ctx context.Context, c *plan.Case, good *trial, tape *re
 	}
 	var swapped trial
 	if other := s.plan.SwapFor(c.Case); other != nil {
-		if swapped = s.answerOf(ctx, other, tape.Trial(1)); swapped.err != nil {
+		if swapped = s.answerOf(ctx, other, c.ID, tape.Trial(1)); swapped.err != nil {
 			unmeasured(mutate.Swap, "the answer to "+wording.Quote(other.ID)+" was wanted", swapped)
 		}
 	}
@@ -60,14 +60,14 @@ func (s *Suite) mutants(ctx context.Context, c *plan.Case, good *trial, tape *re
 
 // answerOf runs the app on c, to get the answer for another case's swap mutant. It does
 // not reuse c's own result, so that mutants do not depend on which cases were selected.
-func (s *Suite) answerOf(ctx context.Context, c *dataset.Case, tape *replay.Tape) trial {
+func (s *Suite) answerOf(ctx context.Context, c *dataset.Case, borrower string, tape *replay.Tape) trial {
 	whole, err := c.Whole()
 	if err != nil {
 		return trial{err: err}
 	}
 	p := s.plan.Compile(whole)
 	return s.attempt(ctx, &p, tape, func(ctx context.Context) trial {
-		driven, err := p.Drive.Run(ctx, inTrial(whole, 0), tape)
+		driven, err := p.Drive.Run(ctx, s.inSession(inTrial(whole, 0), 0, borrower), tape)
 		if err != nil {
 			return trial{err: err}
 		}

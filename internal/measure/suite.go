@@ -58,7 +58,7 @@ func Start(ctx context.Context, p *plan.Suite, options Options, scheduler Schedu
 	s := &Suite{p, options, scheduler, newStore(p.Suite, placeOf(p, cmp.Or(options.Session, new(replay.Session))))}
 	release := context.AfterFunc(ctx, func() { s.store.Live.Stop(context.Cause(ctx)) })
 	unwatch := func() {}
-	if s.store.InProcess = p.Code.Target != nil; s.store.InProcess {
+	if s.store.InProcess = p.Code.HasApp(); s.store.InProcess {
 		unwatch = s.store.Watch(p.Policy.Concurrency == 1)
 	}
 	return s, sync.OnceFunc(func() {

@@ -2,6 +2,7 @@ package measure
 
 import (
 	"context"
+	"crypto/sha256"
 	"fmt"
 	"slices"
 
@@ -59,6 +60,9 @@ func (s *Suite) runTrials(ctx context.Context, c *dataset.Case, first *replay.Ta
 	p, trials := s.plan.Compile(whole), make([]trial, c.Trials.Count)
 	s.scheduler.Each(len(trials), func(n int) {
 		tape, c := first, inTrial(whole, n)
+		if p.Drive.App != nil {
+			c = s.inSession(c, n, "")
+		}
 		if n > 0 {
 			tape = first.Trial(n)
 		}
@@ -80,9 +84,21 @@ func inTrial(c *dataset.Case, n int) *eval.Case {
 	return &own
 }
 
+// inSession returns c with the id of its nth trial's session. borrower is set if c runs to lend its
+// answer to that case. The id is a UUID, as many frameworks want one for a thread.
+func (s *Suite) inSession(c *eval.Case, n int, borrower string) *eval.Case {
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %d %q", s.plan.Name, c.ID, n, borrower))
+	sum[6], sum[8] = sum[6]&0x0f|0x80, sum[8]&0x3f|0x80 // version 8, which is for ids of one's own making
+	own := *c
+	own.Session = fmt.Sprintf("%x-%x-%x-%x-%x", sum[:4], sum[4:6], sum[6:8], sum[8:10], sum[10:16])
+	return &own
+}
+
 // gradeTrial grades what a driver returned, unless that was an error.
 func gradeTrial(ctx context.Context, p grade.Plan, c *eval.Case, driven *drive.Result, err error, tape *replay.Tape) trial {
-	if err != nil {
+	if err != nil && driven.Ended != "" {
+		return trial{driven: driven, err: err} // so that reports show the talk so far
+	} else if err != nil {
 		return trial{err: err}
 	}
 	graded := p.Grade(ctx, c, driven, tape)

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"errors"
 	"slices"
 
 	"example.com/assay/internal/base/strict"
@@ -10,11 +11,19 @@ import (
 
 // loadApps creates the apps that the headers name, unless the suite has a Go target.
 func (s *Suite) loadApps() error {
+	switch code := s.Code; {
+	case code.Target != nil && code.Session != nil:
+		return errors.New("the suite has both Target and Session; keep one")
+	case code.Target != nil:
+		s.goApp = apps.Func(code.Target)
+	case code.Session != nil:
+		s.goApp = apps.Sessions(code.Session)
+	}
 	s.apps = map[*dataset.Target]apps.App{}
 	var errs []error
 	for _, c := range s.Cases {
 		target := c.Target
-		if _, seen := s.apps[target]; !seen && target != nil && !target.IsNone() && s.Code.Target == nil {
+		if _, seen := s.apps[target]; !seen && target != nil && !target.IsNone() && s.goApp == nil {
 			app, err := apps.New(target, s.Masks.Secrets)
 			s.apps[target], errs = app, append(errs, err)
 		}
@@ -27,8 +36,8 @@ func (s *Suite) appFor(c *dataset.Case) apps.App {
 	switch {
 	case testsJudge(c) || c.Target.IsNone():
 		return nil
-	case s.Code.Target != nil:
-		return apps.Func(s.Code.Target)
+	case s.goApp != nil:
+		return s.goApp
 	}
 	return s.apps[c.Target]
 }
@@ -49,4 +58,4 @@ func (s *Suite) HasService() bool {
 }
 
 // HasApp reports whether the suite runs an app, as opposed to grading only ready outputs.
-func (s *Suite) HasApp() bool { return s.Code.Target != nil || len(s.apps) > 0 }
+func (s *Suite) HasApp() bool { return s.goApp != nil || len(s.apps) > 0 }

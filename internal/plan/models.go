@@ -3,6 +3,9 @@ package plan
 import (
 	"cmp"
 	"fmt"
+	"slices"
+
+	"example.com/assay/internal/drive"
 
 	"example.com/assay/internal/grade"
 	"example.com/assay/internal/input/dataset"
@@ -27,10 +30,7 @@ func (s *Suite) loadJudge(c *dataset.Case) error {
 	}
 	samples := map[string]int{}
 	for _, j := range s.Judge.Panel {
-		if j.Model == judgefake.OfflineModel && j.Client == nil {
-			j.Client = judgefake.Offline()
-		}
-		client, err := llm.New(j.Config)
+		client, err := newClient(j.Config)
 		if j.Samples < 0 || j.Samples > maxRepeats {
 			err = fmt.Errorf("samples is %d; want 1 to %d", j.Samples, maxRepeats)
 		}
@@ -45,17 +45,43 @@ func (s *Suite) loadJudge(c *dataset.Case) error {
 	return nil
 }
 
+func newClient(cfg llm.Config) (llm.Model, error) {
+	if cfg.Model == judgefake.OfflineModel && cfg.Client == nil {
+		cfg.Client = judgefake.Offline()
+	}
+	return llm.New(cfg)
+}
+
+// loadSimulator creates the client of the model that plays the user, if a case has one.
+func (s *Suite) loadSimulator() error {
+	i := slices.IndexFunc(s.Cases, func(c *dataset.Case) bool { return c.User != nil })
+	cfg := s.Simulator.Config
+	switch {
+	case i < 0, cfg == nil && s.options.CodeToCome:
+		return nil
+	case cfg == nil:
+		return s.Cases[i].Pos.Errorf("case %q has a user, and no model is named to play it; "+
+			`add simulator: {model: "openai:gpt-5-mini"} to the dataset's header, or set Suite.Simulator`, s.Cases[i].ID)
+	}
+	client, err := newClient(*cfg)
+	if err = cmp.Or(err, s.checkModel("simulated user", cfg.Model)); err != nil {
+		return s.Simulator.Pos.Errorf("simulator: %w", err)
+	}
+	s.simulator = &drive.Simulator{Config: *cfg, Client: client}
+	return nil
+}
+
 // loadEmbedder creates the embedding model's client. c is the first case that
 // needs it, or nil if none does.
 func (s *Suite) loadEmbedder(c *dataset.Case) error {
 	switch {
-	case c == nil, s.Embeddings.Model == nil && s.options.CodeToCome:
+	case c == nil, s.Embeddings.Config == nil && s.options.CodeToCome:
 		return nil
-	case s.Embeddings.Model == nil:
+	case s.Embeddings.Config == nil:
 		return c.Pos.Errorf("case %q needs an embedding model, and none is named; "+
 			`add embeddings: {model: "openai:text-embedding-3-small"} to the dataset's header, or set Suite.Embeddings`, c.ID)
 	}
-	cfg := *s.Embeddings.Model
+	cfg := *s.Embeddings.Config
 	if cfg.Model == judgefake.OfflineModel && cfg.Embedder == nil {
 		cfg.Embedder = judgefake.Embedder()
 	}

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"time"
 
+	"example.com/assay/internal/base/endpoint"
+
 	"example.com/assay/eval"
 	"example.com/assay/internal/base/strict"
 	"example.com/assay/internal/drive"
@@ -30,11 +32,13 @@ type Suite struct {
 	// grading mode is overridden, as the run may then skip calls that a usual one makes.
 	KeepStale bool
 
-	Grader   *grade.Grader
-	apps     map[*dataset.Target]apps.App
-	declines []*phrase.Pattern
-	swaps    []hashed
-	options  Options
+	Grader    *grade.Grader
+	apps      map[*dataset.Target]apps.App
+	goApp     apps.App // given in Go, in place of those
+	simulator *drive.Simulator
+	declines  []*phrase.Pattern
+	swaps     []hashed
+	options   Options
 }
 
 // Options are for a caller that only checks a suite's files.
@@ -57,7 +61,7 @@ func Load(run settings.Run, root string, code settings.Code, options Options) (*
 	}
 	s.options.TargetToCome = options.TargetToCome && s.NeedsTarget()
 	firstToNeed, errs := s.validate()
-	errs = append(errs, s.loadJudge(firstToNeed[eval.NeedsJudge]), s.loadEmbedder(firstToNeed[eval.NeedsEmbeddings]), s.loadBaseline(), s.describeShard())
+	errs = append(errs, s.loadJudge(firstToNeed[eval.NeedsJudge]), s.loadEmbedder(firstToNeed[eval.NeedsEmbeddings]), s.loadSimulator(), s.loadBaseline(), s.describeShard())
 	for _, c := range s.Cases {
 		if s.IDs = append(s.IDs, c.ID); c.FormerID != "" {
 			s.IDs = append(s.IDs, c.FormerID)
@@ -84,6 +88,7 @@ type Case struct {
 // Compile returns the plan for c. Plans are not cached, as a suite can have very many cases.
 func (s *Suite) Compile(c *dataset.Case) Case {
 	p := Case{Case: c, Drive: drive.For(&c.Case, s.appFor(c), s.declines), Timeout: s.Policy.RequestTimeout, Mutate: s.Policy.Mutate}
+	p.Drive.Simulator = s.simulator
 	p.Grade = s.Grader.For(&c.Case, c.File.Evaluators, p.Drive.Steps(&c.Case))
 	if c.Target != nil {
 		p.Timeout += c.Target.Timeout // so that the target's own timeout fires first
@@ -103,6 +108,12 @@ func (s *Suite) Close() {
 	s.Grader.CloseIdle()
 	for _, app := range s.apps {
 		app.Close()
+	}
+	if s.goApp != nil {
+		s.goApp.Close()
+	}
+	if s.simulator != nil {
+		endpoint.CloseIdle(s.simulator.Client)
 	}
 }
 

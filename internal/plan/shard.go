@@ -47,6 +47,9 @@ func (s *Suite) describeShard() error {
 		fmt.Fprintln(h, c.Evaluators)
 	}
 	fmt.Fprintf(h, "%v %q\n", s.Code.Evaluators, s.Filter)
+	if s.simulator != nil {
+		fmt.Fprintln(h, s.simulator.Config.Model)
+	}
 	err := json.MarshalWrite(h, []any{s.Code.Cases, s.Baseline}, json.Deterministic(true), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
 	s.Shard.Commit, s.Shard.CICommit = commits(s.Root)
 	s.Shard.Cases, s.Shard.Digest = len(s.Cases), fmt.Sprintf("%.12x", h.Sum(nil))

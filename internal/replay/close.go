@@ -158,7 +158,7 @@ func (t *Tape) replacedBy(added, stale []*call) (replaced []*call) {
 	for _, c := range added {
 		// A conversation that now takes fewer steps replaces all of the old one.
 		gone := func(old *call) bool { return path(old) == path(c) }
-		if !c.caller.UnderTest {
+		if !c.caller.InTalk {
 			nearest := t.nearest(t.file.Request(c.Call).JSON(), stale)
 			gone = func(old *call) bool { return old == nearest }
 		}

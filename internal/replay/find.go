@@ -64,7 +64,7 @@ func (t *Tape) match(want *call, usable func(*call) error) (_ *call, why func() 
 	case found == nil:
 		t.hostsClashed = t.hostsClashed || t.lent(want)
 		return nil, func() error { return t.miss(want) }
-	case !found.fresh && (!t.store.Mode.replays() || t.reran && want.caller.UnderTest && found.hidesText()):
+	case !found.fresh && (!t.store.Mode.replays() || t.reran && want.caller.InTalk && found.hidesText()):
 		return nil, nil
 	case found.Reply.Err != nil:
 		return nil, func() error {

@@ -2,6 +2,7 @@ package replay
 
 import (
 	"cmp"
+	"context"
 	"crypto/sha256"
 	"fmt"
 	"net/http"
@@ -50,7 +51,7 @@ func (t *Tape) httpCall(r request) *call {
 	former := func(path string) keyBuilder {
 		return func(k keyText) ([]byte, error) {
 			body, _ := bodyKey(r, k, true)
-			return httpRequest{Method: method, Path: k.of(versioned.ReplaceAllString(path, "/")), Query: formerQueryKey(r.URL, k), httpBody: body}.encode()
+			return httpRequest{Method: method, Path: k.of(versioned.ReplaceAllString(path, "/")), Query: formerQueryKey(r.Request, k), httpBody: body}.encode()
 		}
 	}
 	// Format 1 saw only what followed a program's base URL.
@@ -90,7 +91,18 @@ func (t *Tape) queryKey(u *url.URL, k keyText) string {
 	})
 }
 
-func formerQueryKey(u *url.URL, k keyText) string {
+type ownQueryKey struct{}
+
+// WithOwnQuery marks a request to whose query a proxy has added that of a base URL. Format 1 saw only the app's own.
+func WithOwnQuery(ctx context.Context, query string) context.Context {
+	return context.WithValue(ctx, ownQueryKey{}, query)
+}
+
+func formerQueryKey(req *http.Request, k keyText) string {
+	u := req.URL
+	if own, ok := req.Context().Value(ownQueryKey{}).(string); ok {
+		u = &url.URL{RawQuery: own}
+	}
 	return encodeQuery(u, func(name, value string) (string, bool) {
 		isPage := strings.Contains(strings.ToLower(name), "page")
 		if isPage && mask.IsSecretName(name) && len(value) >= 8 {

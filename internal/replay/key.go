@@ -52,7 +52,7 @@ func (t *Tape) setModelKey(c *call, build func(k keyText, answer golden.Lines) (
 	var answer string
 	t.locked(func() { answer = t.answer })
 	plain := func(k keyText) ([]byte, error) { return build(k, "") }
-	if c.caller.UnderTest || t.Masks.Normalized(answer) == answer {
+	if c.caller.InTalk || t.Masks.Normalized(answer) == answer {
 		return t.setKey(c, plain)
 	}
 	return t.setKey(c, func(k keyText) ([]byte, error) { return build(k, golden.Lines(k.mask(text.LF(answer)))) }, plain)

@@ -34,7 +34,7 @@ func (t *Tape) Masking() Masking {
 
 // updateMasking records that c's reply was given to its caller. t.mu must be held.
 func (t *Tape) updateMasking(c *call) {
-	if !c.caller.UnderTest {
+	if !c.caller.InTalk {
 		return
 	}
 	if c.original != nil && c.hidesText() {
@@ -107,7 +107,7 @@ func (t *Tape) setReply(c *call, r golden.Reply) {
 	if c.Reply.Location != r.Location {
 		c.original = &r
 	}
-	if !c.caller.UnderTest || !masked && !c.hidesText() {
+	if !c.caller.InTalk || !masked && !c.hidesText() {
 		return
 	}
 	if c.Masked = &masked; masked {

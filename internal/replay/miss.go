@@ -59,7 +59,7 @@ func volatileHint(want *call, changes string) string {
 		return ""
 	}
 	hint := "\nif that is a time or an id that differs on every run, blank it with normalize in the dataset's header, or Suite.Normalize"
-	if !want.caller.UnderTest {
+	if !want.caller.InTalk {
 		hint += "; the answer itself is never blanked, so give the app a fixed clock or id for that"
 	}
 	return hint

@@ -10,7 +10,7 @@ func (t *Tape) Mutants() *Tape {
 
 // sameReply returns the reply that t's judge got to the same request, if any.
 func (t *Tape) sameReply(want *call) *call {
-	if t == nil || want.caller.UnderTest {
+	if t == nil || want.caller.InTalk {
 		return nil
 	}
 	id := want.identity()

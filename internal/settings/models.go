@@ -21,11 +21,11 @@ type Judge struct {
 	FromVariable, Changed bool
 }
 
-// Embeddings is the embedding model, and where it was named.
-type Embeddings struct {
-	// Model is nil if none was named.
-	Model *llm.Config
-	Pos   strict.Pos
+// A Model is the embedding model or the simulator, and where it was named.
+type Model struct {
+	// Config is nil if none was named.
+	Config *llm.Config
+	Pos    strict.Pos
 }
 
 func isSet(cfg llm.Config) bool { return cfg.Model != "" || cfg.Client != nil || cfg.Embedder != nil }
@@ -67,11 +67,11 @@ func replaceJudge(panel []dataset.Judge, model string) Judge {
 	return Judge{Panel: []dataset.Judge{j}, Pos: strict.Pos{File: "ASSAY_JUDGE"}, FromVariable: true, Changed: changed}
 }
 
-func resolveEmbeddings(code Code, set *dataset.Set) Embeddings {
-	if isSet(code.Embeddings) {
-		return Embeddings{&code.Embeddings, strict.Pos{File: "Suite.Embeddings"}}
+func resolveModel(inCode llm.Config, field string, inHeader *llm.Config, pos strict.Pos) Model {
+	if isSet(inCode) {
+		return Model{&inCode, strict.Pos{File: field}}
 	}
-	return Embeddings{set.Embeddings, set.Where("embeddings")}
+	return Model{inHeader, pos}
 }
 
 // Provider returns the provider in provider:model, normalised by [naming.Key].

@@ -30,6 +30,7 @@ type Code struct {
 	Cases      []eval.Case
 	Workbook   func(data []byte) ([]sheet.Sheet, error)
 	Target     func(context.Context, eval.Case) (eval.Output, error)
+	Session    func(context.Context, eval.Case) (eval.Session, error)
 	Evaluators []eval.Evaluator
 	Types      map[string]dataset.Type
 	Judge      llm.Config
@@ -37,11 +38,15 @@ type Code struct {
 	Samples    int
 	Trials     eval.Trials
 	Embeddings llm.Config
+	Simulator  llm.Config
 	Policy     policy.Policy
 	Redact     func(string) string
 	Normalize  func(string) string
 	Record     []string
 }
+
+// HasApp reports whether the app is given in Go.
+func (c Code) HasApp() bool { return c.Target != nil || c.Session != nil }
 
 // A Suite is all the settings of one suite, and its cases.
 type Suite struct {
@@ -58,7 +63,8 @@ type Suite struct {
 
 	Policy     policy.Policy
 	Judge      Judge
-	Embeddings Embeddings
+	Embeddings Model
+	Simulator  Model
 	Masks      mask.Rules
 	// Record lists the traffic that is recorded beside model calls.
 	Record []string
@@ -78,7 +84,9 @@ func ForSuite(run Run, root string, code Code) (*Suite, error) {
 	}
 	s.Name = cmp.Or(code.Name, set.Name, NameOf(code.Dataset))
 	s.Cases, s.Files, s.Notes = set.Cases, set.Files, append(s.Notes, set.Notes...)
-	s.Judge, s.Embeddings = resolveJudge(run.judge, code, set), resolveEmbeddings(code, set)
+	s.Judge = resolveJudge(run.judge, code, set)
+	s.Embeddings = resolveModel(code.Embeddings, "Suite.Embeddings", set.Embeddings, set.Where("embeddings"))
+	s.Simulator = resolveModel(code.Simulator, "Suite.Simulator", set.Simulator, set.Where("simulator"))
 	s.Masks = masksOf(set, code)
 	if err := dataset.CheckRecord(code.Record); err != nil {
 		return nil, fmt.Errorf("Suite.Record: %w", err)

@@ -17,7 +17,7 @@ import (
 // An App is a target that is ready to run.
 type App interface {
 	// Open begins one trial of a case, whose model calls go through tape.
-	Open(tape *replay.Tape) Session
+	Open(ctx context.Context, c eval.Case, tape *replay.Tape) (Session, error)
 	// Check returns an error if the app cannot run c.
 	Check(c eval.Case) error
 	// Close frees what a run has used. The app can be run again.
@@ -29,7 +29,7 @@ type Session interface {
 	// Ask sends c to the app.
 	Ask(ctx context.Context, c eval.Case) (eval.Output, error)
 	// Close ends the talk.
-	Close()
+	Close() error
 }
 
 // New returns the app that spec describes, and adds its credentials to secrets.
@@ -94,8 +94,8 @@ type stateless struct {
 	timeout time.Duration
 }
 
-func (s stateless) Open(tape *replay.Tape) Session {
-	return Func(func(ctx context.Context, c eval.Case) (eval.Output, error) {
+func (s stateless) Open(_ context.Context, _ eval.Case, tape *replay.Tape) (Session, error) {
+	return asking(func(ctx context.Context, c eval.Case) (eval.Output, error) {
 		ctx, cancel := withTimeout(ctx, s.timeout)
 		defer cancel()
 		out, err := s.answer(ctx, c, tape)
@@ -103,7 +103,7 @@ func (s stateless) Open(tape *replay.Tape) Session {
 			err = context.Cause(ctx)
 		}
 		return out, err
-	})
+	}), nil
 }
 
 // withTimeout applies a target's timeout, which is 0 if it has none.
@@ -114,17 +114,8 @@ func withTimeout(ctx context.Context, timeout time.Duration) (context.Context, c
 	return context.WithTimeoutCause(ctx, timeout, fmt.Errorf("it timed out after %v", timeout))
 }
 
-// Func adapts a Go function to the [App] and [Session] interfaces.
-type Func func(context.Context, eval.Case) (eval.Output, error)
+// asking is a session that has nothing to close.
+type asking func(context.Context, eval.Case) (eval.Output, error)
 
-// Open returns f, which finds the tape through its context.
-func (f Func) Open(*replay.Tape) Session { return f }
-
-// Ask calls f.
-func (f Func) Ask(ctx context.Context, c eval.Case) (eval.Output, error) { return f(ctx, c) }
-
-// Check accepts any case.
-func (Func) Check(eval.Case) error { return nil }
-
-// Close does nothing.
-func (Func) Close() {}
+func (f asking) Ask(ctx context.Context, c eval.Case) (eval.Output, error) { return f(ctx, c) }
+func (asking) Close() error                                                { return nil }

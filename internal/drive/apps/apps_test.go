@@ -60,7 +60,7 @@ func tapeIn(root string, mode replay.Mode) *replay.Tape {
 // askRefund puts the case to a target, and records nothing.
 func askRefund(t *testing.T, spec *dataset.Target) (eval.Output, error) {
 	t.Helper()
-	return appOf(t, spec).Open(tapeIn("", replay.Live)).Ask(t.Context(), refund)
+	return askOnce(t, appOf(t, spec), tapeIn("", replay.Live))
 }
 
 func TestNewRefuses(t *testing.T) {
@@ -121,4 +121,10 @@ func TestPromptBuildsItsRequest(t *testing.T) {
 			t.Errorf("(-want +got):\n%s", diff)
 		}
 	}
+}
+
+func askOnce(t *testing.T, app apps.App, tape *replay.Tape) (eval.Output, error) {
+	session, err := app.Open(t.Context(), refund, tape)
+	testkit.Must(t, err)
+	return session.Ask(t.Context(), refund)
 }

@@ -24,7 +24,7 @@ type pool struct {
 	fleet *fleet // from a run's first trial to its end
 }
 
-func (p *pool) Open(tape *replay.Tape) Session {
+func (p *pool) Open(_ context.Context, _ eval.Case, tape *replay.Tape) (Session, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.fleet == nil {
@@ -34,7 +34,7 @@ func (p *pool) Open(tape *replay.Tape) Session {
 		}
 		p.fleet = newFleet(limit)
 	}
-	return &session{pool: p, fleet: p.fleet, tape: tape}
+	return &session{pool: p, fleet: p.fleet, tape: tape}, nil
 }
 
 func (p *pool) Close() {
@@ -116,10 +116,11 @@ func (s *session) ask(ctx context.Context, c eval.Case) (eval.Output, error) {
 	return out, err
 }
 
-func (s *session) Close() {
+func (s *session) Close() error {
 	if r := s.replica; r != nil {
 		r.child.Use(r.between)
 		s.fleet.put(r)
 		s.replica = nil
 	}
+	return nil
 }

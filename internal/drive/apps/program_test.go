@@ -60,7 +60,7 @@ func TestProgramGetsTheCaseAndItsVariables(t *testing.T) {
 	app, err := apps.New(spec, secrets)
 	testkit.Must(t, err)
 	defer app.Close()
-	out, err := app.Open(tapeIn("", replay.Live)).Ask(t.Context(), refund)
+	out, err := askOnce(t, app, tapeIn("", replay.Live))
 	if got, want := secrets.Scrub(out.Answer), "Acme-Stores/[redacted]/ "+refundAsJSON; err != nil || got != want {
 		t.Errorf("got %s, %v; want %s", got, err, want)
 	}
@@ -88,7 +88,7 @@ func TestProgramsCallsAreRecordedAndReplayed(t *testing.T) {
 		{replay.Replay, recorded},
 	} {
 		tape := tapeIn(root, step.mode)
-		out, err := app.Open(tape).Ask(t.Context(), refund)
+		out, err := askOnce(t, app, tape)
 		testkit.Must(t, err)
 		base, reply, _ := strings.Cut(out.Answer, "\n")
 		testkit.Contains(t, reply, step.want)

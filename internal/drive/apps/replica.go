@@ -102,7 +102,7 @@ func (r *replica) await(ctx context.Context) error {
 func (r *replica) setupErr() error {
 	err := r.setup.AppErr()
 	if err != nil && r.setup.Missed() {
-		return fmt.Errorf("%w\nthis is a set-up call, which --update records once for all cases", err)
+		return fmt.Errorf("in a set-up call: %w", err)
 	}
 	return err
 }

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/assay/internal/replay"
+
 	"example.com/assay/internal/base/endpoint"
 )
 
@@ -103,6 +105,7 @@ func (p *Proxy) serveBaseURL(w http.ResponseWriter, r *http.Request) {
 		r.Header.Del("Authorization")
 		r.Header.Del("Cookie")
 	}
+	r = r.WithContext(replay.WithOwnQuery(r.Context(), r.URL.RawQuery))
 	r.URL, r.Host = to, to.Host
 	c.forward(w, r, c.direct)
 }

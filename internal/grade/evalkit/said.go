@@ -2,8 +2,6 @@ package evalkit
 
 import (
 	"bytes"
-	"encoding/json"
-	"fmt"
 	"reflect"
 	"slices"
 	"strings"
@@ -137,9 +135,9 @@ func Texts(c eval.Case, out eval.Output) (texts []string) {
 // Calls returns the output's list of tool calls, and then those in its transcript
 // that the list lacks. known is false if the output reports neither.
 func Calls(c eval.Case, out eval.Output) (calls []eval.ToolCall, known bool) {
-	// For a scripted conversation Assay builds the transcript itself, so only
+	// For a conversation Assay builds the transcript itself, so only
 	// ToolCalls shows whether a turn reported its calls.
-	if out.ToolCalls == nil && (len(out.Transcript) == 0 || len(c.Turns) > 0) {
+	if out.ToolCalls == nil && (len(out.Transcript) == 0 || IsConversation(c)) {
 		return nil, false
 	}
 	listed := map[string]int{}
@@ -155,19 +153,5 @@ func Calls(c eval.Case, out eval.Output) (calls []eval.ToolCall, known bool) {
 	return calls, true
 }
 
-// DataText returns a structured answer as JSON, or "" if there is none.
-func DataText(data any) (string, error) {
-	if data == nil {
-		return "", nil
-	}
-	var b strings.Builder
-	enc := json.NewEncoder(&b) // encoding/json v1, whose rules the user's types are written for
-	enc.SetEscapeHTML(false)
-	if err := enc.Encode(data); err != nil {
-		return "", fmt.Errorf("the output's Data cannot be read as JSON (%w); remove that value, or tag its field `json:\"-\"`", err)
-	}
-	if b.String() == "null\n" {
-		return "", nil
-	}
-	return strings.TrimSpace(b.String()), nil
-}
+// IsConversation reports whether Assay joins c's output from several turns.
+func IsConversation(c eval.Case) bool { return len(c.Turns) > 0 || c.User != nil }

@@ -12,7 +12,7 @@ import (
 
 // A column says which field of a case a table's column fills. The zero column is ignored.
 type column struct {
-	group, key string // the group is "", rubric, output or metadata
+	group, key string // the group is "", rubric, output, user or metadata
 	kind       reflect.Type
 	fromFile   bool // the cell names a file that holds the value
 }
@@ -24,7 +24,7 @@ const maxName = 200
 // groups are the parts of a case whose keys can be columns.
 func groups() []*strict.Field {
 	fields := strict.FieldsOf(reflect.TypeFor[eval.Case]())
-	return []*strict.Field{{StructField: reflect.StructField{Type: reflect.TypeFor[eval.Case]()}}, fields.Find("rubric"), fields.Find("output")}
+	return []*strict.Field{{StructField: reflect.StructField{Type: reflect.TypeFor[eval.Case]()}}, fields.Find("rubric"), fields.Find("output"), fields.Find("user")}
 }
 
 // findColumn resolves a name such as Input, Must Mention, output.answer,
@@ -41,6 +41,8 @@ func findColumn(name string) (column, bool) {
 		key := name
 		if dotted && naming.Key(prefix) == g.Key {
 			key = rest
+		} else if g.Key == "user" {
+			continue // a column named persona is more often a segment
 		}
 		if f := strict.FieldsOf(strict.Deref(g.Type)).Find(key); f != nil {
 			return column{group: g.Key, key: f.Key, kind: strict.Deref(f.Type)}, true
@@ -56,7 +58,12 @@ func findColumn(name string) (column, bool) {
 
 func columnNames() (names []string) {
 	for _, g := range groups() {
-		names = append(names, strict.FieldsOf(strict.Deref(g.Type)).Keys...)
+		for _, key := range strict.FieldsOf(strict.Deref(g.Type)).Keys {
+			if g.Key == "user" {
+				key = "user." + key
+			}
+			names = append(names, key)
+		}
 	}
 	return names
 }
@@ -74,7 +81,7 @@ func (c column) put(row *strict.Node, value strict.Node) {
 		group, value.Key = "output", "answer"
 	}
 	items := []strict.Node{value}
-	if group == "" && value.Kind == strict.Map && !c.fromFile && slices.Contains([]string{"rubric", "output", "metadata"}, c.key) {
+	if group == "" && value.Kind == strict.Map && !c.fromFile && slices.Contains([]string{"rubric", "output", "user", "metadata"}, c.key) {
 		group, items = c.key, value.Items // other columns may add to it
 	}
 	if group != "" {

@@ -38,6 +38,8 @@ type header struct {
 type SuiteKeys struct {
 	// Judge is the model that the suite's judged evaluators ask, or a list of them that vote.
 	Judge *[]Judge `json:"judge"`
+	// Simulator is the model that plays the user, in the cases that have one.
+	Simulator *llm.Config `json:"simulator"`
 	// Embeddings is the model that the suite's similar checks ask.
 	Embeddings *llm.Config `json:"embeddings"`
 	// Policy overrides policy.yaml for this suite, key by key.

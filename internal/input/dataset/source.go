@@ -100,7 +100,7 @@ func (s *source) column(name string) (column, error) {
 		m := s.mapped[naming.Key(name)]
 		m.seen.Store(true)
 		to = m.to
-	} else if s != nil && !known && !isMisspeltCheck(name) {
+	} else if s != nil && (!known && !isMisspeltCheck(name) || commonWords[naming.Key(name)]) {
 		to = s.Others
 	}
 	switch {
@@ -116,6 +116,10 @@ func (s *source) column(name string) (column, error) {
 	}
 	return c, nil
 }
+
+// commonWords are keys of a case that exports often have in another sense, such as a
+// user's name or a US state. other_columns takes them, unless they are mapped.
+var commonWords = map[string]bool{"user": true, "state": true, "initialstate": true, "attachments": true}
 
 // isMisspeltCheck reports whether name looks like a misspelt check, such as mustMentoin.
 // other_columns must not absorb it, or the cases would silently lose that check.

@@ -87,17 +87,18 @@ func (a Account) plus(other Account) Account {
 
 // A Ledger has an account for each of the [Callers].
 type Ledger struct {
-	App   Account `json:"app,omitzero"`
-	Judge Account `json:"judge,omitzero"`
+	App       Account `json:"app,omitzero"`
+	Simulator Account `json:"simulator,omitzero"`
+	Judge     Account `json:"judge,omitzero"`
 }
 
 // Plus returns the sum of two ledgers.
 func (l Ledger) Plus(other Ledger) Ledger {
-	return Ledger{l.App.plus(other.App), l.Judge.plus(other.Judge)}
+	return Ledger{l.App.plus(other.App), l.Simulator.plus(other.Simulator), l.Judge.plus(other.Judge)}
 }
 
-// Both returns the app's and the judge's accounts together.
-func (l Ledger) Both() Account { return l.App.plus(l.Judge) }
+// All returns every caller's account together.
+func (l Ledger) All() Account { return l.App.plus(l.Simulator).plus(l.Judge) }
 
 // Planned describes a call that has no recording, and that an update would make.
 type Planned struct {

@@ -139,7 +139,7 @@ func TestADryRunListsCallsInPlaceOfFailures(t *testing.T) {
 	s.Mode, s.Policy.Prices = "dry-run", map[string]policy.Price{"openai:a": {Input: 2}}
 	s.Cases[0].Record, s.Cases[0].Planned = "run --update", []cost.Planned{{By: "app", Model: "openai:a", Input: 500_000}, {By: "judge", Model: "openai:a", Changed: true, Input: 250_000}}
 	text := written(t, plainText, reportOf(s))
-	testkit.Contains(t, text, "would make 2 calls, with about 750000 tokens in (cost: $1.50)", "changed", "more will follow from the replies to the app's 1 call")
+	testkit.Contains(t, text, "would make 2 calls, with about 750000 tokens in (cost: $1.50)", "changed", "more will follow from the replies to 1 call of the app")
 	testkit.Lacks(t, text, "it fell short")
 }
 

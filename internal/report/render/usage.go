@@ -18,7 +18,7 @@ const dryRun = "dry-run"
 
 // calls counts a suite's model calls. It says "0 live" only if there were none.
 func calls(s *report.Suite) string {
-	all := s.Usage.Both()
+	all := s.Usage.All()
 	if s.Unseen {
 		return fmt.Sprintf("%d replayed and %d made by Assay; the app's own are unknown (mode %s)", all.Replayed.Calls, all.Spent.Calls, s.Mode)
 	}
@@ -69,7 +69,7 @@ func plan(s *report.Suite) (t table, summary []string) {
 			}
 			t.add(c.ID, call.By, call.Model, request, fmt.Sprint("about ", call.Input))
 			total = total.Plus(cost.Prices(s.Policy.Prices).Call(call.Model, llm.Usage{Input: call.Input}))
-			if call.By == cost.App.Name {
+			if call.By != cost.Judge.Name {
 				hidden++
 			}
 		}
@@ -80,7 +80,7 @@ func plan(s *report.Suite) (t table, summary []string) {
 	summary = []string{fmt.Sprintf("recording would make %s, with about %d tokens in (cost: %s) and the replies on top",
 		wording.Count(total.Calls, "call"), total.Input, dollars(total.USD))}
 	if hidden > 0 {
-		summary = append(summary, fmt.Sprintf("more will follow from the replies to the app's %s, the judge's among them", wording.Count(hidden, "call")))
+		summary = append(summary, fmt.Sprintf("more will follow from the replies to %s of the app or the simulator, the judge's among them", wording.Count(hidden, "call")))
 	}
 	return t, summary
 }

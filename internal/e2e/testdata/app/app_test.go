@@ -44,7 +44,9 @@ func run(t *testing.T, dataset string) {
 		Dataset: dataset,
 		Types:   map[string]evaltest.Type{"fixed": fixed, "agent": never, "dimensions": never, "has_data": hasData},
 	}
-	if os.Getenv("APP_NO_TARGET") == "" {
+	if os.Getenv("APP_SESSION") != "" {
+		s.Session = session
+	} else if os.Getenv("APP_NO_TARGET") == "" {
 		s.Target = target
 	}
 	if pattern := os.Getenv("APP_NORMALIZE"); pattern != "" {
@@ -121,6 +123,9 @@ func target(ctx context.Context, c eval.Case) (eval.Output, error) {
 		if pattern := os.Getenv("APP_FILTER"); pattern != "" {
 			answer = regexp.MustCompile(pattern).ReplaceAllString(answer, "[redacted]")
 		}
+		if old, reworded, ok := strings.Cut(os.Getenv("APP_REWORD"), "="); ok {
+			answer = strings.ReplaceAll(answer, old, reworded)
+		}
 		return eval.Output{Answer: answer + os.Getenv("APP_SUFFIX")}, err
 	case "send":
 		return eval.Output{Answer: send(ctx, c.Input)}, nil
@@ -141,6 +146,29 @@ func target(ctx context.Context, c eval.Case) (eval.Output, error) {
 		return eval.Output{Answer: "right"}, nil
 	}
 	return *c.Output, nil
+}
+
+// session gives each trial a list of its own, to which every input is added. Each
+// session leaves a file in the folder closed when it is closed.
+func session(_ context.Context, c eval.Case) (eval.Session, error) {
+	if c.Metadata["session"] == "unopened" {
+		return eval.Session{}, errors.New("the database is down")
+	}
+	store := map[string][]string{"heard": {}}
+	return eval.Session{
+		Target: func(ctx context.Context, c eval.Case) (eval.Output, error) {
+			store["heard"] = append(store["heard"], c.Input)
+			return target(ctx, c)
+		},
+		State: func(context.Context) (any, error) { return store, nil },
+		Close: func() error {
+			if c.Metadata["session"] == "unclosed" {
+				return errors.New("the database is locked")
+			}
+			_ = os.MkdirAll("closed", 0o777)
+			return os.WriteFile("closed/"+c.Session, []byte(c.ID), 0o666)
+		},
+	}, nil
 }
 
 func ask(ctx context.Context, question string, stream bool) (string, error) {

@@ -1,4 +1,4 @@
-package judge
+package reply
 
 import (
 	"bytes"
@@ -16,7 +16,7 @@ import (
 	"example.com/assay/internal/grade/phrase"
 )
 
-// parse is the one place where a judge's reply is read. It finds the single
+// parse is the one place where a model's reply is read. It finds the single
 // JSON object that has any of T's keys, and decodes it.
 func parse[T any](reply string) (T, error) {
 	var v T

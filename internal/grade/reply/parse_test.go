@@ -1,4 +1,4 @@
-package judge
+package reply
 
 import (
 	"encoding/json"
@@ -12,6 +12,11 @@ import (
 
 	"example.com/assay/internal/testkit"
 )
+
+type scoreReply struct {
+	Reason string   `json:"reason"`
+	Score  *float64 `json:"score"`
+}
 
 func TestParseAccepts(t *testing.T) {
 	for _, reply := range []string{

@@ -1,4 +1,4 @@
-package judge
+package reply
 
 import (
 	"encoding/json"
@@ -12,7 +12,9 @@ import (
 // otherwise after it is never passed over.
 func FuzzReply(f *testing.F) {
 	testkit.Fuzz(f, func(t *testing.T, reply string) {
-		_, _ = parse[rubricReply](reply)
+		_, _ = parse[struct {
+			Criteria []struct{ Met *bool } `json:"criteria"`
+		}](reply)
 		got, err := parse[scoreReply](reply)
 		if err != nil {
 			return
