@@ -27,9 +27,9 @@ func Equals(want string, options ...TextOption) eval.Evaluator {
 		case want == answer:
 			return eval.Passed("the answer equals %s", wording.Quote(want)), nil
 		case strings.Contains(want+answer, "\n"):
-			return differs(strings.Split(want, "\n"), strings.Split(answer, "\n")), nil
+			return differs("the answer", strings.Split(want, "\n"), strings.Split(answer, "\n")), nil
 		}
-		return differs(want, answer), nil
+		return differs("the answer", want, answer), nil
 	}, options)
 }
 
@@ -55,8 +55,8 @@ func foldFunc(options []TextOption) func(string) string {
 
 func trim(s string) string { return strings.TrimSpace(text.LF(s)) }
 
-func differs(want, got any) eval.Score {
-	return eval.Failed("the answer differs (-want +got)\n%s", jsonval.Diff(want, got))
+func differs(what string, want, got any) eval.Score {
+	return eval.Failed("%s differs (-want +got)\n%s", what, jsonval.Diff(want, got))
 }
 
 // against defines a check that compares the answer with want, or else with the case's Expected.

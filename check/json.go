@@ -38,7 +38,7 @@ func EqualsJSON(want string) eval.Evaluator {
 		case err != nil:
 			return s.absent(notJSON(answer, err))
 		case !reflect.DeepEqual(wanted, got):
-			return differs(wanted, got), nil
+			return differs("the answer", wanted, got), nil
 		}
 		return eval.Passed("the answer equals %s", wording.Clip(want, 200)), nil
 	}, "json")
@@ -63,18 +63,14 @@ func parseWanted(want string) (any, error) {
 // there passes. Under [Not], an answer that is not JSON is invalid. So is one with
 // no value at path, unless want is empty and the answer is an object or a list.
 func JSONPath(path, want string) eval.Evaluator {
-	steps, invalid := jsonval.ParsePath(path)
-	var wanted any
-	if invalid == nil && want != "" {
-		wanted, invalid = parseWanted(want)
-	}
+	x, invalid := newExpectation(path, want)
 	return define("json_path", invalid, func(s subject) (eval.Score, error) {
 		answer := s.answer()
 		root, err := jsonval.Parse([]byte(answer))
 		if err != nil {
 			return s.absent(notJSON(answer, err))
 		}
-		got, ok := steps.Get(root)
+		got, ok := x.steps.Get(root)
 		if !ok {
 			nothing := eval.Failed("the answer has nothing at %s; it is %s", path, wording.Quote(answer))
 			if isContainer(root) && want == "" {
@@ -82,13 +78,34 @@ func JSONPath(path, want string) eval.Evaluator {
 			}
 			return s.absent(nothing)
 		}
-		shown := wording.Clip(jsonval.String(got), 200)
-		if want != "" && !reflect.DeepEqual(wanted, got) {
-			return eval.Failed("%s is %s, want %s", path, shown, wording.Clip(want, 200)), nil
-		}
-		return s.dependsOn(eval.Passed("%s is %s", path, shown), want), nil
+		return s.dependsOn(x.score(got), want), nil
 	}, want)
 }
+
+// An expectation is a path, and the JSON that should be there. An empty want accepts any value.
+type expectation struct {
+	path, want string
+	steps      jsonval.Path
+	wanted     any
+}
+
+func newExpectation(path, want string) (x expectation, err error) {
+	x = expectation{path: path, want: want}
+	if x.steps, err = jsonval.ParsePath(path); err == nil && want != "" {
+		x.wanted, err = parseWanted(want)
+	}
+	return x, err
+}
+
+// score grades the value that was found at the path.
+func (x expectation) score(got any) eval.Score {
+	if x.want != "" && !reflect.DeepEqual(x.wanted, got) {
+		return eval.Failed("%s is %s, want %s", x.path, brief(got), wording.Clip(x.want, 200))
+	}
+	return eval.Passed("%s is %s", x.path, brief(got))
+}
+
+func brief(v any) string { return wording.Clip(jsonval.String(v), 200) }
 
 func isContainer(v any) bool {
 	_, object := v.(map[string]any)

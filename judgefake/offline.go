@@ -21,6 +21,19 @@ const OfflineModel = "fake:offline"
 // wrong passage. It does not understand English, a criterion or a dimension of
 // your own: for those it gives the same measure of support.
 //
+// As a suite's simulator it plays the user. It is no model, and follows the first of
+// these rules that applies:
+//
+//   - It opens with the goal's first sentence, unless the case has an input to stand for that.
+//   - Asked to confirm, it consents. If the goal's next sentence starts with "Actually",
+//     "Wait", "No" or "On second thought", it says that instead. If the persona is in a
+//     hurry and the goal has no more sentences, it leaves as it consents.
+//   - Asked anything else, it gives the sentence of knows that has most of the question's
+//     words. It gives each only once.
+//   - It says the goal's next sentence.
+//   - It says, once, that it does not know the answer to an open question.
+//   - It leaves without a word.
+//
 // It lets a suite run from end to end with no key. It is no measure of quality.
 func Offline() llm.Model {
 	return llm.Func(func(_ context.Context, req llm.Request) (llm.Reply, error) {
@@ -45,6 +58,8 @@ func Offline() llm.Model {
 			return replyJSON(req, r.preference())
 		case p.asks("evidence_refs"):
 			return replyJSON(req, r.agentGrade())
+		case p.asks("message") && p.asks("done"):
+			return replyJSON(req, readUser(req).reply())
 		}
 		return llm.Reply{}, &llm.Error{Kind: llm.Rejected, Message: "the offline judge answers only the prompts of package judge"}
 	})

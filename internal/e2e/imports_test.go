@@ -13,9 +13,9 @@ const layers = `
 	base/text base/disk base/endpoint
 	base/naming input/transcript grade/phrase
 	eval
-	base/spool base/strict base/process replay/mask grade/mutate
+	base/spool base/strict base/process replay/mask
 	base/jsonval
-	llm policy input/table grade/prompt grade/evalkit
+	llm policy input/table grade/prompt grade/evalkit grade/mutate
 	grade/reply
 	check judge judgefake replay/cost replay/golden replay/wire evaltest/xlsx
 	input/dataset input/importer replay/throttle report

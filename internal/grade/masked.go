@@ -3,6 +3,7 @@ package grade
 import (
 	"bytes"
 	"context"
+	jsonv1 "encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -44,6 +45,12 @@ type maskedOutput struct {
 
 var lenient = json.JoinOptions(json.Deterministic(true), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
 
+// rawStates decodes a state as it is, since a float64 would round a long id.
+var rawStates = json.WithUnmarshalers(json.UnmarshalFunc(func(data []byte, state *any) error {
+	*state = jsonv1.RawMessage(bytes.Clone(data))
+	return nil
+}))
+
 func maskOutput(out eval.Output, tape *replay.Tape) (m maskedOutput, err error) {
 	stable := out
 	stable.LatencyMS, stable.CostUSD = nil, nil
@@ -58,7 +65,7 @@ func maskOutput(out eval.Output, tape *replay.Tape) (m maskedOutput, err error) 
 	scrubbed := tape.Masks.JSON(data)
 	m = maskedOutput{text: string(scrubbed) + tape.Masks.Text(structured), hasMarker: bytes.Contains(data, []byte(mask.Marker))}
 	m.changed = m.text != string(data)+structured
-	err = json.Unmarshal(scrubbed, &m.Output, lenient)
+	err = json.Unmarshal(scrubbed, &m.Output, lenient, rawStates)
 	m.Data, m.LatencyMS, m.CostUSD = out.Data, out.LatencyMS, out.CostUSD
 	return m, err
 }
@@ -114,6 +121,10 @@ func (g maskedGrader) replay(ctx context.Context, e eval.Evaluator, c eval.Case,
 		}
 		g.tape.WantOriginal()
 		return unmeasured(e, replay.ErrMasked)
+	}
+	if verdict == eval.Pass.String() && score.Verdict != eval.Pass && notes.Compared != nil && !g.masksExplain(notes.Compared) {
+		g.tape.WantOriginal()
+		return unmeasured(e, fmt.Errorf("it passed when it was recorded, but now %s\n%w", score.Reasoning, replay.ErrMasked))
 	}
 	if verdict != score.Verdict.String() || value != score.Value {
 		_ = score.Verdict.UnmarshalText([]byte(verdict)) // any other word is invalid

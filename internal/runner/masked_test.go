@@ -38,12 +38,12 @@ func drawCheck(t *rapid.T, kind int) eval.Evaluator {
 	return e
 }
 
-// echoApp returns an app whose model repeats the input.
+// echoApp returns an app whose model repeats the input. The path makes it a model call, which is recorded.
 func echoApp(t *testing.T) func(context.Context, eval.Case) (eval.Output, error) {
 	echo := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { _, _ = io.Copy(w, r.Body) }))
 	t.Cleanup(echo.Close)
 	return func(ctx context.Context, c eval.Case) (eval.Output, error) {
-		resp, err := (&http.Client{Transport: replay.Transport(ctx)}).Post(echo.URL, "text/plain", strings.NewReader(c.Input))
+		resp, err := (&http.Client{Transport: replay.Transport(ctx)}).Post(echo.URL+"/chat/completions", "text/plain", strings.NewReader(c.Input))
 		if err != nil {
 			return eval.Output{}, err
 		}

@@ -3,6 +3,7 @@
 package jsonval
 
 import (
+	jsonv1 "encoding/json"
 	"errors"
 	"fmt"
 	"math/big"
@@ -18,6 +19,16 @@ import (
 // Parse returns data as nil, a bool, a string, a [Number], an []any or a map[string]any.
 func Parse(data []byte) (any, error) {
 	return ParseWith(data, func(n Number) any { return n })
+}
+
+// Of returns a Go value as [Parse] would return its JSON. It encodes by the rules of
+// encoding/json, which users' types are written for.
+func Of(v any) (any, error) {
+	data, err := jsonv1.Marshal(v)
+	if err != nil {
+		return nil, err
+	}
+	return Parse(data)
 }
 
 // ParseWith is like [Parse], but converts each number with the given function.

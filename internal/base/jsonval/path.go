@@ -40,11 +40,8 @@ func (p Path) Get(v any) (_ any, ok bool) {
 				return nil, false
 			}
 		case []any:
-			i, err := strconv.Atoi(key)
-			if i < 0 {
-				i += len(container)
-			}
-			if err != nil || i < 0 || i >= len(container) {
+			i, ok := index(key, container)
+			if !ok {
 				return nil, false
 			}
 			v = container[i]
@@ -54,3 +51,40 @@ func (p Path) Get(v any) (_ any, ok bool) {
 	}
 	return v, true
 }
+
+// In reports whether v has a value at p.
+func (p Path) In(v any) bool {
+	_, ok := p.Get(v)
+	return ok
+}
+
+func index(key string, list []any) (i int, ok bool) {
+	i, err := strconv.Atoi(key)
+	if i < 0 {
+		i += len(list)
+	}
+	return i, err == nil && 0 <= i && i < len(list)
+}
+
+var plainKey = regexp.MustCompile(`^[\pL\pN_-]+$`)
+
+// String returns p as [ParsePath] reads it, provided that each key is [Nameable].
+func (p Path) String() string {
+	var b strings.Builder
+	b.WriteString("$")
+	for _, key := range p {
+		switch {
+		case plainKey.MatchString(key):
+			b.WriteString("." + key)
+		case strings.Contains(key, "'"):
+			b.WriteString(`["` + key + `"]`)
+		default:
+			b.WriteString("['" + key + "']")
+		}
+	}
+	return b.String()
+}
+
+// Nameable reports whether a path can spell key. Paths have no escapes, so a key can
+// have only one kind of quotation mark.
+func Nameable(key string) bool { return !strings.Contains(key, "'") || !strings.Contains(key, `"`) }

@@ -50,7 +50,9 @@ func (s *service) readStream(body []byte) (eval.Output, error) {
 			spoke = spoke || piece != ""
 		}
 		for key, path := range s.output {
-			if value, _ := path.Get(e.value); value != nil {
+			if value, _ := path.Get(e.value); value != nil && strings.HasSuffix(naming.Key(key), "state") {
+				mapped[key] = value // a state is whole each time, even if it is a list
+			} else if value != nil {
 				mapped[key] = extend(mapped[key], value)
 			}
 		}

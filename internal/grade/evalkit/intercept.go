@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"example.com/assay/eval"
+	"example.com/assay/internal/base/jsonval"
 )
 
 // An Interceptor runs deterministic checks: it is called instead of
@@ -38,6 +39,15 @@ type Notes struct {
 	// elsewhere in the output cannot change it.
 	Bounded bool
 	Seen    []string
+	// Compared is set by a check on the state.
+	Compared *Comparison
+}
+
+// A Comparison is what a check looked for in a state: Want at Path, or else Any value there.
+type Comparison struct {
+	State, Want any
+	Path        jsonval.Path
+	Any         bool
 }
 
 // WithNotes evaluates e, and returns its notes too.
@@ -59,5 +69,12 @@ func NoteSettings(ctx context.Context, settings []any) {
 func DependsOn(ctx context.Context, seen ...string) {
 	if notes, ok := ctx.Value(notesKey{}).(*Notes); ok {
 		notes.Bounded, notes.Seen = true, append(notes.Seen, seen...)
+	}
+}
+
+// Compares sets [Notes.Compared]. It does nothing outside [WithNotes].
+func Compares(ctx context.Context, c Comparison) {
+	if notes, ok := ctx.Value(notesKey{}).(*Notes); ok {
+		notes.Compared = &c
 	}
 }

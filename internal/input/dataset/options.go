@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 
@@ -111,6 +112,30 @@ func (o toolOptions) evaluator() eval.Evaluator {
 		Forbidden:  o.Forbidden,
 		MaxSteps:   o.MaxSteps,
 	})
+}
+
+func stateType(decode func(any) error) (eval.Evaluator, error) {
+	var o struct {
+		Path      string          `json:"path"`
+		Value     json.RawMessage `json:"value" doc:"null"`
+		Unchanged *bool           `json:"unchanged"`
+		Except    []string        `json:"except"`
+	}
+	err := decode(&o)
+	switch {
+	case err != nil:
+	case o.Unchanged == nil && o.Except != nil:
+		err = errors.New("except has no effect without unchanged; add unchanged: true, or remove it")
+	case o.Unchanged == nil:
+		return check.State(o.Path, string(o.Value)), nil
+	case !*o.Unchanged:
+		err = errors.New("unchanged can only be true; to require a change, add not: true to that")
+	case o.Value != nil:
+		err = errors.New("it has both a value and unchanged; give each a check of its own")
+	default:
+		return check.StateUnchanged(o.Path, o.Except...), nil
+	}
+	return eval.Evaluator{}, err
 }
 
 type aggregatorOptions struct {

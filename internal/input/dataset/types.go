@@ -59,6 +59,7 @@ func builtinTypes(dir string) types {
 		}) eval.Evaluator {
 			return check.JSONPath(o.Path, string(o.Value))
 		}),
+		"state": stateType,
 
 		"latency": typeOf(func(o struct {
 			Max float64 `json:"max_ms" doc:"required"`

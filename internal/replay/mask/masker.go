@@ -56,7 +56,8 @@ func (m *Masker) Normalized(s string) string {
 }
 
 // JSON applies [Masker.Text] to the string values in data, which is JSON or a piece
-// of it, and to the keys and numbers in a tool's arguments. All other bytes stay as they are.
+// of it, and to the keys and numbers in a tool's arguments or an output's state. All other
+// bytes stay as they are.
 func (m *Masker) JSON(data []byte) []byte {
 	if m.Redact == nil && !m.Secrets.MayBeIn(data) {
 		return data
@@ -64,11 +65,23 @@ func (m *Masker) JSON(data []byte) []byte {
 	d := document{text: string(data)}
 	d.scan(0, len(data), &container{})
 	for i := range d.tokens {
-		if t := &d.tokens[i]; t.kind == stringToken || t.in.isData {
+		if t := &d.tokens[i]; t.kind == stringToken || t.in.isData || t.inState() {
 			t.masked = m.token(t)
 		}
 	}
 	return []byte(d.String())
+}
+
+// inState reports whether t is an output's state, or a part of it. These keys are not
+// among [dataKeys], as a provider's reply may have a state of its own.
+func (t *token) inState() bool {
+	isState := func(key string) bool { return key == "state" || key == "initial_state" }
+	for c := t.in; c != nil; c = c.parent {
+		if isState(c.key) {
+			return true
+		}
+	}
+	return t.kind == numberToken && isState(t.key)
 }
 
 var toolCallID = regexp.MustCompile(`^(call|toolu|srvtoolu|mcptoolu|tooluse)_[\w-]+$`)
