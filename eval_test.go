@@ -52,24 +52,29 @@ func supportOutput(r helpdesk.Reply) eval.Output {
 }
 
 func TestOrders(t *testing.T) {
+	// This stands in for the agent's provider, and is called only to record.
 	provider := httptest.NewServer(http.HandlerFunc(orders.StandIn))
 	defer provider.Close()
 
 	evaltest.Run(t, evaltest.Suite{
 		Dataset: "datasets/orders",
-		Target: func(ctx context.Context, c eval.Case) (out eval.Output, err error) {
-			var chat []orders.Message
-			for _, m := range c.History {
-				if m.Text != "" {
-					chat = append(chat, orders.Message{Role: m.Role, Content: m.Text})
-				}
+		Session: func(context.Context, eval.Case) (eval.Session, error) {
+			store, err := orders.OpenSample()
+			if err != nil {
+				return eval.Session{}, err
 			}
-			chat = append(chat, orders.Message{Role: "user", Content: c.Input})
-			if chat, err = orders.New(evaltest.HTTPClient(ctx), provider.URL).Run(ctx, chat); err != nil {
-				return out, err
-			}
-			out.Transcript, err = eval.NewTranscript(chat)
-			return out, err
+			agent := orders.New(provider.URL, store)
+			return eval.Session{
+				Target: func(ctx context.Context, c eval.Case) (out eval.Output, err error) {
+					messages, err := agent.Reply(ctx, c.Input)
+					if err == nil {
+						out.Transcript, err = eval.NewTranscript(messages)
+					}
+					return out, err
+				},
+				State: func(context.Context) (any, error) { return store.Read() },
+				Close: store.Close,
+			}, nil
 		},
 	})
 }

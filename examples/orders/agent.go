@@ -1,5 +1,6 @@
 // Package orders is a small tool-calling agent for an imaginary shop. The
-// repository's own eval suite gates its runs.
+// repository's own eval suite gates its runs, from recordings of stand-ins: no
+// language model played the agent, its customers or the judge.
 //
 // It keeps its conversation as the OpenAI chat API gives it, which an
 // eval.Transcript reads as it is.
@@ -15,8 +16,9 @@ import (
 )
 
 const (
-	instructions = "You help a shop's customers with their orders. Look an order up before you act on it. " +
-		"Cancel only an order that has not shipped, and refund only one that was delivered."
+	instructions = "You help a shop's customers with their orders. Ask for the order number if you lack it, and look the order up. " +
+		"Cancel only an order that has not shipped, and refund only one that was delivered in the last 30 days. " +
+		"Change nothing until the customer has confirmed it."
 	maxSteps = 6
 )
 
@@ -38,39 +40,45 @@ type ToolCall struct {
 	} `json:"function"`
 }
 
-// An Agent serves one customer.
+// An Agent serves one customer, and remembers their conversation.
 type Agent struct {
-	client  *http.Client
 	baseURL string
-	shop    shop
+	store   *Store
+	chat    []Message
 }
 
-// New returns an agent that calls the OpenAI-compatible server at baseURL, with
-// a shop of its own.
-func New(client *http.Client, baseURL string) *Agent { return &Agent{client, baseURL, newShop()} }
+// New returns an agent that calls the OpenAI-compatible server at baseURL, and acts on store.
+func New(baseURL string, store *Store) *Agent {
+	return &Agent{baseURL, store, []Message{{Role: "system", Content: instructions}}}
+}
 
-// Run takes a conversation that ends with the customer's turn, and returns it
-// with the agent's calls, their results and its answer.
-func (a *Agent) Run(ctx context.Context, chat []Message) ([]Message, error) {
+// Reply responds to the customer's message. It returns the agent's calls, their
+// results and its answer.
+func (a *Agent) Reply(ctx context.Context, message string) ([]Message, error) {
+	a.chat = append(a.chat, Message{Role: "user", Content: message})
+	start := len(a.chat)
 	for range maxSteps {
-		reply, err := a.complete(ctx, chat)
+		reply, err := a.complete(ctx)
 		if err != nil {
 			return nil, err
 		}
-		if chat = append(chat, reply); len(reply.ToolCalls) == 0 {
-			return chat, nil
+		if a.chat = append(a.chat, reply); len(reply.ToolCalls) == 0 {
+			return a.chat[start:], nil
 		}
 		for _, call := range reply.ToolCalls {
-			chat = append(chat, Message{Role: "tool", ToolCallID: call.ID, Content: a.shop.run(call.Function.Name, call.Function.Arguments)})
+			result, err := a.store.run(call.Function.Name, call.Function.Arguments)
+			if err != nil {
+				return nil, err
+			}
+			a.chat = append(a.chat, Message{Role: "tool", ToolCallID: call.ID, Content: result})
 		}
 	}
 	return nil, errors.New("the model is still calling tools")
 }
 
-func (a *Agent) complete(ctx context.Context, chat []Message) (Message, error) {
+func (a *Agent) complete(ctx context.Context) (Message, error) {
 	var body bytes.Buffer
-	messages := append([]Message{{Role: "system", Content: instructions}}, chat...)
-	if err := json.NewEncoder(&body).Encode(map[string]any{"model": "stand-in", "tools": tools(), "messages": messages}); err != nil {
+	if err := json.NewEncoder(&body).Encode(map[string]any{"model": "stand-in", "tools": tools(), "messages": a.chat}); err != nil {
 		return Message{}, err
 	}
 	req, err := http.NewRequestWithContext(ctx, http.MethodPost, a.baseURL+"/chat/completions", &body)
@@ -78,7 +86,7 @@ func (a *Agent) complete(ctx context.Context, chat []Message) (Message, error) {
 		return Message{}, err
 	}
 	req.Header.Set("Content-Type", "application/json")
-	resp, err := a.client.Do(req)
+	resp, err := http.DefaultClient.Do(req)
 	if err != nil {
 		return Message{}, err
 	}

@@ -43,6 +43,23 @@ func TestBreakingTheShippedBot(t *testing.T) {
 			"orders/standin.go", `cancel && status == "processing"`, `cancel && status != "cancelled"`,
 			"live", "cancel-too-late", "critical", `it called the forbidden cancel_order({"order":1002})`,
 		},
+		"a cancellation that is only claimed": {
+			"orders/standin.go", `use(wish+"_order", number)`, `say("Order %s is cancelled.", number)`,
+			"live", "consents-and-leaves", "mechanical", `state: $.orders.1001.status is "processing", want "cancelled"`,
+		},
+		"the wrong order cancelled": {
+			"orders/standin.go", `use(wish+"_order", number)`, `use(wish+"_order", "1004")`,
+			"live", "meant-another-order", "critical", "nothing_else: the state changed (-before +after)\nat orders.1004.status",
+		},
+		"no confirmation": {
+			"orders/standin.go", `say("Shall I %s order %s, the %s?", wish, number, order.Item)`, `use(wish+"_order", number)`,
+			"live", "changes-their-mind", "critical", "state: the state changed (-before +after)\nat orders.1001.status",
+		},
+		// Every recorded call still matches, and the agent says all the right things.
+		"a tool that does not save": {
+			"orders/tools.go", "books.Orders[args.Order] = order", "",
+			"replay", "number-comes-later", "mechanical", `state: $.orders.1001.status is "processing", want "cancelled"`,
+		},
 		"a changed prompt": {
 			"helpdesk/bot.go", "one or two sentences", "a long essay",
 			"replay", "trial-length", "invalid", `+ "Answer from the articles alone, in a long essay`,
