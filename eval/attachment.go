@@ -6,6 +6,6 @@ type Attachment struct {
 	// the package's. A target is given the absolute path.
 	Path string `json:"path" doc:"shorthand,required"`
 	// MediaType is image/png, image/jpeg, image/gif, image/webp or application/pdf. Assay
-	// sets it from the file's content.
+	// sets it from the file's content, and refuses one that disagrees.
 	MediaType string `json:"media_type,omitzero"`
 }

@@ -42,5 +42,5 @@ func (a Aggregator) Aggregate(ctx context.Context, c eval.Case, out eval.Output,
 		material = append(material, Block{"result", result})
 	}
 	const instructions = "Several evaluators have graded an assistant's answer. You combine their results into one score, by one criterion.\n\nCriterion:\n"
-	return askScore(ctx, instructions+t.text+scoreInstructions, material)
+	return askScore(WithAttachments(ctx, c.Attachments), instructions+t.text+scoreInstructions, material)
 }

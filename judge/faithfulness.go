@@ -11,14 +11,14 @@ import (
 )
 
 // Faithfulness has the judge split the answer into claims, and check each against
-// the passages and any tool results. It passes if all are supported. Its value is
-// the fraction that are, and a failure quotes the others. An output that answers
-// with no such evidence is invalid.
+// the passages and any tool results or attachments. It passes if all are supported.
+// Its value is the fraction that are, and a failure quotes the others. An output
+// that answers with no such evidence is invalid.
 func Faithfulness() eval.Evaluator {
 	anyCase := func(eval.Case) error { return nil }
 	return judged("faithfulness", anyCase, func(ctx context.Context, c eval.Case, out eval.Output) (eval.Score, error) {
 		material := append(prompt.Question(c), prompt.Passages(out)...)
-		evidence := slices.ContainsFunc(out.Passages, func(p eval.Passage) bool { return !text.Blank(p.Text) })
+		evidence := len(c.Attachments) > 0 || slices.ContainsFunc(out.Passages, func(p eval.Passage) bool { return !text.Blank(p.Text) })
 		for _, m := range out.Transcript {
 			material = prompt.AppendBlock(material, "tool result", prompt.Describe(eval.Message{Results: m.Results}))
 			evidence = evidence || len(m.Results) > 0
@@ -31,7 +31,7 @@ func Faithfulness() eval.Evaluator {
 		case text.Blank(out.Answer):
 			return eval.Score{}, errors.New("unassessable: the answer is blank")
 		}
-		q := Question{faithfulnessInstructions, append(material, Block{"answer", out.Answer}), claimsSchema}
+		q := Question{faithfulnessInstructions + prompt.AttachedEvidence(c), append(material, Block{"answer", out.Answer}), claimsSchema}
 		r, err := Ask(ctx, q, claimsReply.check)
 		if err != nil {
 			return eval.Score{}, err

@@ -44,6 +44,8 @@ type Question struct {
 // its score is missing or out of range. A suite then asks again, and records only
 // a reply that check accepts.
 //
+// The judge is also shown the case's attachments; see [WithAttachments].
+//
 // An evaluator that calls Ask sets its Needs to [eval.NeedsJudge].
 func Ask[T any](ctx context.Context, q Question, check func(T) error) (T, error) {
 	var zero T
@@ -52,6 +54,9 @@ func Ask[T any](ctx context.Context, q Question, check func(T) error) (T, error)
 		return zero, errors.New("there is no judge; set Needs on the evaluator, and name a judge in the suite")
 	}
 	req := llm.Request{System: text.LF(q.Instructions), Messages: []llm.Message{{Role: "user", Content: render(q.Material)}}, Schema: q.Schema}
+	if err := addAttachments(ctx, &req); err != nil {
+		return zero, err
+	}
 	return reply.Ask(ctx, m, req, check)
 }
 
@@ -65,7 +70,7 @@ func judged(kind string, validate func(eval.Case) error, run func(context.Contex
 			if err := validate(c); err != nil {
 				return eval.Score{}, err
 			}
-			return run(ctx, c, out)
+			return run(WithAttachments(ctx, c.Attachments), c, out)
 		},
 	}
 }

@@ -21,6 +21,9 @@ const OfflineModel = "fake:offline"
 // wrong passage. It does not understand English, a criterion or a dimension of
 // your own: for those it gives the same measure of support.
 //
+// It cannot see. In a case with attachments it only compares an answer with the
+// expected one, and rejects every other request.
+//
 // As a suite's simulator it plays the user. It is no model, and follows the first of
 // these rules that applies:
 //
@@ -36,10 +39,12 @@ const OfflineModel = "fake:offline"
 //
 // It lets a suite run from end to end with no key. It is no measure of quality.
 func Offline() llm.Model {
-	return llm.Func(func(_ context.Context, req llm.Request) (llm.Reply, error) {
+	return step(func(_ context.Context, req llm.Request) (llm.Reply, error) {
 		p := readPrompt(req)
 		r := reading{p, p.output()}
 		switch {
+		case len(req.Attachments) > 0:
+			return r.unseeing(req)
 		case p.asks("scores"):
 			lo, hi := p.scale()
 			return replyJSON(req, ratingsReply(p, func(dimension string) finding {
@@ -69,6 +74,17 @@ func Offline() llm.Model {
 type reading struct {
 	*prompt
 	out eval.Output
+}
+
+// unseeing answers a request that has attachments, if its verdict does not rest on them.
+func (r reading) unseeing(req llm.Request) (llm.Reply, error) {
+	if !r.asks("score") || r.block("expected") == "" || r.blocks["result"] != nil {
+		return llm.Reply{}, &llm.Error{Kind: llm.Rejected, Message: "the offline judge cannot see an attachment; " +
+			"name a real judge, or give the case an expected answer and grade it with correctness"}
+	}
+	f := r.overall()
+	f.reason += " The attachments were not looked at."
+	return replyJSON(req, scoreReply(f))
 }
 
 func (r reading) dimension(name string) finding {

@@ -40,8 +40,22 @@ func (s *Scripted) Complete(ctx context.Context, req llm.Request) (llm.Reply, er
 	if i < 0 {
 		return llm.Reply{}, errors.New("judgefake: the script has no steps")
 	}
-	return s.steps[i].Complete(ctx, req)
+	return pass(ctx, s.steps[i], req)
 }
+
+// Accepts is always true. A step that does not accept an attachment rejects its request.
+func (s *Scripted) Accepts(string) bool { return true }
+
+// pass hands req to m, unless m would ignore its attachments.
+func pass(ctx context.Context, m llm.Model, req llm.Request) (llm.Reply, error) {
+	if err := llm.CheckAttachments(m, req); err != nil {
+		return llm.Reply{}, err
+	}
+	return m.Complete(ctx, req)
+}
+
+// step makes a stand-in that is given requests with attachments too.
+func step(f llm.Func) llm.Model { return llm.Accepting(f) }
 
 // Requests returns the requests so far.
 func (s *Scripted) Requests() []llm.Request {
@@ -52,13 +66,13 @@ func (s *Scripted) Requests() []llm.Request {
 
 // Reply returns a model that always replies with text, whether or not a judge could use it.
 func Reply(text string) llm.Model {
-	return llm.Func(func(_ context.Context, req llm.Request) (llm.Reply, error) { return reply(req, text), nil })
+	return step(func(_ context.Context, req llm.Request) (llm.Reply, error) { return reply(req, text), nil })
 }
 
 // Score returns a model that gives this score to an llm_judge prompt. Asked to
 // rate dimensions, it gives each of them this rating.
 func Score(score float64) llm.Model {
-	return llm.Func(func(_ context.Context, req llm.Request) (llm.Reply, error) {
+	return step(func(_ context.Context, req llm.Request) (llm.Reply, error) {
 		scripted := finding{score, "a scripted score"}
 		if p := readPrompt(req); p.asks("scores") {
 			return replyJSON(req, ratingsReply(p, func(string) finding { return scripted }))
@@ -79,16 +93,16 @@ func RateLimit(wait time.Duration) llm.Model {
 }
 
 func failWith(e llm.Error) llm.Model {
-	return llm.Func(func(context.Context, llm.Request) (llm.Reply, error) { return llm.Reply{}, new(e) })
+	return step(func(context.Context, llm.Request) (llm.Reply, error) { return llm.Reply{}, new(e) })
 }
 
 // Delay returns a model that waits for d and then calls m. It fails early if the
 // request is cancelled.
 func Delay(d time.Duration, m llm.Model) llm.Model {
-	return llm.Func(func(ctx context.Context, req llm.Request) (llm.Reply, error) {
+	return step(func(ctx context.Context, req llm.Request) (llm.Reply, error) {
 		select {
 		case <-time.After(d):
-			return m.Complete(ctx, req)
+			return pass(ctx, m, req)
 		case <-ctx.Done():
 			return llm.Reply{}, context.Cause(ctx)
 		}

@@ -21,7 +21,8 @@ type Server struct {
 }
 
 // Serve starts a server that answers OpenAI chat completions with m, as a stream
-// if asked. An error from m is sent as OpenAI would send it. Like
+// if asked. An error from m is sent as OpenAI would send it. Images and PDFs in data
+// URLs reach m as attachments, and are rejected unless it accepts them. Like
 // httptest.NewServer, Serve panics if it cannot listen.
 func Serve(m llm.Model) *Server {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
@@ -47,7 +48,7 @@ func chat(w http.ResponseWriter, r *http.Request, m llm.Model) {
 	var body struct {
 		Model          string
 		Stream         bool
-		Messages       []llm.Message
+		Messages       []chatMessage
 		ResponseFormat struct {
 			JSONSchema struct{ Schema json.RawMessage } `json:"json_schema"`
 		} `json:"response_format"`
@@ -56,11 +57,13 @@ func chat(w http.ResponseWriter, r *http.Request, m llm.Model) {
 		writeError(w, &llm.Error{Kind: llm.Rejected, Message: err.Error()})
 		return
 	}
-	req := llm.Request{Messages: body.Messages, Schema: body.ResponseFormat.JSONSchema.Schema}
-	if len(req.Messages) > 0 && req.Messages[0].Role == "system" {
-		req.System, req.Messages = req.Messages[0].Content, req.Messages[1:]
+	req, err := request(body.Messages)
+	if err != nil {
+		writeError(w, &llm.Error{Kind: llm.Rejected, Message: err.Error()})
+		return
 	}
-	reply, err := m.Complete(r.Context(), req)
+	req.Schema = body.ResponseFormat.JSONSchema.Schema
+	reply, err := pass(r.Context(), m, req)
 	finish := "stop"
 	if err != nil {
 		e, ok := errors.AsType[*llm.Error](err)

@@ -32,11 +32,11 @@ func (anthropic) header(cfg Config, keyEnv, key string) http.Header {
 }
 
 type anthropicRequest struct {
-	Model       string    `json:"model"`
-	MaxTokens   int       `json:"max_tokens"`
-	System      string    `json:"system,omitzero"`
-	Messages    []Message `json:"messages"`
-	Temperature *float64  `json:"temperature,omitzero"`
+	Model       string        `json:"model"`
+	MaxTokens   int           `json:"max_tokens"`
+	System      string        `json:"system,omitzero"`
+	Messages    []chatMessage `json:"messages"`
+	Temperature *float64      `json:"temperature,omitzero"`
 	Output      struct {
 		Effort string `json:"effort,omitzero"`
 		Format struct {
@@ -51,7 +51,7 @@ func (anthropic) encode(cfg Config, req Request) (string, any) {
 		Model:       cfg.Model,
 		MaxTokens:   cmp.Or(cfg.MaxTokens, anthropicMaxTokens),
 		System:      req.System,
-		Messages:    req.Messages,
+		Messages:    chatMessages(req, anthropicPart),
 		Temperature: cfg.Temperature,
 	}
 	body.Output.Effort = cfg.ReasoningEffort
@@ -59,6 +59,14 @@ func (anthropic) encode(cfg Config, req Request) (string, any) {
 		body.Output.Format.Type, body.Output.Format.Schema = "json_schema", req.Schema
 	}
 	return "v1/messages", body
+}
+
+func anthropicPart(a Attachment) any {
+	kind := "image"
+	if a.MediaType == pdf {
+		kind = "document"
+	}
+	return object{"type": kind, "source": object{"type": "base64", "media_type": a.MediaType, "data": a.Data}}
 }
 
 func (anthropic) decode(data []byte) (string, error) {

@@ -102,6 +102,9 @@ func bearer(key string) string {
 func (c *client) CloseIdleConnections() { c.http.CloseIdleConnections() }
 
 func (c *client) Complete(ctx context.Context, req Request) (reply Reply, err error) {
+	if err := CheckAttachments(c, req); err != nil {
+		return Reply{}, err
+	}
 	path, body := c.provider.encode(c.cfg, req)
 	err = c.post(ctx, path, body, func(data []byte) (err error) {
 		reply.Usage = Usage(endpoint.ResponseUsage(data))
@@ -122,7 +125,7 @@ func (c *client) post(ctx context.Context, path string, body any, decode func([]
 	if c.needsKey {
 		return &Error{Kind: BadKey, Message: "no API key; set " + c.keyEnv}
 	}
-	data, err := json.Marshal(body, jsontext.AllowInvalidUTF8(true))
+	data, err := json.Marshal(body, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
 	if err == nil && c.cfg.Extra != nil {
 		data, err = merge(data, c.cfg.Extra)
 	}

@@ -29,8 +29,8 @@ func geminiPath(cfg Config, method string) string {
 }
 
 type geminiContent struct {
-	Role  string       `json:"role,omitzero"`
-	Parts []geminiPart `json:"parts"`
+	Role  string `json:"role,omitzero"`
+	Parts []any  `json:"parts"`
 }
 
 type geminiPart struct {
@@ -39,8 +39,15 @@ type geminiPart struct {
 	FunctionCall json.RawMessage `json:"functionCall,omitzero"`
 }
 
-func geminiText(role, text string) *geminiContent {
-	return &geminiContent{role, []geminiPart{{Text: text}}}
+func geminiMessage(role, text string, attachments ...Attachment) *geminiContent {
+	c := &geminiContent{Role: role}
+	for _, a := range attachments {
+		c.Parts = append(c.Parts, object{"inlineData": object{"mimeType": a.MediaType, "data": a.Data}})
+	}
+	if text != "" || c.Parts == nil {
+		c.Parts = append(c.Parts, geminiPart{Text: text})
+	}
+	return c
 }
 
 type geminiRequest struct {
@@ -60,10 +67,10 @@ type geminiRequest struct {
 func (gemini) encode(cfg Config, req Request) (string, any) {
 	var body geminiRequest
 	if req.System != "" {
-		body.System = geminiText("", req.System)
+		body.System = geminiMessage("", req.System)
 	}
-	for _, m := range req.Messages {
-		body.Contents = append(body.Contents, geminiText(strings.Replace(m.Role, "assistant", "model", 1), m.Content))
+	for i, m := range req.Messages {
+		body.Contents = append(body.Contents, geminiMessage(strings.Replace(m.Role, "assistant", "model", 1), m.Content, req.attachedTo(i)...))
 	}
 	body.Config.Temperature, body.Config.MaxTokens, body.Config.Thinking.Level = cfg.Temperature, cfg.MaxTokens, cfg.ReasoningEffort
 	if req.Schema != nil {
@@ -75,8 +82,10 @@ func (gemini) encode(cfg Config, req Request) (string, any) {
 func (gemini) decode(data []byte) (string, error) {
 	var body struct {
 		Candidates []struct {
-			Content      geminiContent `json:"content"`
-			FinishReason string        `json:"finishReason"`
+			Content struct {
+				Parts []geminiPart `json:"parts"`
+			} `json:"content"`
+			FinishReason string `json:"finishReason"`
 		} `json:"candidates"`
 		Feedback struct {
 			BlockReason string `json:"blockReason"`
@@ -104,7 +113,7 @@ func (gemini) decode(data []byte) (string, error) {
 func (gemini) encodeEmbed(cfg Config, texts []string) (string, any) {
 	var requests []any
 	for _, text := range texts {
-		requests = append(requests, map[string]any{"model": "models/" + geminiModel(cfg), "content": geminiText("", text)})
+		requests = append(requests, map[string]any{"model": "models/" + geminiModel(cfg), "content": geminiMessage("", text)})
 	}
 	return geminiPath(cfg, "batchEmbedContents"), map[string]any{"requests": requests}
 }

@@ -32,6 +32,8 @@ type Request struct {
 	Messages []Message
 	// Schema, if set, is the JSON Schema that the reply's text must satisfy.
 	Schema json.RawMessage
+	// Attachments are the messages' images and PDFs. Only a [Multimodal] is given any.
+	Attachments []Attachment
 }
 
 // A Message is one turn of a conversation.

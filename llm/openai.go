@@ -19,13 +19,13 @@ func (openAI) header(_ Config, _, key string) http.Header {
 }
 
 type openAIRequest struct {
-	Model               string       `json:"model"`
-	Messages            []Message    `json:"messages"`
-	Temperature         *float64     `json:"temperature,omitzero"`
-	MaxCompletionTokens int          `json:"max_completion_tokens,omitzero"`
-	MaxTokens           int          `json:"max_tokens,omitzero"`
-	ReasoningEffort     string       `json:"reasoning_effort,omitzero"`
-	ResponseFormat      openAIFormat `json:"response_format,omitzero"`
+	Model               string        `json:"model"`
+	Messages            []chatMessage `json:"messages"`
+	Temperature         *float64      `json:"temperature,omitzero"`
+	MaxCompletionTokens int           `json:"max_completion_tokens,omitzero"`
+	MaxTokens           int           `json:"max_tokens,omitzero"`
+	ReasoningEffort     string        `json:"reasoning_effort,omitzero"`
+	ResponseFormat      openAIFormat  `json:"response_format,omitzero"`
 }
 
 type openAIFormat struct {
@@ -42,7 +42,7 @@ type openAISchema struct {
 func (openAI) encode(cfg Config, req Request) (string, any) {
 	body := openAIRequest{
 		Model:               cfg.Model,
-		Messages:            req.Messages,
+		Messages:            chatMessages(req, openAIPart),
 		Temperature:         cfg.Temperature,
 		MaxCompletionTokens: cfg.MaxTokens,
 		ReasoningEffort:     cfg.ReasoningEffort,
@@ -51,12 +51,19 @@ func (openAI) encode(cfg Config, req Request) (string, any) {
 		body.MaxTokens, body.MaxCompletionTokens = cfg.MaxTokens, 0
 	}
 	if req.System != "" {
-		body.Messages = append([]Message{{Role: "system", Content: req.System}}, req.Messages...)
+		body.Messages = append([]chatMessage{{"system", req.System}}, body.Messages...)
 	}
 	if req.Schema != nil {
 		body.ResponseFormat = openAIFormat{"json_schema", openAISchema{"reply", true, req.Schema}}
 	}
 	return "chat/completions", body
+}
+
+func openAIPart(a Attachment) any {
+	if a.MediaType == pdf { // it needs a name, and the real one could give away the answer
+		return object{"type": "file", "file": object{"filename": "attachment.pdf", "file_data": a.dataURL()}}
+	}
+	return object{"type": "image_url", "image_url": object{"url": a.dataURL()}}
 }
 
 func (openAI) decode(data []byte) (string, error) {

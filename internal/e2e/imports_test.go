@@ -16,7 +16,7 @@ const layers = `
 	base/spool base/strict base/process replay/mask
 	base/jsonval
 	llm policy input/table grade/prompt grade/evalkit grade/mutate
-	grade/reply
+	grade/reply input/attach
 	check judge judgefake replay/cost replay/golden replay/wire evaltest/xlsx
 	input/dataset input/importer replay/throttle report
 	replay report/render

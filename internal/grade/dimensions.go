@@ -31,7 +31,7 @@ func dimensionRule(p policy.Policy, category eval.Category) rule {
 		explain:   func(s eval.Score) string { return s.Reasoning }, // the reasoning already names each dimension
 		find: func(ctx context.Context, c eval.Case, out eval.Output, f *Findings) (eval.Score, error) {
 			f.Ratings = nil // discard the ratings of an earlier vote
-			if err := assessable(p, category, out); err != nil {
+			if err := assessable(p, c, out); err != nil {
 				return eval.Score{}, err
 			}
 			ratings, err := rater.rate(ctx, c, out)
@@ -55,15 +55,15 @@ func required(p policy.Policy, category eval.Category) []eval.Dimension {
 	})
 }
 
-// assessable returns an error if the category requires an evidence dimension and
-// the evidence is missing: out answers with no passage text, or cites a passage
-// that has none. The judge is then not asked, as no rating would be meaningful.
-func assessable(p policy.Policy, category eval.Category, out eval.Output) error {
-	cause := missingEvidence(out)
+// assessable returns an error if c's category requires an evidence dimension and the
+// evidence is missing: out answers with no passage text and no attachment, or cites a
+// passage that has no text. The judge is then not asked, as no rating would be meaningful.
+func assessable(p policy.Policy, c eval.Case, out eval.Output) error {
+	cause := missingEvidence(c, out)
 	if cause == "" {
 		return nil
 	}
-	affected := slices.DeleteFunc(slices.Clone(p.RequiredDimensions[category]), func(name string) bool {
+	affected := slices.DeleteFunc(slices.Clone(p.RequiredDimensions[c.Category]), func(name string) bool {
 		return !slices.Contains(p.EvidenceDimensions, name)
 	})
 	if len(affected) == 0 {
@@ -72,7 +72,7 @@ func assessable(p policy.Policy, category eval.Category, out eval.Output) error 
 	return fmt.Errorf("%s unassessable: %s", strings.Join(affected, " and "), cause)
 }
 
-func missingEvidence(out eval.Output) string {
+func missingEvidence(c eval.Case, out eval.Output) string {
 	hasText, anyText := map[string]bool{}, false
 	for _, p := range out.Passages {
 		if !text.Blank(p.Text) {
@@ -84,7 +84,7 @@ func missingEvidence(out eval.Output) string {
 			return fmt.Sprintf("the cited passage %s has no text; return it in the output's passages", wording.Quote(id))
 		}
 	}
-	if !anyText && !out.Declined {
+	if !anyText && !out.Declined && len(c.Attachments) == 0 {
 		return "the output answers with no passage text; return the passages that were retrieved, or mark it as declined"
 	}
 	return ""

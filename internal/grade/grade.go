@@ -10,6 +10,7 @@ import (
 	"example.com/assay/internal/grade/evalkit"
 	"example.com/assay/internal/replay"
 	"example.com/assay/internal/report"
+	"example.com/assay/judge"
 	"example.com/assay/policy"
 )
 
@@ -40,7 +41,7 @@ func (p Plan) Grade(ctx context.Context, c *eval.Case, driven *drive.Result, tap
 	if driven.Ended == report.MaxTurns {
 		r.rules = slices.Concat([]rule{outOfTurns(len(driven.Steps))}, r.rules)
 	}
-	ctx = p.context(ctx, tape)
+	ctx = judge.WithAttachments(p.context(ctx, tape), c.Attachments)
 	if tape.Masks.Normalize != nil {
 		tape.Grading(strings.Join(append(evalkit.Texts(*c, driven.Output), driven.Output.Answer), "\n"))
 	}

@@ -61,6 +61,7 @@ func (r *rater) rate(ctx context.Context, c eval.Case, out eval.Output) (map[str
 		Scores    map[string]*float64 `json:"scores"`
 	}
 	q := r.question
+	q.Instructions += prompt.AttachedEvidence(c)
 	q.Material = append(prompt.Exchange(c, out), judge.Block{"details", r.details(c, out)})
 	got, err := judge.Ask(ctx, q, func(got reply) error {
 		for _, name := range r.names {

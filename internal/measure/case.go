@@ -110,7 +110,7 @@ func (s *Suite) summarise(c *plan.Case, trials []trial) (*report.Case, *trial) {
 		Agent:     graded.Agent,
 		Before:    s.plan.Baseline[c.ID],
 	}, Detail: &report.Detail{
-		Input: c.Input, History: c.History, Goal: c.Goal, Criteria: c.Criteria, Expected: c.Expected,
+		Input: c.Input, Attachments: c.Attached, History: c.History, Goal: c.Goal, Criteria: c.Criteria, Expected: c.Expected,
 		Output: shown.output(), PerRule: graded.Scores,
 	}}
 	if shown.driven != nil {

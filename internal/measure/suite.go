@@ -98,6 +98,7 @@ func (s *Suite) Conclude(ctx context.Context, cases []*report.Case, filtered boo
 	result := report.Suite{
 		Name:     s.plan.Name,
 		Dir:      disk.InRepository(s.plan.Root),
+		Root:     s.plan.Root,
 		Shard:    s.plan.Shard,
 		Mode:     string(s.plan.Mode),
 		Judge:    s.plan.Grader.JudgeName(),

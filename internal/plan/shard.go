@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"hash/fnv"
+	"slices"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -42,15 +43,20 @@ func (s *Suite) describeShard() error {
 	}
 	for _, c := range s.Cases {
 		fmt.Fprintln(h, c.ID, c.Grading.Mode, c.Trials)
+		for _, file := range c.Attached {
+			fmt.Fprintln(h, file.SHA256)
+		}
 	}
-	for _, c := range s.Code.Cases {
+	inGo := slices.Clone(s.Code.Cases)
+	for i, c := range inGo {
 		fmt.Fprintln(h, c.Evaluators)
+		inGo[i].Attachments = nil // their paths may differ between machines
 	}
 	fmt.Fprintf(h, "%v %q\n", s.Code.Evaluators, s.Filter)
 	if s.simulator != nil {
 		fmt.Fprintln(h, s.simulator.Config.Model)
 	}
-	err := json.MarshalWrite(h, []any{s.Code.Cases, s.Baseline}, json.Deterministic(true), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+	err := json.MarshalWrite(h, []any{inGo, s.Baseline}, json.Deterministic(true), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
 	s.Shard.Commit, s.Shard.CICommit = commits(s.Root)
 	s.Shard.Cases, s.Shard.Digest = len(s.Cases), fmt.Sprintf("%.12x", h.Sum(nil))
 	return err

@@ -89,7 +89,7 @@ func (t *Tape) plan(c *call) {
 	}
 	set(&t.planned, c.identity(), true)
 	changed := slices.ContainsFunc(t.calls, func(old *call) bool { return old.By == c.By && old.Trial == c.Trial && old.stale() })
-	t.log.Missed = append(t.log.Missed, cost.Planned{By: c.By, Model: c.model, Changed: changed, Input: len(c.request) / 4})
+	t.log.Missed = append(t.log.Missed, cost.Planned{By: c.By, Model: c.model, Changed: changed, Input: len(c.request)/4 + c.attachedTokens})
 }
 
 // stale reports that c is in the file, and has not been asked for in this run.

@@ -10,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"example.com/assay/internal/base/wording"
+	"example.com/assay/internal/input/attach"
 	"example.com/assay/internal/replay/cost"
 	"example.com/assay/llm"
 )
@@ -29,8 +30,15 @@ type modelRequest struct {
 }
 
 type message struct {
-	Role    string       `json:"role"`
-	Content golden.Lines `json:"content"`
+	Role        string       `json:"role"`
+	Content     golden.Lines `json:"content"`
+	Attachments []attachment `json:"attachments,omitzero"`
+}
+
+// An attachment stands for a file in a key, so that recordings stay small.
+type attachment struct {
+	MediaType string `json:"media_type"`
+	SHA256    string `json:"sha256"`
 }
 
 // Model wraps m, which cfg describes, so that its calls are recorded and replayed.
@@ -54,8 +62,11 @@ func (m *model) Complete(ctx context.Context, req llm.Request) (llm.Reply, error
 // CompleteUsable is like Complete, but retries if accept rejects a reply, and does
 // not record rejected replies. Package judge finds it through a type assertion.
 func (m *model) CompleteUsable(ctx context.Context, req llm.Request, accept func(llm.Reply) error) (llm.Reply, error) {
+	if err := llm.CheckAttachments(m.live, req); err != nil { // in replay too, where -update would be no remedy
+		return llm.Reply{}, err
+	}
 	c := newCall(m.by, m.cfg.Model)
-	c.Sample = m.sample
+	c.Sample, c.attachedTokens = m.sample, attach.Tokens(req.Attachments)
 	if err := m.tape.setModelKey(c, func(k keyText, answer golden.Lines) ([]byte, error) { return m.key(req, k, answer) }); err != nil {
 		return llm.Reply{}, err
 	}
@@ -89,7 +100,11 @@ func (m *model) key(req llm.Request, k keyText, answer golden.Lines) ([]byte, er
 		Schema:          string(req.Schema),
 	}
 	for _, msg := range req.Messages {
-		key.Messages = append(key.Messages, message{msg.Role, golden.Lines(k.of(msg.Content))})
+		key.Messages = append(key.Messages, message{Role: msg.Role, Content: golden.Lines(k.of(msg.Content))})
+	}
+	for _, a := range req.Attachments {
+		to := &key.Messages[a.Message]
+		to.Attachments = append(to.Attachments, attachment{a.MediaType, attach.Digest(a.Data)})
 	}
 	return json.Marshal(&key, jsontext.AllowInvalidUTF8(true))
 }

@@ -89,6 +89,8 @@ type call struct {
 	request []byte
 	former  func() []formerKey
 
+	attachedTokens int // an estimate for the files that the request holds only as digests
+
 	original *golden.Reply // the unmasked reply; set only in the run that made the call
 	used     bool          // asked for in this run
 	fresh    bool          // answered live in this run

@@ -8,6 +8,7 @@ import (
 	"example.com/assay/eval"
 	"example.com/assay/internal/base/spool"
 	"example.com/assay/internal/base/wording"
+	"example.com/assay/internal/input/attach"
 	"example.com/assay/internal/replay/cost"
 	"example.com/assay/policy"
 )
@@ -73,13 +74,14 @@ type Summary struct {
 
 // Detail is the part of a case's result that can be large.
 type Detail struct {
-	Input    string          `json:"input"`
-	History  eval.Transcript `json:"history,omitzero"`
-	Goal     string          `json:"goal,omitzero"`
-	Criteria []string        `json:"criteria,omitzero"`
-	Expected string          `json:"expected,omitzero"`
-	Output   *eval.Output    `json:"output,omitzero"`
-	PerRule  []eval.Score    `json:"perRule"`
+	Input       string          `json:"input"`
+	Attachments []attach.File   `json:"attachments,omitzero"`
+	History     eval.Transcript `json:"history,omitzero"`
+	Goal        string          `json:"goal,omitzero"`
+	Criteria    []string        `json:"criteria,omitzero"`
+	Expected    string          `json:"expected,omitzero"`
+	Output      *eval.Output    `json:"output,omitzero"`
+	PerRule     []eval.Score    `json:"perRule"`
 	// OtherTrials holds every trial except the one that Output and PerRule describe.
 	OtherTrials []Trial `json:"other_trials,omitzero"`
 }

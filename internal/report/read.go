@@ -37,6 +37,9 @@ func Read(path string, details *spool.File) (*Report, error) {
 	} else if err != nil {
 		return nil, pos.Errorf("it is not a whole evaluation.json (%s); run the suite again", wording.Clip(err.Error(), 300))
 	}
+	for _, s := range r.Suites {
+		s.Root = filepath.Join(filepath.Dir(path), "..") // a run writes to .assay
+	}
 	return r, nil
 }
 

@@ -70,7 +70,9 @@ func (v Verdict) Red() bool { return v.rank() < 0 }
 type Suite struct {
 	Name string `json:"name"`
 	// Dir is the folder of its package, from the repository's root.
-	Dir      string  `json:"dir,omitzero"`
+	Dir string `json:"dir,omitzero"`
+	// Root is where that folder is likely to be on this machine, if that is known.
+	Root     string  `json:"-"`
 	Verdict  Verdict `json:"verdict"`
 	Reason   string  `json:"reason"`
 	Filtered bool    `json:"filtered"`

@@ -147,8 +147,9 @@ func (s *Suite) TrialsOf(c *dataset.Case) eval.Trials {
 // in the dataset that have their ids.
 func loadCases(root string, code Code) (set *dataset.Set, err error) {
 	set = new(dataset.Set)
+	attachments := dataset.NewAttachments(root)
 	if code.Dataset != "" {
-		if set, err = dataset.Load(root, code.Dataset, dataset.Options{Types: code.Types, Workbook: code.Workbook}); err != nil {
+		if set, err = dataset.Load(root, code.Dataset, dataset.Options{Types: code.Types, Workbook: code.Workbook, Attachments: attachments}); err != nil {
 			return new(dataset.Set), err
 		}
 	}
@@ -174,6 +175,9 @@ func loadCases(root string, code Code) (set *dataset.Set, err error) {
 	}
 	for i, c := range set.Cases {
 		c.Index = i
+	}
+	if err := attachments.Resolve(set.Cases); err != nil {
+		return set, err
 	}
 	return set, dataset.AssignIDs(set.Cases, masksOf(set, code).ForCase().Plain)
 }

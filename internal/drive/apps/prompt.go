@@ -3,10 +3,12 @@ package apps
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 
 	"example.com/assay/eval"
 	"example.com/assay/internal/base/endpoint"
+	"example.com/assay/internal/input/attach"
 	"example.com/assay/internal/input/dataset"
 	"example.com/assay/internal/replay"
 	"example.com/assay/internal/replay/cost"
@@ -59,6 +61,10 @@ func (p *prompt) Check(c eval.Case) error {
 func (p *prompt) answer(ctx context.Context, c eval.Case, tape *replay.Tape) (eval.Output, error) {
 	req, err := p.request(c)
 	if err != nil {
+		return eval.Output{}, err
+	}
+	first := slices.IndexFunc(req.Messages, func(m llm.Message) bool { return m.Role == "user" })
+	if req.Attachments, err = attach.Parts(c.Attachments, first); err != nil {
 		return eval.Output{}, err
 	}
 	reply, err := tape.Model(cost.App, p.cfg, p.model, 0).Complete(ctx, req)

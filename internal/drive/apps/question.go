@@ -12,15 +12,16 @@ import (
 // A question is the part of a case that is sent to an app. It omits anything that
 // gives away the answer.
 type question struct {
-	ID       string            `json:"id"`
-	Session  string            `json:"session,omitzero"`
-	Input    string            `json:"input"`
-	History  eval.Transcript   `json:"history,omitzero"`
-	Metadata map[string]string `json:"metadata,omitzero"`
+	ID          string            `json:"id"`
+	Session     string            `json:"session,omitzero"`
+	Input       string            `json:"input"`
+	History     eval.Transcript   `json:"history,omitzero"`
+	Metadata    map[string]string `json:"metadata,omitzero"`
+	Attachments []eval.Attachment `json:"attachments,omitempty"`
 }
 
 func questionOf(c eval.Case) question {
-	return question{c.ID, c.Session, c.Input, c.History, c.Metadata}
+	return question{c.ID, c.Session, c.Input, c.History, c.Metadata, c.Attachments}
 }
 
 // expand fills in a template's {{input}}, {{id}}, {{session}} and {{metadata.KEY}}.

@@ -65,6 +65,9 @@ func newService(spec *dataset.Target, secrets *mask.Secrets) (*service, error) {
 }
 
 func (s *service) Check(c eval.Case) error {
+	if len(c.Attachments) > 0 && s.body != nil && !hasVariable(*s.body, "attachments") {
+		return errors.New(`it has attachments, and the target's body would leave them out; add a key with the value "{{attachments}}"`)
+	}
 	_, err := s.request(c)
 	return err
 }
@@ -79,22 +82,36 @@ func (s *service) request(c eval.Case) ([]byte, error) {
 	return filled.JSON(), err
 }
 
-// fill expands the templates in a body's text. Text that is only {{history}}
-// becomes the list of earlier messages.
+// fill expands the templates in a body's text. Text that is only {{history}} or
+// {{attachments}} becomes a list.
 func fill(n strict.Node, c eval.Case) (_ strict.Node, err error) {
-	if n.Kind == strict.Text && strings.ReplaceAll(n.Value, " ", "") == "{{history}}" {
-		data, _ := json.Marshal(chat(c.History), jsontext.AllowInvalidUTF8(true))
-		list, err := new(strict.JSONParser).Parse(strict.Pos{}, data)
-		list.Key = n.Key
-		return list, err
-	}
-	if n.Kind == strict.Text {
+	switch {
+	case isVariable(n, "history"):
+		return listNode(n.Key, chat(c.History))
+	case isVariable(n, "attachments"):
+		return listNode(n.Key, c.Attachments)
+	case n.Kind == strict.Text:
 		n.Value, err = expand(n.Value, c)
 	}
 	n.Items = slices.Clone(n.Items)
 	for i := 0; i < len(n.Items) && err == nil; i++ {
 		n.Items[i], err = fill(n.Items[i], c)
 	}
+	return n, err
+}
+
+func isVariable(n strict.Node, name string) bool {
+	return n.Kind == strict.Text && strings.ReplaceAll(n.Value, " ", "") == "{{"+name+"}}"
+}
+
+func hasVariable(n strict.Node, name string) bool {
+	return isVariable(n, name) || slices.ContainsFunc(n.Items, func(item strict.Node) bool { return hasVariable(item, name) })
+}
+
+func listNode(key string, list any) (strict.Node, error) {
+	data, _ := json.Marshal(list, jsontext.AllowInvalidUTF8(true))
+	n, err := new(strict.JSONParser).Parse(strict.Pos{}, data)
+	n.Key = key
 	return n, err
 }
 

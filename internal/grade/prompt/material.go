@@ -32,6 +32,15 @@ func Question(c eval.Case) []Block {
 	return AppendBlock(Messages("earlier message", c.History, 0), "question", c.Input)
 }
 
+// AttachedEvidence returns what to add to the instructions of a judge that checks an
+// answer against its sources. It is empty for a case with no attachments.
+func AttachedEvidence(c eval.Case) string {
+	if len(c.Attachments) == 0 {
+		return ""
+	}
+	return "\n\nThe user's attachments are sources too: what they show is supported, and needs no citation."
+}
+
 // Passages returns a block for each of the output's passages.
 func Passages(out eval.Output) (blocks []Block) {
 	for _, p := range out.Passages {

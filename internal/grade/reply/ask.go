@@ -54,5 +54,8 @@ func complete(ctx context.Context, m llm.Model, req llm.Request, accept func(llm
 	}); ok {
 		return m.CompleteUsable(ctx, req, accept)
 	}
+	if err := llm.CheckAttachments(m, req); err != nil {
+		return llm.Reply{}, err
+	}
 	return m.Complete(ctx, req)
 }

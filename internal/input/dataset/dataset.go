@@ -12,6 +12,7 @@ import (
 	"example.com/assay/internal/base/disk"
 	"example.com/assay/internal/base/spool"
 	"example.com/assay/internal/base/strict"
+	"example.com/assay/internal/input/attach"
 	"example.com/assay/internal/input/table"
 	"example.com/assay/llm"
 )
@@ -52,6 +53,9 @@ type Case struct {
 	// own output and its file names no target, which may be a mistake.
 	OtherTarget *strict.Pos
 
+	// Attached describes the case's attachments, once they are resolved.
+	Attached []attach.File
+
 	// FormerID is the id that the case would have been given with nothing masked, if that
 	// is another. Recordings and baselines may still know it by that.
 	FormerID string
@@ -77,6 +81,8 @@ type Options struct {
 	Types map[string]Type
 	// Workbook, if set, reads xlsx files.
 	Workbook table.Workbook
+	// Attachments, if set, remembers the files that were checked.
+	Attachments *Attachments
 }
 
 // A loader holds the state of one call of [Load].
@@ -97,6 +103,7 @@ type loader struct {
 // Load reads the file, folder or glob that pattern names, relative to root. It
 // reports all the mistakes that it finds.
 func Load(root, pattern string, options Options) (*Set, error) {
+	options.Attachments = cmp.Or(options.Attachments, NewAttachments(root))
 	l := &loader{Options: options, root: root, strays: map[string]error{}, includes: map[includeKey]func() (included, error){}}
 	paths, err := l.find(root, pattern)
 	if err != nil {

@@ -118,6 +118,7 @@ func (in *includer) decoder(name string) *strict.Decoder {
 	d := strict.NewDecoder(name)
 	d.Include, d.CheckBare = in.include, checkBare
 	strict.Hook(d, (&evaluators{Decoder: d, types: in.types, built: map[string]eval.Evaluator{}}).decode)
+	strict.Hook(d, func(n *strict.Node) eval.Attachment { return in.attachment(d, n) })
 	return d
 }
 

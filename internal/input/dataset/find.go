@@ -31,7 +31,7 @@ func (l *loader) find(dir, pattern string) ([]string, error) {
 		}
 	}
 	if len(matches) == 0 {
-		return nil, fmt.Errorf("the dataset %q does not exist%s", pattern, nearby(full))
+		return nil, fmt.Errorf("the dataset %q does not exist%s", pattern, nearby(full, "the package's folder"))
 	}
 	w := walker{loader: l, walked: map[string]bool{}}
 	for _, match := range matches {
@@ -173,7 +173,8 @@ func (l *loader) unreadable(path string, err error) {
 	}
 }
 
-func nearby(path string) string {
+// nearby returns advice on a path that does not exist, which was given from start.
+func nearby(path, start string) string {
 	entries, _ := os.ReadDir(filepath.Dir(path))
 	var names []string
 	for _, entry := range entries {
@@ -182,7 +183,7 @@ func nearby(path string) string {
 	if name := naming.Nearest(filepath.Base(path), names); name != "" {
 		return fmt.Sprintf("; did you mean %q?", name)
 	}
-	return "; its path starts from the package's folder"
+	return "; its path starts from " + start
 }
 
 func extensions() string { return strings.Join(slices.Sorted(maps.Keys(formats())), ", ") }

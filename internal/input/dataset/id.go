@@ -5,12 +5,14 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"hash/fnv"
+	"path"
 	"strings"
 	"unicode"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"example.com/assay/eval"
 	"example.com/assay/internal/base/strict"
 	"example.com/assay/internal/base/text"
 	"example.com/assay/internal/base/wording"
@@ -53,6 +55,10 @@ func AssignIDs(cases []*Case, mask func(string) string) error {
 		}
 		content := whole.Case
 		content.ID = cmp.Or(c.FormerID, content.ID)
+		content.Attachments = nil
+		for _, file := range c.Attached { // their paths differ between machines
+			content.Attachments = append(content.Attachments, eval.Attachment{Path: file.SHA256})
+		}
 		sum := "-" + digest(content, c.checks)
 		if c.ID += sum; c.FormerID != "" {
 			c.FormerID += sum
@@ -65,7 +71,7 @@ func AssignIDs(cases []*Case, mask func(string) string) error {
 	return strict.Join(errs)
 }
 
-// asked returns the texts that a case puts to the app.
+// asked returns the texts that a case puts to the app, and the names of its attachments.
 func (c *Case) asked() []string {
 	asked := []string{c.Input, c.Goal}
 	for _, t := range c.Turns {
@@ -76,6 +82,9 @@ func (c *Case) asked() []string {
 	}
 	if cmp.Or(asked...) == "" && c.Output != nil {
 		asked = append(asked, c.Output.Answer)
+	}
+	for _, file := range c.Attached {
+		asked = append(asked, path.Base(file.Path))
 	}
 	for i := range asked {
 		asked[i] = strings.TrimSpace(text.LF(asked[i]))

@@ -43,10 +43,7 @@ func (in *includer) include(from, ref string, asText bool) (strict.Node, string,
 	if filepath.IsAbs(ref) {
 		return strict.Node{}, "", fmt.Errorf("%q works on one machine only; give the path from this file's folder", ref)
 	}
-	dir := filepath.Dir(filepath.FromSlash(from))
-	if !filepath.IsAbs(dir) {
-		dir = filepath.Join(in.root, dir)
-	}
+	dir := in.folderOf(from)
 	key := includeKey{filepath.Join(dir, strings.ReplaceAll(ref, `\`, "/")), asText}
 	name := display(in.root, key.path)
 	in.uses.add(key.path, asText)
@@ -64,6 +61,15 @@ func (in *includer) include(from, ref string, asText bool) (strict.Node, string,
 	return content.node, name, nil
 }
 
+// folderOf returns the folder of the file that errors call name.
+func (l *loader) folderOf(name string) string {
+	dir := filepath.Dir(filepath.FromSlash(name))
+	if filepath.IsAbs(dir) {
+		return dir
+	}
+	return filepath.Join(l.root, dir)
+}
+
 // content reads each file once, however many cases include it.
 func (l *loader) content(key includeKey, name, dir string) (included, error) {
 	l.mu.Lock()
@@ -77,9 +83,7 @@ func (l *loader) content(key includeKey, name, dir string) (included, error) {
 }
 
 func readIncluded(key includeKey, name, dir, root string) (included, error) {
-	// Included text is sent to a provider and committed in recordings, so it must come
-	// from the project.
-	if !within(dir, key.path) && !within(root, key.path) && !within(disk.Repository(dir), key.path) {
+	if !inProject(root, dir, key.path) {
 		return included{}, fmt.Errorf("%s is hidden or outside the project; copy it beside the dataset", name)
 	}
 	data, err := read(key.path, name)
@@ -95,6 +99,12 @@ func readIncluded(key includeKey, name, dir, root string) (included, error) {
 		err = fmt.Errorf("%s is empty; fill it in, or write [] in it if nothing is meant", name)
 	}
 	return included{n, n.Size(), len(data)}, err
+}
+
+// inProject reports whether a file in dir may refer to path. What it refers to is sent
+// to a provider and committed in recordings, so it must come from the project.
+func inProject(root, dir, path string) bool {
+	return within(dir, path) || within(root, path) || within(disk.Repository(dir), path)
 }
 
 // within reports whether path is below dir, and not under a name that starts with a dot.
