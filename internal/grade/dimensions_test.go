@@ -105,12 +105,12 @@ func TestEvidence(t *testing.T) {
 		"a decline":              {eval.Output{Declined: true}, true},
 		"a decline that cites b": {eval.Output{Declined: true, Passages: []eval.Passage{bare}, Citations: []string{"b"}}, false},
 	} {
-		if err := assessable(policy.Default(), eval.Positive, test.out); (err == nil) != test.ok {
+		if err := assessable(policy.Default(), eval.Case{Category: eval.Positive}, test.out); (err == nil) != test.ok {
 			t.Errorf("%s: got %v", name, err)
 		}
 	}
 	noEvidence := policy.Default().Override(policy.Policy{EvidenceDimensions: []string{}})
-	testkit.Must(t, assessable(noEvidence, eval.Positive, eval.Output{}))
+	testkit.Must(t, assessable(noEvidence, eval.Case{Category: eval.Positive}, eval.Output{}))
 }
 
 func TestStandInRatesEachFault(t *testing.T) {

@@ -9,7 +9,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 
 	"example.com/assay/internal/base/text"
 	"example.com/assay/internal/base/wording"
@@ -21,7 +20,7 @@ const maxCell = 30_000
 
 // CSV writes a row for each case, and one for a suite that has none.
 func CSV(out io.Writer, r *report.Report) error {
-	head := strings.Fields("suite suite_verdict id verdict failure reason source category segment tags critical label trials before latency_ms cost_usd input answer")
+	head := strings.Fields("suite suite_verdict id verdict failure reason source category segment tags critical label trials before latency_ms cost_usd input answer ended")
 	var dimensions []string
 	for _, s := range r.Suites {
 		for _, d := range s.Dimensions {
@@ -63,7 +62,7 @@ func csvRow(s *report.Suite, c *report.Case, dimensions []string) ([]string, err
 	}
 	data, err := c.JSON(nil)
 	if err == nil {
-		err = json.Unmarshal(data, &detail, jsontext.AllowDuplicateNames(true))
+		err = json.Unmarshal(data, &detail, lenient)
 	}
 	var failure, trials, was string
 	if c.Failure != nil {
@@ -78,7 +77,7 @@ func csvRow(s *report.Suite, c *report.Case, dimensions []string) ([]string, err
 	row := []string{
 		cell(s.Name), string(s.Verdict), cell(c.ID), c.Verdict.String(), failure, cell(c.Reason), cell(c.Source),
 		string(c.Category), cell(c.Segment), cell(strings.Join(c.Tags, "\n")), strconv.FormatBool(c.Critical), string(c.Label),
-		trials, was, amount(c.LatencyMS), amount(c.CostUSD), cell(detail.Input), cell(detail.Output.Answer),
+		trials, was, amount(c.LatencyMS), amount(c.CostUSD), cell(detail.Input), cell(detail.Output.Answer), cell(string(c.Ended)),
 	}
 	for _, name := range dimensions {
 		if rating, ok := c.Scores[name]; ok {

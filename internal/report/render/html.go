@@ -3,7 +3,7 @@ package render
 import (
 	"bufio"
 	"crypto/sha256"
-	_ "embed"
+	"embed"
 	"encoding/base64"
 	"fmt"
 	"html"
@@ -26,22 +26,30 @@ var (
 	style string
 	//go:embed page/cases.html
 	browser string
-	//go:embed page/case.js
-	caseScript string
-	//go:embed page/list.js
-	listScript string
+	//go:embed page/*.js
+	scripts embed.FS
 )
+
+// script joins the page's scripts, each after those that it uses.
+func script() string {
+	var all []byte
+	for name := range strings.FieldsSeq("dom talk state attachments case list") {
+		data, _ := scripts.ReadFile("page/" + name + ".js") // they are built in
+		all = append(all, data...)
+	}
+	return text.LF(string(all))
+}
 
 // HTML writes one self-contained page. The summary is static, and a script renders
 // the cases on demand.
 func HTML(w io.Writer, r *report.Report) error {
-	p, script := page{bufio.NewWriterSize(w, 64<<10)}, text.LF(caseScript+listScript)
+	p, script := page{bufio.NewWriterSize(w, 64<<10)}, script()
 	digest := sha256.Sum256([]byte(script))
 	p.f(`<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-%s'">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'sha256-%s'">
 <title>%s: %s</title>
 <style>%s</style>
 `, base64.StdEncoding.EncodeToString(digest[:]), label(r.Verdict, false), wording.Clip(r.Reason, 200), markup(style))
@@ -84,7 +92,7 @@ func (p page) link(suite, id string) {
 }
 
 // data writes an index of the cases, and then each case's JSON on its own line, so
-// that the script can parse a case only when it is needed.
+// that the script can parse a case only when it is needed. Their images follow.
 func (p page) data(r *report.Report) error {
 	type row struct {
 		Suite  int      `json:"suite"`
@@ -105,19 +113,25 @@ func (p page) data(r *report.Report) error {
 		}
 	}
 	data, err := json.Marshal(index, jsontext.AllowInvalidUTF8(true))
+	if err != nil {
+		return err
+	}
 	p.f(`<script type="application/x-ndjson" id="data">`)
 	p.json(data)
+	images := gallery{}
 	for _, s := range r.Suites {
 		for _, c := range s.Cases {
-			if err == nil {
-				data, err = c.JSON(data)
-				_ = p.WriteByte('\n')
-				p.json(data)
+			if data, err = c.JSON(data); err != nil {
+				return err
 			}
+			_ = p.WriteByte('\n')
+			p.json(data)
+			images.add(s, c, data)
 		}
 	}
 	p.f("</script>\n")
-	return err
+	p.images(images)
+	return nil
 }
 
 // json writes data with escapes, so that it cannot close the script element or act

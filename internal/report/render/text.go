@@ -98,6 +98,9 @@ func (b *console) tables(tables ...table) {
 
 func (e entry) lines(indent string) string {
 	s := indent + "| " + wording.Block(e.text, indent) + "\n"
+	if talk := talk(e.Case); talk != "" {
+		s += indent + "| " + wording.Block(talk, indent) + "\n"
+	}
 	if e.command != "" {
 		s += indent + e.verb + ": " + wording.Line(e.command) + "\n"
 	}

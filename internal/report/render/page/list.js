@@ -29,7 +29,7 @@ const caseOf = (row) => JSON.parse(lines[row.line]);
 function searchable(row) {
   if (row.text === undefined) {
     const c = caseOf(row);
-    row.text = [c.id, c.input, c.output?.answer, c.reason, ...row.groups].join("\n").toLowerCase();
+    row.text = [c.id, c.input, c.goal, c.output?.answer, c.reason, ...row.groups].join("\n").toLowerCase();
   }
   return row.text;
 }
@@ -57,7 +57,7 @@ function offer(name, values, sorted) {
 /** @param {Row} row */
 function drawRow(row) {
   const c = caseOf(row);
-  const gist = (c.reason?.split("\n").slice(0, c.trials ? 2 : 1).join(" ") ?? c.input ?? "").slice(0, 300);
+  const gist = (c.reason?.split("\n").slice(0, c.trials ? 2 : 1).join(" ") ?? (c.input || c.goal) ?? "").slice(0, 300);
   const item = h("details.case", h("summary", pill(row.marks[0]),
     h("span.name", h("b", row.id), row.marks.slice(1).map(pill), index.suites.length > 1 && h("span.note", index.suites[row.suite])),
     h("span.gist", gist)));
