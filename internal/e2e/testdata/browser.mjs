@@ -79,6 +79,38 @@ const checks = {
     await adapts();
   },
 
+  async attachments() {
+    for (const summary of await page.locator(".case > summary").all()) await summary.click();
+    await page.waitForFunction(() => document.querySelectorAll(".case .body").length === 3);
+    await page.waitForFunction(() => [...document.images].every((image) => image.naturalWidth === 360));
+    assert.equal(await page.locator("img").count(), 2);
+    assert.equal(await page.locator("script").count(), 2);
+    const text = await page.locator("#list").innerText();
+    for (const shown of ["cases/a&b'=onerror.png", "cases/terms.pdf application/pdf", "Not shown: the file has changed", "Not shown: the file was not found"]) {
+      assert.ok(text.includes(shown), shown);
+    }
+    const image = page.locator("img").first();
+    await shoot("case");
+    assert.equal((await image.boundingBox()).height, 240);
+    await page.locator("figure button").first().press("Enter");
+    assert.equal((await image.boundingBox()).height, 480);
+    await adapts();
+  },
+
+  async talk() {
+    await page.locator(".worst a").first().click();
+    await eventually(page.locator(".case[open] .ending"));
+    const texts = (selector) => page.locator(".case[open] " + selector).allInnerTexts();
+    assert.deepEqual(await texts(".ending"), ["The talk was cut off at max_turns."]);
+    assert.deepEqual(await texts(".turn"), ["turn 1", "turn 2"]);
+    assert.deepEqual(await texts(".tool :is(dt, dd)"), ["id", "12345678901234567890"]);
+    assert.match((await texts(".result.fail"))[0], /cancel failed\s+<b>locked/);
+    assert.deepEqual(await texts(".changes :is(code, del, ins)"), ["$.orders[0].status", '− "open"', '+ "<i>held"', "$.notes", "+ null"]);
+    assert.match((await texts(".run")).join(), /simulator 2 calls made/);
+    await shoot("case");
+    await adapts();
+  },
+
   async runs() {
     await page.locator(".worst a").first().click();
     await eventually(page.locator(".case[open] .trial"));

@@ -21,25 +21,27 @@ function* changesOf(was, now, path = "$") {
   }
 }
 
+/** @type {(name: string, sign: string, value: unknown) => Child} */
+const drawSide = (name, sign, value) => value !== undefined && h(name, folded(sign + " " + JSON.stringify(value), 240));
+
+/** @type {(label: string, value: unknown) => Child} */
+const drawWhole = (label, value) => value !== undefined && behind(label, h("pre", JSON.stringify(value, null, 2)));
+
 /**
  * @param {unknown} was
  * @param {unknown} now
  */
 function drawChanges(was, now) {
   const changes = [...changesOf(was, now)];
-  /** @type {(name: string, sign: string, value: unknown) => Child} */
-  const side = (name, sign, value) => value !== undefined && h(name, folded(sign + " " + JSON.stringify(value), 240));
   return [
     h("p.note", changes.length ? counted(changes.length, "change") + " from the initial state" : "Nothing changed from the initial state."),
-    h("ul.changes", changes.slice(0, maxChanges).map((c) => h("li", h("code", c.path), side("del.fail", "−", c.was), side("ins.pass", "+", c.now)))),
+    h("ul.changes", changes.slice(0, maxChanges).map((c) => h("li", h("code", c.path), drawSide("del.fail", "−", c.was), drawSide("ins.pass", "+", c.now)))),
     changes.length > maxChanges && h("p.note", `The first ${maxChanges} are shown.`),
   ];
 }
 
 /** @param {{state?: unknown, initial_state?: unknown}} out */
 function drawState({ state, initial_state: initial }) { // oxlint-disable-line no-unused-vars -- case.js calls it
-  /** @type {(label: string, value: unknown) => Child} */
-  const whole = (label, value) => value !== undefined && behind(label, h("pre", JSON.stringify(value, null, 2)));
   return part("State", state !== undefined && initial !== undefined && drawChanges(initial, state),
-    whole("The final state", state), whole("The initial state", initial));
+    drawWhole("The final state", state), drawWhole("The initial state", initial));
 }
