@@ -24,7 +24,7 @@ func TestAttachmentsOnTheWire(t *testing.T) {
 			`{"role":"user","parts":[{"inlineData":{"data":"cGRm","mimeType":"application/pdf"}}]}]`,
 	} {
 		t.Run(name, func(t *testing.T) {
-			server := serve(t, 400, `{"error": {"message": "no images"}}`)
+			server := newMock(t, 400, `{"error": {"message": "no images"}}`)
 			model, err := llm.New(llm.Config{Model: name, BaseURL: server.url})
 			testkit.Must(t, err)
 			_, err = model.Complete(t.Context(), req)

@@ -81,6 +81,9 @@ func TestManual(t *testing.T) {
 			}
 			p := newProject(t, given).with("ASSAY_JUDGE=fake:offline")
 			all := fmt.Sprint(given)
+			if strings.Contains(all, "receipt.png") {
+				p.write(files{"datasets/receipt.png": stripes(t, 20)})
+			}
 			if !strings.Contains(all, "evaltest.Main") {
 				p.write(files{"main_test.go": withImports(testMain)})
 			}
