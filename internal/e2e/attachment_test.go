@@ -40,7 +40,7 @@ func TestOversizedAttachments(t *testing.T) {
 		"one.yaml": attaching("a", "yes", "large.gif"), "large.gif": largeGIF("", 14),
 		"two.yaml": attaching("a", "yes", "half.gif, half.gif"), "half.gif": largeGIF("", 8),
 	})
-	p.assay("validate", "one.yaml", "two.yaml").exits(1,
+	p.assay("validate", "one.yaml", "two.yaml").exits(2,
 		`one.yaml:1: the attachment "large.gif": it has 14.1 MB, and the limit for a case is 14 MB; make it smaller`,
 		"two.yaml:1: its attachments have 16.1 MB, and the limit for a case is 14 MB")
 }
