@@ -31,7 +31,8 @@ func TestReportsOfASimulatedTalk(t *testing.T) {
 simulator: {model: "openai:mock"}
 target: {http: "` + app.URL + `"}
 cases:
-  - {id: cancel, goal: Get the order cancelled., user: {max_turns: 2}, rubric: {mustMention: [locked]}}
+  - {id: cancel, goal: Get the order cancelled., history: [{role: user, content: Hi.}, {role: assistant, content: Hello.}],
+     user: {max_turns: 2}, rubric: {mustMention: [locked]}}
 `}).judgedBy(judgefake.Reply(`{"message": "Cancel it.", "done": false}`), judgefake.Reply(`{"message": "The last one.", "done": false}`))
 
 	talk := []string{

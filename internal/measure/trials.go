@@ -156,6 +156,9 @@ func noteTrials(result *report.Case, quorum eval.Quorum, trials []trial, shown i
 			continue
 		}
 		other := report.Trial{Number: n + 1, Output: t.output()}
+		if t.driven != nil {
+			other.Ended = t.driven.Ended
+		}
 		if t.graded != nil {
 			other.PerRule = t.graded.Scores
 		}

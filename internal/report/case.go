@@ -90,6 +90,7 @@ type Detail struct {
 type Trial struct {
 	Number  int          `json:"trial"` // from 1
 	Reason  string       `json:"reason,omitzero"`
+	Ended   Ending       `json:"ended,omitzero"`
 	Output  *eval.Output `json:"output,omitzero"`
 	PerRule []eval.Score `json:"perRule"`
 }

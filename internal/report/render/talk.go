@@ -3,6 +3,7 @@ package render
 import (
 	"cmp"
 	"fmt"
+	"reflect"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -45,17 +46,23 @@ func talk(c *report.Case) string {
 // lenient reads a stored case.
 var lenient = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 
-// transcriptOf returns nil if the case cannot be read, which costs only the excerpt.
+// transcriptOf returns what was said after the case's history, so that turns are numbered
+// as in its checks. It returns nil if the case cannot be read, which costs only the excerpt.
 func transcriptOf(c *report.Case) []eval.Message {
 	var detail struct {
-		Output struct {
+		History []eval.Message `json:"history"`
+		Output  struct {
 			Transcript []eval.Message `json:"transcript"`
 		} `json:"output"`
 	}
 	if data, err := c.JSON(nil); err != nil || json.Unmarshal(data, &detail, lenient) != nil {
 		return nil
 	}
-	return detail.Output.Transcript
+	all, n := detail.Output.Transcript, len(detail.History)
+	if n <= len(all) && reflect.DeepEqual(all[:n], detail.History) {
+		return all[n:]
+	}
+	return all
 }
 
 // A turn is what the user said, the tools that the app then called, and its last words.

@@ -5,7 +5,7 @@
  *   required?: boolean, weight?: number, evaluatorResults?: Score[], votes?: {judge: string, verdict: string}[]}} Score
  * @typedef {{answer: string, confidence?: string, declined?: boolean, citations?: string[], transcript?: Message[],
  *   passages?: {id?: string, title?: string, text?: string}[], tool_calls?: Call[], state?: unknown, initial_state?: unknown}} Output
- * @typedef {{trial: number, reason?: string, output?: Output, perRule?: Score[]}} Trial
+ * @typedef {{trial: number, reason?: string, ended?: string, output?: Output, perRule?: Score[]}} Trial
  * @typedef {{calls: number, input_tokens: number, output_tokens: number, cost_usd: number | null}} Tally
  * @typedef {{verdict: string, rationale: string, confidence: number, evidence_refs?: string[], messages_left_out?: number}} Grade
  * @typedef {{id: string, source: string, input?: string, history?: Message[], goal?: string, criteria?: string[],
@@ -78,10 +78,9 @@ function drawUsage(usage = {}) {
  * @param {Output | undefined} out
  * @param {Child[]} before what goes above the answer
  * @param {Child[]} grading
- * @param {string} [ended]
- * @param {string[]} [evidence]
+ * @param {About} about
  */
-function drawRun(out, before, grading, ended, evidence) {
+function drawRun(out, before, grading, about) {
   const stance = [out?.declined && "declined", out?.confidence && "confidence " + out.confidence].filter(Boolean).join(" · ");
   // A conversation shows its answers and calls in their places.
   const turns = out?.transcript?.filter(opensTurn).length ?? 0;
@@ -91,7 +90,7 @@ function drawRun(out, before, grading, ended, evidence) {
     h("div", before, out && part("Answer", answer || h("p.note", "It is blank."), stance && h("p.note", stance)), out && drawState(out)),
     h("div", grading),
     h("div.wide", out && drawPassages(out), !callsShown && part("Tool calls", (out?.tool_calls ?? []).map(drawCall)),
-      drawTalk(out?.transcript, ended, evidence)));
+      drawTalk(out?.transcript, about)));
 }
 
 /**
@@ -120,8 +119,8 @@ function drawCase(c, linkTo) { // oxlint-disable-line no-unused-vars -- list.js 
       part("Expected", folded(c.expected ?? "")),
       part("Mutants", (c.mutants ?? []).map((m) => h("div", h("p.who", pill(m.result), h("b", m.kind)), prose(m.change), m.remedy && h("p.call", m.remedy)))),
       drawUsage(c.usage),
-    ], c.ended, c.agent_evaluation?.evidence_refs),
+    ], { history: c.history, ended: c.ended, evidence: c.agent_evaluation?.evidence_refs }),
     part("Other trials", (c.other_trials ?? []).map((t) => h("details.trial",
       h("summary", pill(c.trials?.[t.trial - 1] ?? "invalid"), " Trial " + t.trial),
-      t.reason && h("div.reason", prose(t.reason)), drawRun(t.output, [], [part("Evaluators", drawScores(t.perRule))])))));
+      t.reason && h("div.reason", prose(t.reason)), drawRun(t.output, [], [part("Evaluators", drawScores(t.perRule))], { history: c.history, ended: t.ended })))));
 }

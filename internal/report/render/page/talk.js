@@ -5,6 +5,7 @@
  * @typedef {{name: string, args?: unknown}} Call
  * @typedef {{name?: string, content: string, is_error?: boolean}} Result
  * @typedef {{role: string, content?: string, tool_calls?: Call[], tool_results?: Result[]}} Message
+ * @typedef {{history?: Message[], ended?: string, evidence?: string[]}} About
  */
 
 /** @type {Map<string | undefined, string>} */
@@ -31,14 +32,15 @@ const drawResult = (r) => h("div.tool.result" + (r.is_error ? ".fail" : ""),
 /**
  * @param {Message[] | undefined} messages
  * @param {string[]} evidence
+ * @param {number} earlier how many of them are the case's history, and so in no turn
  */
-function drawMessages(messages = [], evidence = []) {
-  const hasTurns = messages.filter(opensTurn).length > 1;
+function drawMessages(messages = [], evidence = [], earlier = messages.length) {
+  const hasTurns = messages.slice(earlier).filter(opensTurn).length > 1;
   let turn = 0;
   return !!messages.length && h("ol.messages", messages.map((m, i) => {
     const ref = "m" + (i + 1);
     const item = h("li" + (opensTurn(m) ? ".user" : "") + (evidence.includes(ref) ? ".evidence" : ""),
-      h("p.who", h("span.ref", ref), m.role, hasTurns && opensTurn(m) && h("span.note.turn", "turn " + ++turn), evidence.includes(ref) && pill("evidence")),
+      h("p.who", h("span.ref", ref), m.role, hasTurns && i >= earlier && opensTurn(m) && h("span.note.turn", "turn " + ++turn), evidence.includes(ref) && pill("evidence")),
       h("div", folded(m.content ?? "", m.role === "system" ? 240 : 1500), (m.tool_calls ?? []).map(drawCall), (m.tool_results ?? []).map(drawResult)));
     item.dataset.ref = ref;
     item.tabIndex = -1;
@@ -48,16 +50,16 @@ function drawMessages(messages = [], evidence = []) {
 
 /**
  * @param {Message[] | undefined} messages
- * @param {string | undefined} ended
- * @param {string[]} [evidence]
+ * @param {About} about
  */
-function drawTalk(messages = [], ended, evidence) {
-  const turns = messages.filter(opensTurn).length;
-  const calls = messages.flatMap((m) => m.tool_calls ?? []).length;
+function drawTalk(messages = [], { history = [], ended, evidence }) {
+  const earlier = JSON.stringify(messages.slice(0, history.length)) === JSON.stringify(history) ? history.length : 0;
+  const turns = messages.slice(earlier).filter(opensTurn).length;
+  const calls = messages.slice(earlier).flatMap((m) => m.tool_calls ?? []).length;
   const ending = endings.get(ended);
   const isTalk = turns > 1 || !!ending;
   return part(isTalk ? "Conversation" : "Transcript",
     isTalk && turns && h("p.note", counted(turns, "turn") + " · " + counted(calls, "tool call")),
-    drawMessages(messages, evidence),
+    drawMessages(messages, evidence, earlier),
     ending && h("p.ending." + (ended === "user_done" ? "skipped" : "miss"), ending));
 }
