@@ -28,7 +28,7 @@ func TestAttachmentsOnTheWire(t *testing.T) {
 			model, err := llm.New(llm.Config{Model: name, BaseURL: server.url})
 			testkit.Must(t, err)
 			_, err = model.Complete(t.Context(), req)
-			wantKind(t, err, llm.Rejected)
+			testkit.Contains(t, wantKind(t, err, llm.Rejected).Message, "no images")
 			testkit.Contains(t, server.body, want)
 		})
 	}
