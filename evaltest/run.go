@@ -36,7 +36,6 @@ type Result struct {
 func Run(t *testing.T, s Suite) Result {
 	t.Helper()
 	needMain(t, "Run")
-	current.setup.save()
 	s.Name = cmp.Or(s.Name, t.Name())
 	run := runSettings()
 	details, err := current.begin(t, s.Name, run)

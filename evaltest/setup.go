@@ -39,7 +39,7 @@ func Setup(t testing.TB, name string) context.Context {
 		t.Cleanup(own.LendKeys())
 	}
 	t.Cleanup(func() {
-		all.save()
+		current.calls.SaveSetups()
 		if err := failure(); err != nil {
 			fmt.Fprintf(t.Output(), "| %s\n", wording.Block(err.Error(), ""))
 			t.Fail()
@@ -66,15 +66,6 @@ func (s *setups) open(name, record string) (context.Context, func() error, error
 	}
 	ctx, failure := s.all.Open(name, record)
 	return ctx, failure, nil
-}
-
-// save keeps what has been paid for, in case the process is killed.
-func (s *setups) save() {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.all != nil {
-		s.all.Save()
-	}
 }
 
 // close ends the set-up calls, and sums them up with the other calls that no suite made.

@@ -19,7 +19,6 @@ type Setups struct {
 	store  *replay.Store
 	whole  bool // no filter can have left out a test
 	byName map[string]*setup
-	usage  cost.Ledger
 }
 
 type setup struct {
@@ -60,18 +59,9 @@ func (s *setup) failure() error {
 	return fmt.Errorf("in the set-up %q: %s", s.name, message)
 }
 
-// Save writes what has been recorded so far.
-func (s *Setups) Save() {
-	for _, own := range s.byName {
-		usage, err := own.Save()
-		if s.usage = s.usage.Plus(usage); err != nil {
-			own.Refuse(err)
-		}
-	}
-}
-
 // Close ends every context, and saves the calls. It drops replaced ones only if every test ran and passed.
 func (s *Setups) Close(testsPassed bool) replay.Summary {
+	var usage cost.Ledger
 	for _, key := range slices.Sorted(maps.Keys(s.byName)) {
 		own := s.byName[key]
 		failure := own.failure()
@@ -79,7 +69,7 @@ func (s *Setups) Close(testsPassed bool) replay.Summary {
 			cancel()
 		}
 		log, err := own.Close(s.whole && testsPassed && failure == nil)
-		s.usage = s.usage.Plus(log.Usage)
+		usage = usage.Plus(log.Usage)
 		for _, err := range []error{failure, err} {
 			if err != nil {
 				own.Refuse(err)
@@ -87,7 +77,7 @@ func (s *Setups) Close(testsPassed bool) replay.Summary {
 		}
 	}
 	summary := s.store.End(false)
-	if summary.Setup = s.usage; s.store.Mode.Records() {
+	if summary.Setup = usage; s.store.Mode.Records() {
 		if err := s.store.Share(s.whole); err != nil {
 			summary.Problems = append(summary.Problems, err.Error())
 		}

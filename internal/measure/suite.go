@@ -82,7 +82,7 @@ func newStore(s *settings.Suite, place replay.Place) *replay.Store {
 		transport = t
 	}
 	store := &replay.Store{
-		Place: place, Mode: s.Mode, Record: s.Record, MaxCalls: s.Policy.MaxCalls, Masks: s.Masks,
+		Place: place, Mode: s.Mode, Shard: s.Shard != nil, Record: s.Record, MaxCalls: s.Policy.MaxCalls, Masks: s.Masks,
 		Transport: transport, Live: throttle.NewGate(s.Policy, &place.Session.Meter),
 	}
 	if !s.NoTimeout {

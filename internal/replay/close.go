@@ -54,6 +54,11 @@ func (cf *caseFile) sharedWithOthers() bool { return len(cf.store.owners(cf.file
 // Close ends all the case's trials, and writes its file if that changed. With prune, it
 // drops the calls that have been replaced, so set prune only if every evaluator ran.
 func (t *Tape) Close(prune bool) (Log, error) {
+	if t.use == forCase {
+		t.store.Session.SaveSetups()
+	} else {
+		t.store.Session.setups.Delete(t)
+	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	var err error
@@ -65,17 +70,6 @@ func (t *Tape) Close(prune bool) (Log, error) {
 	}
 	t.err = errClosed
 	return t.log, err
-}
-
-// Save writes what has been recorded so far, and returns the usage since it was last called.
-func (t *Tape) Save() (usage cost.Ledger, err error) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if t.store.Mode.Records() && t.file != nil {
-		err = t.save(false)
-	}
-	usage, t.log.Usage = t.log.Usage, cost.Ledger{}
-	return usage, err
 }
 
 func (t *Tape) save(prune bool) (err error) {
@@ -154,19 +148,24 @@ func (t *Tape) replacedBy(added, stale []*call) (replaced []*call) {
 	if len(added) >= len(stale) {
 		return stale
 	}
-	path := func(c *call) string { return t.file.Request(c.Call).At("path").Value }
+	request := func(c *call) []byte { return t.file.Request(c.Call).JSON() }
 	for _, c := range added {
-		// A conversation that now takes fewer steps replaces all of the old one.
-		gone := func(old *call) bool { return path(old) == path(c) }
-		if !c.caller.InTalk {
-			nearest := t.nearest(t.file.Request(c.Call).JSON(), stale)
-			gone = func(old *call) bool { return old == nearest }
+		if len(stale) == 0 {
+			break
 		}
-		stale = slices.DeleteFunc(stale, func(old *call) bool {
-			if gone(old) {
-				replaced = append(replaced, old)
+		now := request(c)
+		old := t.nearest(now, t.alike(now, stale))
+		if old == nil {
+			continue
+		}
+		// The later steps of a conversation go with the one that they follow from.
+		was := request(old)
+		stale = slices.DeleteFunc(stale, func(other *call) bool {
+			gone := other == old || c.caller.InTalk && other.Key != old.Key && shared(was, request(other)) == len(was)
+			if gone {
+				replaced = append(replaced, other)
 			}
-			return gone(old)
+			return gone
 		})
 	}
 	return replaced

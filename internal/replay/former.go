@@ -1,7 +1,13 @@
 package replay
 
 import (
+	"context"
+	"net/http"
+	"net/url"
 	"slices"
+	"strings"
+
+	"example.com/assay/internal/replay/mask"
 
 	"example.com/assay/internal/replay/golden"
 )
@@ -75,4 +81,30 @@ func (t *Tape) inherits(build func() *call) bool {
 	defer t.mu.Unlock()
 	old, _ := t.findFormer(want)
 	return old != nil || slices.ContainsFunc(t.byID[want.identity()], func(c *call) bool { return c.Inherited })
+}
+
+type ownQueryKey struct{}
+
+// WithOwnQuery marks a request to whose query a proxy has added that of a base URL. Format 1 saw only the app's own.
+func WithOwnQuery(ctx context.Context, query string) context.Context {
+	return context.WithValue(ctx, ownQueryKey{}, query)
+}
+
+func formerQueryKey(req *http.Request, k keyText) string {
+	u := req.URL
+	if own, ok := req.Context().Value(ownQueryKey{}).(string); ok {
+		u = &url.URL{RawQuery: own}
+	}
+	query := url.Values{}
+	for name, values := range u.Query() {
+		isSecret, isPage := mask.IsSecretName(name), strings.Contains(strings.ToLower(name), "page")
+		for _, v := range values {
+			if isSecret && isPage && len(v) >= 8 {
+				query.Add(name, mask.Marker)
+			} else if !isSecret || isPage {
+				query.Add(name, k.of(v))
+			}
+		}
+	}
+	return query.Encode()
 }

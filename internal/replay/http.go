@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strconv"
 
+	"example.com/assay/internal/base/process"
+
 	"example.com/assay/internal/base/endpoint"
 	"example.com/assay/internal/replay/golden"
 	"example.com/assay/internal/replay/wire"
@@ -31,6 +33,10 @@ func (t *Tape) record(r request, via http.RoundTripper, inherited bool) (*http.R
 			t.app.redirects = slices.Delete(t.app.redirects, i, i+1)
 		}
 	})
+	if r.kind == wire.Likely && process.IsLocal(r.URL.Host) && !t.store.lists(r.URL) {
+		t.Note("calls to " + t.Masks.Text(r.URL.Path) + " on this machine are recorded as a model's, going by their body; " +
+			"if that is a part of the app, it does not run on replay, so make it the target")
+	}
 	c := t.httpCall(r)
 	c.Inherited = inherited
 	var unstored *http.Response
@@ -71,12 +77,15 @@ func (t *Tape) send(req *http.Request, c *call, via http.RoundTripper) (*http.Re
 		t.setReply(c, reply)
 		return nil, nil
 	}
+	if !c.toModel {
+		t.Masks.Secrets.AddTokens(data)
+	}
 	if text, ok := wire.Unframe(reply.ContentType, data); ok {
 		data = []byte(text)
 	}
 	t.setReply(c, reply.WithBody(data))
 	c.Usage = wire.Usage(data)
-	if err := wire.Whole(resp.StatusCode, resp.Header, c.Reply.Body); err != nil {
+	if err := wire.Whole(resp.StatusCode, resp.Header, c.Reply.Body, c.toModel); err != nil {
 		unstored := response(c.Reply, req)
 		unstored.Header = resp.Header // the app's own retries need Retry-After
 		unstored.Header.Del("Content-Length")

@@ -2,7 +2,6 @@ package replay
 
 import (
 	"cmp"
-	"context"
 	"crypto/sha256"
 	"fmt"
 	"net/http"
@@ -43,14 +42,14 @@ func (t *Tape) httpCall(r request) *call {
 	c.Host, c.toModel = t.Masks.Normalized(strings.ToLower(r.URL.Host)), r.toModel()
 	method := cmp.Or(r.Method, http.MethodGet)
 	present := func(k keyText) ([]byte, error) {
-		body, model := bodyKey(r, k, false)
+		body, model := bodyKey(r, k, t.Masks.Secrets, false)
 		c.model = cmp.Or(model, wire.ModelIn(r.URL.Path))
 		base, path := pathKey(r, c.model != "")
-		return httpRequest{method, k.of(base), k.of(path), t.queryKey(r.URL, k), headerKey(r.Header, k), body}.encode()
+		return httpRequest{method, k.of(base), k.of(path), t.queryKey(r, k), headerKey(r.Header, k), body}.encode()
 	}
 	former := func(path string) keyBuilder {
 		return func(k keyText) ([]byte, error) {
-			body, _ := bodyKey(r, k, true)
+			body, _ := bodyKey(r, k, t.Masks.Secrets, true)
 			return httpRequest{Method: method, Path: k.of(versioned.ReplaceAllString(path, "/")), Query: formerQueryKey(r.Request, k), httpBody: body}.encode()
 		}
 	}
@@ -79,53 +78,35 @@ func pathKey(r request, named bool) (base, path string) {
 	return version.ReplaceAllString(base, ""), path
 }
 
-// queryKey returns a query without its credentials. A value whose name, such as
-// issue_key, only suggests one is replaced by a hash, so that it counts and cannot leak.
-func (t *Tape) queryKey(u *url.URL, k keyText) string {
-	return encodeQuery(u, func(name, value string) (string, bool) {
-		if !mask.IsSecretName(name) && !mask.IsCredential(name) {
-			return k.of(value), true
-		}
-		credential := mask.IsCredential(name) || value == "" || t.store.Masks.Secrets.Scrub(value) != value
-		return fmt.Sprintf("sha256-%.6x", sha256.Sum256([]byte(k.normalize(value)))), !credential
-	})
-}
-
-type ownQueryKey struct{}
-
-// WithOwnQuery marks a request to whose query a proxy has added that of a base URL. Format 1 saw only the app's own.
-func WithOwnQuery(ctx context.Context, query string) context.Context {
-	return context.WithValue(ctx, ownQueryKey{}, query)
-}
-
-func formerQueryKey(req *http.Request, k keyText) string {
-	u := req.URL
-	if own, ok := req.Context().Value(ownQueryKey{}).(string); ok {
-		u = &url.URL{RawQuery: own}
-	}
-	return encodeQuery(u, func(name, value string) (string, bool) {
-		isPage := strings.Contains(strings.ToLower(name), "page")
-		if isPage && mask.IsSecretName(name) && len(value) >= 8 {
-			value = mask.Marker
-		}
-		return k.of(value), isPage || !mask.IsSecretName(name)
-	})
-}
-
-func encodeQuery(u *url.URL, rewrite func(name, value string) (_ string, keep bool)) string {
+// queryKey returns a query without its credentials. A value that may or may not be one,
+// such as that of issue_key, is replaced by a hash, so that it counts and cannot leak.
+func (t *Tape) queryKey(r request, k keyText) string {
 	query := url.Values{}
-	for name, values := range u.Query() {
-		for _, v := range values {
-			if v, keep := rewrite(name, v); keep {
-				query.Add(name, v)
-			}
+	for pair := range strings.SplitSeq(r.URL.RawQuery, "&") { // url.ParseQuery would drop a pair that has a semicolon
+		name, value, _ := strings.Cut(pair, "=")
+		switch name, value = unescape(name), unescape(value); {
+		case pair == "":
+		case !mask.IsSecretName(name) && !mask.IsCredential(name):
+			query.Add(k.mask(name), k.of(value))
+		case value != "" && t.store.Masks.Secrets.Scrub(value) == value && (!mask.IsCredential(name) || !r.toModel() && mayBeData(name, value)):
+			query.Add(name, fmt.Sprintf("sha256-%.6x", sha256.Sum256([]byte(k.normalize(value)))))
 		}
 	}
 	return query.Encode()
 }
 
+// mayBeData reports whether a parameter that has a credential's name is too short for one, as in key=PROJ-1.
+func mayBeData(name, value string) bool { return isBareWord(name) && len(value) < 16 }
+
+func unescape(s string) string {
+	if plain, err := url.QueryUnescape(s); err == nil {
+		return plain
+	}
+	return s
+}
+
 // decisive matches the names of the headers that choose a model, a deployment or a beta feature.
-var decisive = regexp.MustCompile(`(^|[-_])(models?|deployment|betas?|provider)($|[-_])`)
+var decisive = regexp.MustCompile(`(^|[-_])(models?|deployment|betas?|provider|config)($|[-_])`)
 
 func headerKey(header http.Header, k keyText) (key map[string]string) {
 	for name, values := range header {

@@ -37,7 +37,7 @@ func (t *Tape) updateMasking(c *call) {
 	if !c.caller.InTalk {
 		return
 	}
-	if c.original != nil && c.hidesText() {
+	if c.original != nil {
 		t.masking = max(t.masking, StoredMasked)
 	} else if c.hidesText() {
 		t.masking = ReplayedMasked
@@ -89,7 +89,7 @@ const verdicts = "check"
 // keeps the original, for the app to receive.
 func (t *Tape) setReply(c *call, r golden.Reply) {
 	c.Reply, c.Masked, c.original = r, nil, nil
-	c.Reply.Location = t.Masks.Secrets.Scrub(r.Location)
+	c.Reply.Location = t.Masks.Text(r.Location)
 	var (
 		body   = string(r.Body)
 		stored string
@@ -104,9 +104,7 @@ func (t *Tape) setReply(c *call, r golden.Reply) {
 	if stored != body {
 		c.Reply = c.Reply.WithBody([]byte(stored))
 	}
-	if c.Reply.Location != r.Location {
-		c.original = &r
-	}
+	masked = masked || c.Reply.Location != r.Location
 	if !c.caller.InTalk || !masked && !c.hidesText() {
 		return
 	}

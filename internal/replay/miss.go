@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/assay/internal/base/strict"
+
 	"example.com/assay/internal/base/jsonval"
 )
 
@@ -27,10 +29,13 @@ func (t *Tape) miss(want *call) error {
 			stale = append(stale, c)
 		}
 	}
-	nearest := t.nearest(want.request, stale)
+	nearest := t.nearest(want.request, t.alike(want.request, stale))
 	switch {
 	case repeated:
 		return fmt.Errorf("the %s repeats a request more often than %s recorded it", want.By, t.name())
+	case nearest == nil && want.caller.UnderTest && stale != nil:
+		return fmt.Errorf("the app makes a call that %s has nothing like; "+
+			"if the app keeps the reply for later cases, make it a set-up call, as any case may come first", t.name())
 	case nearest == nil:
 		return fmt.Errorf("the %s's request is not recorded in %s", want.By, t.name())
 	}
@@ -63,6 +68,19 @@ func volatileHint(want *call, changes string) string {
 		hint += "; the answer itself is never blanked, so give the app a fixed clock or id for that"
 	}
 	return hint
+}
+
+// alike returns the calls that a request could be a change of. For the app, they have its path or its body's keys.
+func (t *Tape) alike(request []byte, calls []*call) []*call {
+	now, err := new(strict.JSONParser).Parse(strict.Pos{}, request)
+	if err != nil {
+		return calls
+	}
+	sameKey := func(a, b strict.Node) bool { return a.Key == b.Key }
+	return slices.DeleteFunc(slices.Clone(calls), func(c *call) bool {
+		was := t.file.Request(c.Call)
+		return was.At("path").Value != now.At("path").Value && !slices.EqualFunc(was.At("json").Items, now.At("json").Items, sameKey)
+	})
 }
 
 // nearest returns the call whose request has most in common with request, or nil if there are none.

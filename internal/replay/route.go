@@ -50,6 +50,13 @@ func (r request) toModel() bool {
 	return r.kind == wire.Model || r.kind == wire.Likely || r.kind == wire.Socket
 }
 
+// spareOwn lets r run if it is for one of the app's own servers. Recording it would stop the app from being run.
+func (r *request) spareOwn(serves func(address string) bool) {
+	if serves != nil && r.toModel() && wire.MayBeOwn(r.Request) && serves(r.URL.Host) {
+		r.kind = wire.Other
+	}
+}
+
 // outgoing returns a copy of r for a transport to send.
 func (r request) outgoing() *http.Request {
 	req := r.Clone(direct(r.Context()))
@@ -69,15 +76,17 @@ func (r request) outgoing() *http.Request {
 // The app may swallow a failure and answer anyway, so the tape remembers each
 // failure for [Tape.AppErr].
 func (t *Tape) RoundTrip(req *http.Request) (*http.Response, error) {
-	return t.Forward(req, t.store.Transport)
+	return t.Forward(req, t.store.Transport, nil)
 }
 
-// Forward is [Tape.RoundTrip] with the transport that sends live requests.
-func (t *Tape) Forward(req *http.Request, via http.RoundTripper) (*http.Response, error) {
+// Forward is [Tape.RoundTrip] with the transport that sends live requests. own, if set,
+// reports whether an address is served by the app itself.
+func (t *Tape) Forward(req *http.Request, via http.RoundTripper, own func(address string) bool) (*http.Response, error) {
 	r, err := readRequest(req)
 	if err != nil {
 		return nil, err
 	}
+	r.spareOwn(own)
 	return t.route(r, via)
 }
 

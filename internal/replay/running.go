@@ -113,9 +113,7 @@ func Claim(req *http.Request) (b *Binding, err error) {
 		return nil, nil
 	}
 	r := peek(req)
-	if r.kind == wire.Likely && process.Serves(req.URL.Host) {
-		r.kind = wire.Other // it is the app's own handler, which must run
-	}
+	r.spareOwn(process.Serves)
 	if b = bindingOf(req.Context()); b == nil {
 		if b, err = running.adopt(r, false); b == nil {
 			return nil, err

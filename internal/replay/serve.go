@@ -41,6 +41,7 @@ func (t *Tape) serve(ctx context.Context, c *call, x exchange) (served *call, er
 	if x.usable == nil {
 		x.usable = func(*call) error { return nil }
 	}
+	defer t.joinShards(c)()
 	if found, err := t.find(c, x.usable); err != nil {
 		return nil, finalError{err}
 	} else if found != nil {

@@ -25,6 +25,8 @@ type Session struct {
 	Meter cost.Meter
 
 	folders sync.Map // by folderKey
+	// setups holds the tapes of set-up calls, which are saved before any case that may rest on them.
+	setups sync.Map
 	// served holds the paths of the files that have answered the app. Under -count,
 	// an app with a cache does not call its model again.
 	served sync.Map
@@ -69,6 +71,8 @@ type Store struct {
 	MaxCalls  int
 	HangLimit time.Duration
 
+	// Shard reports that other processes may be recording the suite's other cases.
+	Shard bool
 	// InProcess reports that the app is Go code, whose requests carry the tape's context.
 	InProcess bool
 
@@ -103,11 +107,16 @@ func (s *Store) Tape(id string) *Tape {
 
 // SetupTape returns a tape for calls outside any case, such as embedding a corpus.
 func (s *Store) SetupTape(name string) *Tape {
+	s.init()
 	return s.newTape(s.Session.folder(s.Root, s.Suite, setupSuffix), name, forSetup)
 }
 
 func (s *Store) newTape(folder *golden.Folder, id string, use use) *Tape {
-	return (&caseFile{store: s, folder: folder, id: id, use: use, Masks: s.Masks.ForCase()}).Trial(0)
+	t := (&caseFile{store: s, folder: folder, id: id, use: use, Masks: s.Masks.ForCase()}).Trial(0)
+	if use == forSetup && s.Mode.Records() {
+		s.Session.setups.Store(t, true)
+	}
+	return t
 }
 
 // Setup returns the tape for the calls that the suite's programs make as they

@@ -42,3 +42,16 @@ func Alive(host string, port int) bool {
 func dial(host string, port int) (net.Conn, error) {
 	return net.DialTimeout("tcp", net.JoinHostPort(host, strconv.Itoa(port)), time.Second)
 }
+
+// IsLocal reports whether an address, with its port, is on loopback.
+func IsLocal(address string) bool {
+	host, _, _ := net.SplitHostPort(address)
+	return host == "localhost" || net.ParseIP(host).IsLoopback()
+}
+
+// Serves reports whether the program, or one that it started, listens at an address.
+func (p *Process) Serves(address string) bool {
+	host, port, _ := net.SplitHostPort(address)
+	number, _ := strconv.Atoi(port)
+	return IsLocal(address) && p.Listens(host, number)
+}

@@ -11,8 +11,8 @@ import (
 
 // Serves reports whether this process holds the port of address, which is on loopback.
 func Serves(address string) bool {
-	host, port, _ := net.SplitHostPort(address)
-	if host != "localhost" && !net.ParseIP(host).IsLoopback() {
+	_, port, _ := net.SplitHostPort(address)
+	if !IsLocal(address) {
 		return false
 	}
 	files, _ := os.ReadDir("/dev/fd")

@@ -33,6 +33,7 @@ func newLauncher(args []string, spec *dataset.Target, secrets *mask.Secrets) (*l
 			l.program.Blank = append(l.program.Blank, name)
 		}
 	}
+	secrets.AddEnv(slices.Concat(l.cmd.Env, l.program.Dotenv()))
 	return l, l.cmd.Check()
 }
 

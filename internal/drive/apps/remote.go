@@ -23,13 +23,13 @@ func newRemote(spec *dataset.Target, secrets *mask.Secrets) (answerer, error) {
 }
 
 func (r remote) answer(ctx context.Context, c eval.Case, tape *replay.Tape) (eval.Output, error) {
+	tape.Unseen()
 	if tape.Mode() == replay.DryRun {
 		return eval.Output{}, errors.New("a dry run does not call a service that Assay did not start, as it may call a model; give the target start")
 	}
 	if r.unset != nil {
 		return eval.Output{}, r.unset
 	}
-	tape.Unseen()
 	tape.Note("the service's own model calls are unknown, and are neither replayed nor counted; to record them, give the target start")
 	resp, data, err := r.post(ctx, r.url, c, tape)
 	if err != nil {

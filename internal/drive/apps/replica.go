@@ -71,6 +71,7 @@ func (p *pool) launch(first eval.Case, tape *replay.Tape) (*replica, error) {
 		return err == nil && r.ready()
 	})
 	r.process, r.channel, err = p.start(cmd, first)
+	child.Is(r.process)
 	if started.Done(); err != nil {
 		child.Close()
 		return nil, err

@@ -4,6 +4,8 @@ import (
 	"context"
 	"sync"
 
+	"example.com/assay/internal/base/process"
+
 	"example.com/assay/internal/replay"
 	"example.com/assay/internal/replay/wire"
 )
@@ -20,9 +22,10 @@ type Child struct {
 	trust  trust
 	send   roundTripper // if set, it takes the place of the tape and the upstream
 
-	mu    sync.Mutex
-	pick  func() *replay.Tape
-	hosts map[string]bool // those that are known to serve this child's models
+	mu      sync.Mutex
+	process *process.Process // nil unless it stays up
+	pick    func() *replay.Tape
+	hosts   map[string]bool // those that are known to serve this child's models
 }
 
 // Use sends the child's requests to tape from now on.
@@ -40,6 +43,20 @@ func (c *Child) Switch(before, after *replay.Tape, ready func() bool) {
 		}
 		return before
 	}
+}
+
+// Is gives the child's process, whose calls to its own servers are then left to run.
+func (c *Child) Is(p *process.Process) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.process = p
+}
+
+func (c *Child) serves(address string) bool {
+	c.mu.Lock()
+	p := c.process
+	c.mu.Unlock()
+	return p != nil && p.Serves(address)
 }
 
 func (c *Child) tape() *replay.Tape {

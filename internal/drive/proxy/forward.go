@@ -29,7 +29,7 @@ func (c *Child) forward(w http.ResponseWriter, r *http.Request, relocate func(*u
 	tape := c.tape()
 	send := c.send
 	if send == nil {
-		send = func(req *http.Request) (*http.Response, error) { return tape.Forward(req, c.proxy.upstream) }
+		send = func(req *http.Request) (*http.Response, error) { return tape.Forward(req, c.proxy.upstream, c.serves) }
 	}
 	relay := httputil.ReverseProxy{
 		Rewrite: func(pr *httputil.ProxyRequest) {

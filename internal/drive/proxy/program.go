@@ -54,7 +54,7 @@ func (p Program) has(names ...string) bool {
 var assignment = text.LazyRegexp(`(?m)^[ \t]*(?:export[ \t]+)?(\w+)[ \t]*=[ \t]*["']?([^\s"'#]*)`)
 
 // readDotenv returns the variables in the nearest .env file within the repository.
-// They are never passed on. They only tell which hosts to open, and which keys not to hide.
+// They are never passed on. They tell which hosts to open, which keys need no stand-in, and what to mask.
 func (p Program) readDotenv() map[string]string {
 	dir, _ := filepath.Abs(p.Dir)
 	top, values := disk.Repository(dir), map[string]string{}
@@ -67,6 +67,14 @@ func (p Program) readDotenv() map[string]string {
 		}
 	}
 	return values
+}
+
+// Dotenv returns the variables of the program's .env file, as os.Environ would.
+func (p Program) Dotenv() (environ []string) {
+	for name, value := range p.readDotenv() {
+		environ = append(environ, name+"="+value)
+	}
+	return environ
 }
 
 // isFile is false for a folder, such as a virtual environment, and for a pipe, which a read could hang on.

@@ -21,7 +21,7 @@ var (
 	// The names below are in the form of [naming.Key].
 	credentials = text.Set(`key token sig signature auth authorization passwd jwt idtoken awsaccesskeyid
 		xamzcredential xamzsignature xamzsecuritytoken xgoogcredential xgoogsignature`)
-	credentialEndings = strings.Fields("apikey apitoken accesstoken authtoken refreshtoken subscriptionkey secretkey secret password")
+	credentialEndings = strings.Fields("apikey apitoken accesstoken authtoken authorizationtoken refreshtoken subscriptionkey secretkey secret password")
 	// signingParameters are not secret, but change with each signature.
 	signingParameters = text.Set(`xamzalgorithm xamzdate xamzexpires xamzsignedheaders
 		xgoogalgorithm xgoogdate xgoogexpires xgoogsignedheaders`)
@@ -48,12 +48,17 @@ func IsSecretName(name string) bool { return endsIn(naming.Key(name), secretEndi
 // FromEnv returns the keys and tokens in an environment, given as by os.Environ.
 func FromEnv(environ []string) *Secrets {
 	s := new(Secrets)
+	s.AddEnv(environ)
+	return s
+}
+
+// AddEnv adds the keys and tokens in an environment.
+func (s *Secrets) AddEnv(environ []string) {
 	for _, pair := range environ {
 		if name, value, _ := strings.Cut(pair, "="); secretVariables[name] || endsIn(name, secretVariableEndings) {
 			s.Add(value)
 		}
 	}
-	return s
 }
 
 // AddRequest adds the credentials in a request's headers and URL. A parameter whose
@@ -112,5 +117,18 @@ func (s *Secrets) AddFields(body []byte) {
 				s.Add(v)
 			}
 		}
+	}
+}
+
+// AddTokens adds the tokens in the reply to a login.
+func (s *Secrets) AddTokens(body []byte) {
+	var reply struct {
+		Access  string `json:"access_token,case:ignore"`
+		Refresh string `json:"refresh_token,case:ignore"`
+		ID      string `json:"id_token,case:ignore"`
+	}
+	_ = json.Unmarshal(body, &reply, lenient) // most replies are something else
+	for _, token := range []string{reply.Access, reply.Refresh, reply.ID} {
+		s.Add(token)
 	}
 }

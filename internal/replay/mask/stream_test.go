@@ -125,7 +125,7 @@ func TestRealRepliesStayUsable(t *testing.T) {
 			continue
 		}
 		stored, _ := m.Reply(r.Body, "")
-		if err := wire.Whole(r.Status, nil, []byte(stored)); err != nil || wire.Usage([]byte(stored)) != wire.Usage([]byte(r.Body)) {
+		if err := wire.Whole(r.Status, nil, []byte(stored), true); err != nil || wire.Usage([]byte(stored)) != wire.Usage([]byte(r.Body)) {
 			t.Errorf("%s lost its end or its usage: %v", r.Source, err)
 		}
 		want, _, _ := wire.ToolCalls([]byte(r.Body))

@@ -39,7 +39,7 @@ func ToolCalls(body []byte) (calls []eval.ToolCall, said bool, err error) {
 	return calls, true, nil
 }
 
-var announcesCall = regexp.MustCompile(`"(finish_reason|stop_reason|stopReason)":\s*"(tool_calls|function_call|tool_use|TOOL_CALL)"|"tool_calls":[\s\[]*\{`)
+var announcesCall = regexp.MustCompile(`"(finish_reason|stop_reason|stopReason)":\s*"(tool_calls|function_call|tool_use|TOOL_CALL)"|"(tool_calls|toolCalls|function_calls?|functionCalls?|tool_use|toolUse)":[\s\[]*\{`)
 
 // readerOf returns the function that gives a reply's messages, or nil if no model speaks in it.
 func readerOf(body []byte) (messages func() []value, known bool) {
@@ -55,6 +55,8 @@ func readerOf(body []byte) (messages func() []value, known bool) {
 			return nil, false
 		}
 		v = v.first() // Hugging Face answers with a list
+	case v.kind() == '"':
+		return nil, false // it may wrap any reply
 	case v.kind() != '{':
 		return nil, true // audio, an image, a transcription or a list of vectors
 	}

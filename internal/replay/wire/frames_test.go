@@ -31,7 +31,7 @@ func TestUnframedTextIsReadable(t *testing.T) {
 func TestAnExceptionIsNotWhole(t *testing.T) {
 	headers := appendHeader(appendHeader(nil, ":exception-type", "throttlingException"), ":message-type", "exception")
 	text, _ := Unframe(framedType, appendFrame(nil, headers, []byte(`{"message":"Too many tokens"}`)))
-	testkit.ErrorContains(t, Whole(http.StatusOK, http.Header{"Content-Type": {framedType}}, []byte(text)), "Too many tokens")
+	testkit.ErrorContains(t, Whole(http.StatusOK, http.Header{"Content-Type": {framedType}}, []byte(text), true), "Too many tokens")
 }
 
 func TestFramesRoundTripAndDamageIsSeen(t *testing.T) {
@@ -50,7 +50,7 @@ func TestFramesRoundTripAndDamageIsSeen(t *testing.T) {
 		flipped := bytes.Clone(stream)
 		flipped[rapid.IntRange(0, len(stream)-1).Draw(t, "flipped")] ^= 1
 		for _, damaged := range [][]byte{flipped, stream[:len(stream)-rapid.IntRange(1, preludeSize).Draw(t, "cut")]} {
-			if _, ok := Unframe(framedType, damaged); ok || Whole(http.StatusOK, http.Header{"Content-Type": {framedType}}, damaged) == nil {
+			if _, ok := Unframe(framedType, damaged); ok || Whole(http.StatusOK, http.Header{"Content-Type": {framedType}}, damaged, true) == nil {
 				t.Fatalf("%q passes", damaged)
 			}
 		}

@@ -98,3 +98,10 @@ func mediaType(contentType string) string {
 	name, _, _ := strings.Cut(contentType, ";")
 	return strings.ToLower(strings.TrimSpace(name))
 }
+
+// MayBeOwn reports whether a request that looks like a model call could as well be for the
+// app's own chat route, as neither its host nor its path is certainly a model API's.
+func MayBeOwn(req *http.Request) bool {
+	_, _, match := route(req.URL.Path)
+	return match != certain && !strings.HasSuffix(req.URL.Path, "/v1/messages") && !IsProvider(hostOf(req))
+}

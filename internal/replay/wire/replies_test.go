@@ -135,7 +135,7 @@ var streams = map[string]stream{
 	}},
 }
 
-func whole(body string) error { return wire.Whole(http.StatusOK, http.Header{}, []byte(body)) }
+func whole(body string) error { return wire.Whole(http.StatusOK, http.Header{}, []byte(body), true) }
 
 // callsIn returns a reply's calls as text, or "silent" or "error".
 func callsIn(body string) string {
@@ -271,7 +271,7 @@ func TestRealBodies(t *testing.T) {
 		Status             int
 	}
 	for _, r := range testkit.RealRows[row](t, "http-bodies/bodies.jsonl") {
-		if err := wire.Whole(r.Status, http.Header{}, []byte(r.Body)); (err == nil) != (r.Status == http.StatusOK) {
+		if err := wire.Whole(r.Status, http.Header{}, []byte(r.Body), true); (err == nil) != (r.Status == http.StatusOK) {
 			t.Errorf("%s: status %d, but %v", r.Source, r.Status, err)
 		}
 		if r.Status != http.StatusOK {

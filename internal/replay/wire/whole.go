@@ -18,7 +18,8 @@ var errBrokeOff = errors.New("the stream broke off before its end")
 
 // Whole returns an error if a response must not be recorded, because it is a
 // failure or is incomplete. An AWS event stream must have been through [Unframe].
-func Whole(status int, header http.Header, body []byte) error {
+// toModel is false for other traffic, which may well fetch a web page.
+func Whole(status int, header http.Header, body []byte, toModel bool) error {
 	if e := llm.ResponseError(status, header, body); e != nil {
 		return e
 	}
@@ -28,6 +29,8 @@ func Whole(status int, header http.Header, body []byte) error {
 		return wholeStream(slices.Collect(serverSent(body)))
 	case contentType == "text/event-stream" && !value(body).isValid(), contentType == framedType:
 		return errBrokeOff
+	case contentType == "text/html" && toModel && bytes.HasPrefix(trimmed, []byte("<")):
+		return errors.New("the response is a web page, as a login or a gateway gives; check the base URL and the network")
 	case len(trimmed) == 0 && status == http.StatusOK:
 		return errors.New("the response is empty")
 	case strings.Contains(contentType, "json"), bytes.HasPrefix(trimmed, []byte(`{"`)), bytes.HasPrefix(trimmed, []byte(`[{"`)):

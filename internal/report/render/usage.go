@@ -74,7 +74,9 @@ func plan(s *report.Suite) (t table, summary []string) {
 			}
 		}
 	}
-	if total.Calls == 0 {
+	if total.Calls == 0 && s.Unseen {
+		return t, []string{"which calls recording would make is unknown"}
+	} else if total.Calls == 0 {
 		return t, []string{"recording would make no call"}
 	}
 	summary = []string{fmt.Sprintf("recording would make %s, with about %d tokens in (cost: %s) and the replies on top",

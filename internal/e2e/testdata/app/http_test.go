@@ -83,7 +83,7 @@ func sendOne(ctx context.Context, words []string) (string, error) {
 			fmt.Fprint(w, reply)
 		}))
 		defer server.Close()
-		return sendOne(ctx, []string{"default", "POST", server.URL + "/ask", `{"messages":[{"role":"user","content":"q"}]}`})
+		return sendOne(ctx, []string{"default", "POST", server.URL + "/api/chat", `{"model":"m","messages":[{"role":"user","content":"q"}]}`})
 	case "cached":
 		reply, _ := cache.LoadOrStore(fmt.Sprint(words), sync.OnceValues(func() (string, error) { return again(ctx, "sdk") }))
 		return reply.(func() (string, error))()
