@@ -73,7 +73,7 @@ func (s *setups) close(testsPassed bool) (summary replay.Summary) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.all != nil {
-		summary = s.all.Close(testsPassed)
+		summary = s.all.Close(testsPassed && !flagIsOn("test.short"))
 	}
 	own.Rest()
 	outside := replay.CallsOutside()

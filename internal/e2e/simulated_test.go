@@ -100,7 +100,8 @@ func TestRealConversations(t *testing.T) {
 	}
 	user := judgefake.Serve(llm.Func(func(_ context.Context, req llm.Request) (llm.Reply, error) {
 		var i int
-		_, err := fmt.Sscanf(req.System[strings.Index(req.System, "<goal>"):], "<goal>\nrun %d", &i)
+		_, goal, _ := strings.Cut(req.System, "<goal>\n")
+		_, err := fmt.Sscanf(goal, "run %d", &i)
 		said := slices.DeleteFunc(slices.Clone(runs[i]), func(m object) bool { return m["role"] != "user" })[len(req.Messages)/2:]
 		return llm.Reply{Text: string(must(json.Marshal(object{"message": said[0]["content"], "done": len(said) == 1})))}, err
 	}))
@@ -112,7 +113,11 @@ func TestRealConversations(t *testing.T) {
 			At  int
 		}
 		_ = json.NewDecoder(r.Body).Decode(&place)
-		map[bool]*atomic.Int64{true: &toolCalls, false: &modelCalls}[r.URL.Path == "/tool"].Add(1)
+		if r.URL.Path == "/tool" {
+			toolCalls.Add(1)
+		} else {
+			modelCalls.Add(1)
+		}
 		_ = json.NewEncoder(w).Encode(object{"choices": []object{{"message": runs[place.Run][place.At]}}})
 	}))
 	defer agent.Close()

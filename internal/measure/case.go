@@ -35,6 +35,9 @@ func (s *Suite) Case(ctx context.Context, c *dataset.Case, name string) *report.
 		unused = tape.Unused()
 		trials[0].err = unused
 	}
+	if slices.ContainsFunc(trials, func(t trial) bool { return t.outcome() == policy.Invalid }) {
+		tape.KeepOld()
+	}
 	log, saved := s.save(tape, !slices.ContainsFunc(trials, trial.incomplete))
 	if !saved {
 		trials[0].err = throttle.ErrStopped

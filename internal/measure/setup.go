@@ -17,7 +17,6 @@ import (
 // Only the contexts that it returns are safe for concurrent use.
 type Setups struct {
 	store  *replay.Store
-	whole  bool // no filter can have left out a test
 	byName map[string]*setup
 }
 
@@ -31,7 +30,7 @@ type setup struct {
 func NewSetups(s *settings.Suite, session *replay.Session) *Setups {
 	store := newStore(s, replay.Place{Session: session, Root: s.Root})
 	store.InProcess = true
-	return &Setups{store: store, whole: s.Filter == [2]string{} && s.Shard == nil, byName: map[string]*setup{}}
+	return &Setups{store: store, byName: map[string]*setup{}}
 }
 
 // Open returns a context for the calls of that name, and a function that says why
@@ -59,8 +58,8 @@ func (s *setup) failure() error {
 	return fmt.Errorf("in the set-up %q: %s", s.name, message)
 }
 
-// Close ends every context, and saves the calls. It drops replaced ones only if every test ran and passed.
-func (s *Setups) Close(testsPassed bool) replay.Summary {
+// Close ends every context, and saves the calls. It drops replaced ones only if every test ran to its end.
+func (s *Setups) Close(allRan bool) replay.Summary {
 	var usage cost.Ledger
 	for _, key := range slices.Sorted(maps.Keys(s.byName)) {
 		own := s.byName[key]
@@ -68,7 +67,7 @@ func (s *Setups) Close(testsPassed bool) replay.Summary {
 		for _, cancel := range own.cancels {
 			cancel()
 		}
-		log, err := own.Close(s.whole && testsPassed && failure == nil)
+		log, err := own.Close(!s.store.Partial && allRan && failure == nil)
 		usage = usage.Plus(log.Usage)
 		for _, err := range []error{failure, err} {
 			if err != nil {
@@ -78,7 +77,7 @@ func (s *Setups) Close(testsPassed bool) replay.Summary {
 	}
 	summary := s.store.End(false)
 	if summary.Setup = usage; s.store.Mode.Records() {
-		if err := s.store.Share(s.whole); err != nil {
+		if err := s.store.Share(!s.store.Partial); err != nil {
 			summary.Problems = append(summary.Problems, err.Error())
 		}
 	}

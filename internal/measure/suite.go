@@ -82,7 +82,7 @@ func newStore(s *settings.Suite, place replay.Place) *replay.Store {
 		transport = t
 	}
 	store := &replay.Store{
-		Place: place, Mode: s.Mode, Shard: s.Shard != nil, Record: s.Record, MaxCalls: s.Policy.MaxCalls, Masks: s.Masks,
+		Place: place, Mode: s.Mode, Partial: s.Shard != nil || s.Filter != [2]string{}, Record: s.Record, MaxCalls: s.Policy.MaxCalls, Masks: s.Masks,
 		Transport: transport, Live: throttle.NewGate(s.Policy, &place.Session.Meter),
 	}
 	if !s.NoTimeout {
@@ -128,13 +128,20 @@ func With(result *report.Suite, summary replay.Summary) *report.Suite {
 	s := *result
 	s.Setup, s.Unseen, s.Traffic = s.Setup.Plus(summary.Setup), s.Unseen || summary.Unseen, s.Traffic.Plus(summary.Traffic)
 	s.Problems, s.Notes = slices.Concat(s.Problems, summary.Problems), slices.Concat(s.Notes, summary.Notes)
-	if summary.Dropped != nil {
+	for _, kind := range []struct {
+		files  map[string]int
+		format string
+	}{
+		{summary.Dropped, "removed %s that the suite no longer makes, from %s"},
+		{summary.Unasked, "the app did not make %s, in %s; see that it does not go around Assay, and drop them with ASSAY_MODE=refresh"},
+	} {
 		total := 0
-		for _, n := range summary.Dropped {
+		for _, n := range kind.files {
 			total += n
 		}
-		s.Notes = append(s.Notes, fmt.Sprintf("removed %s that the suite no longer makes, from %s",
-			wording.Count(total, "recorded call"), wording.Some(slices.Sorted(maps.Keys(summary.Dropped)))))
+		if total > 0 {
+			s.Notes = append(s.Notes, fmt.Sprintf(kind.format, wording.Count(total, "recorded call"), wording.Some(slices.Sorted(maps.Keys(kind.files)))))
+		}
 	}
 	return report.Decide(s)
 }

@@ -93,7 +93,7 @@ func (t *Tape) AppErr() error {
 		switch {
 		case s.pending && t.use == forCase:
 			return errClosed
-		case s.err != nil && t.store.Mode.Offline():
+		case s.err != nil && t.mode.Offline():
 			return s.err
 		case s.err != nil:
 			return fmt.Errorf("a call of the app failed: %w", s.err)

@@ -2,6 +2,7 @@ package replay
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"mime"
@@ -64,6 +65,7 @@ func (k keyText) canonicalBody(root *strict.Node, toModel bool, secrets *mask.Se
 	for i := range root.Items {
 		if item := &root.Items[i]; !isTalk(item) {
 			takeCredentials(item, secrets)
+			sortTools(item)
 		}
 	}
 	if root.Kind != strict.Map {
@@ -78,6 +80,21 @@ func (k keyText) canonicalBody(root *strict.Node, toModel bool, secrets *mask.Se
 		} else {
 			k.canonical(item, item.Key, nil)
 		}
+	}
+}
+
+// sortTools orders the tools that a request declares by name. Genkit lists them in another order on each run.
+func sortTools(n *strict.Node) {
+	name := func(tool *strict.Node) string { return tool.At("function").At("toolSpec").At("name").Value }
+	switch n.Key {
+	case "tools", "functionDeclarations", "function_declarations":
+		slices.SortStableFunc(n.Items, func(a, b strict.Node) int { return cmp.Compare(name(&a), name(&b)) })
+	case "toolConfig", "":
+	default:
+		return
+	}
+	for i := range n.Items {
+		sortTools(&n.Items[i])
 	}
 }
 

@@ -10,14 +10,14 @@ import (
 )
 
 // ErrUnused is wrapped by the error for a case whose app made none of its recorded calls.
-var ErrUnused = errors.New("its calls may now go around Assay, or it failed before making them; if it no longer needs a model, confirm that with the command below")
+var ErrUnused = errors.New("it may have failed before making them, answered from a cache of another case, or gone around Assay; if it no longer needs a model, confirm that with the command below")
 
 // Unused returns an error if the app has recorded calls and asked for none. Call it
 // once the case's trials have ended.
 func (t *Tape) Unused() error {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if !t.store.Mode.replays() || t.appCalled() {
+	if !t.mode.replays() || t.appCalled() {
 		return nil
 	}
 	t.load()
@@ -51,6 +51,25 @@ func (cf *caseFile) servedBefore() bool {
 // sharedWithOthers reports whether another dataset has a case that uses this file.
 func (cf *caseFile) sharedWithOthers() bool { return len(cf.store.owners(cf.file)) > 1 }
 
+// noteUnasked counts the app's recorded calls that it did not make, as those may now be live.
+func (t *Tape) noteUnasked() {
+	for _, c := range t.calls {
+		if c.By == cost.App.Name && c.stale() && c.Trial < len(t.tapes) && !t.servedBefore() && !t.sharedWithOthers() {
+			t.store.summarise(func(s *Summary) { add(&s.Unasked, golden.Name(t.id), 1) })
+		}
+	}
+}
+
+// KeepOld leaves the file as it is, if this is a refresh of one that exists. Half of a new
+// recording would spoil a whole old one.
+func (t *Tape) KeepOld() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.mode == Refresh && t.file != nil && t.file.Calls != nil {
+		t.err = errClosed
+	}
+}
+
 // Close ends all the case's trials, and writes its file if that changed. With prune, it
 // drops the calls that have been replaced, so set prune only if every evaluator ran.
 func (t *Tape) Close(prune bool) (Log, error) {
@@ -62,8 +81,11 @@ func (t *Tape) Close(prune bool) (Log, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	var err error
-	if t.store.Mode.Records() && (t.use == forCase || t.file != nil) {
+	if t.mode.Records() && (t.use == forCase || t.file != nil) {
 		err = t.save(prune)
+	}
+	if prune && t.mode.Offline() && t.use == forCase && t.original == nil {
+		t.noteUnasked()
 	}
 	if t.appCalled() {
 		t.store.Session.served.Store(fileKey{t.folder, t.id}, true)
@@ -113,7 +135,7 @@ func (t *Tape) dropStale(prune bool) (dropped bool) {
 	if !prune || t.sharedWithOthers() {
 		return false
 	}
-	confirmed := t.store.Mode == Refresh && !t.servedBefore()
+	confirmed := t.mode == Refresh && !t.servedBefore()
 	if !confirmed && t.hasAppCalls() && !t.appCalled() {
 		return false // the judge has graded an answer that the app may not give again
 	}

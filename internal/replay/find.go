@@ -21,7 +21,7 @@ func (t *Tape) find(want *call, usable func(*call) error) (*call, error) {
 	}
 	found, why := t.match(want, usable)
 	switch {
-	case found == nil && t.store.Mode.Offline():
+	case found == nil && t.mode.Offline():
 		t.plan(want)
 		return nil, why()
 	case found == nil && t.lent(want):
@@ -33,7 +33,7 @@ func (t *Tape) find(want *call, usable func(*call) error) (*call, error) {
 	case found == nil:
 		return nil, nil
 	}
-	found.caller, found.model, found.size, found.toModel = want.caller, want.model, want.size, want.toModel
+	found.caller, found.model, found.toModel = want.caller, want.model, want.toModel
 	t.lastActive = time.Now()
 	t.updateMasking(found)
 	if !found.used {
@@ -48,7 +48,7 @@ func (t *Tape) find(want *call, usable func(*call) error) (*call, error) {
 func (t *Tape) lookUp(want *call) *call {
 	found := t.exact(want)
 	if found == nil && !t.hostsClashed {
-		found = t.borrow(want)
+		found = t.borrow(want, t.use == forSetup) // under -count, each run starts its own mock
 	}
 	if found == nil {
 		found = t.upgrade(want)
@@ -64,7 +64,7 @@ func (t *Tape) match(want *call, usable func(*call) error) (_ *call, why func() 
 	case found == nil:
 		t.hostsClashed = t.hostsClashed || t.lent(want)
 		return nil, func() error { return t.miss(want) }
-	case !found.fresh && (!t.store.Mode.replays() || t.reran && want.caller.InTalk && found.hidesText()):
+	case !found.fresh && (!t.mode.replays() || t.reran && want.caller.InTalk && found.hidesText()):
 		return nil, nil
 	case found.Reply.Err != nil:
 		return nil, func() error {

@@ -54,7 +54,7 @@ func (t *Tape) upgrade(want *call) *call {
 	if c.Reply, c.Outcome = old.Reply, old.Outcome; old.Checksum != checksum {
 		c.Checksum = old.Checksum
 	}
-	if old.replaced = true; t.store.Mode.Records() {
+	if old.replaced = true; t.mode.Records() {
 		if c.caller != nil && !c.hidesText() && c.Reply.Err == nil && !c.Reply.Binary {
 			t.setReply(c, c.Reply) // format 1 let through some text that is masked now
 		}
@@ -70,7 +70,7 @@ func (t *Tape) upgrade(want *call) *call {
 func (t *Tape) inherits(build func() *call) bool {
 	t.mu.Lock()
 	t.load()
-	possible := t.store.Mode.replays() && slices.ContainsFunc(t.file.Calls, func(c *golden.Call) bool { return c.Inherited || c.Former && c.Reply.Status != 0 })
+	possible := t.mode.replays() && slices.ContainsFunc(t.file.Calls, func(c *golden.Call) bool { return c.Inherited || c.Former && c.Reply.Status != 0 })
 	t.mu.Unlock()
 	if !possible {
 		return false

@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 
+	"example.com/assay/internal/base/process"
+
 	"example.com/assay/internal/replay/golden"
 )
 
@@ -73,9 +75,10 @@ func (x *index) exact(want *call) *call {
 
 // borrow returns the recording of want's request from another host, if that can only be the
 // same one at a new address. A gateway or a mock's port often differs between machines.
-func (x *index) borrow(want *call) *call {
+// With again, a call that has been used can move once more, to another port of this machine.
+func (x *index) borrow(want *call, again bool) *call {
 	list := x.byID[want.identity()]
-	if len(list) != 1 || list[0].used || slices.Contains(x.hosts, want.Host) {
+	if len(list) != 1 || list[0].used && (!again || list[0].fresh || !process.IsLocal(want.Host)) || slices.Contains(x.hosts, want.Host) {
 		return nil
 	}
 	c := list[0]

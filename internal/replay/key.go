@@ -26,7 +26,7 @@ type keyBuilder func(keyText) ([]byte, error)
 // request could have had in format 1; with none, only its masks could have differed.
 func (t *Tape) setKey(c *call, build keyBuilder, former ...keyBuilder) (err error) {
 	c.request, c.Checksum, err = t.buildKey(build, t.Masks.Text)
-	c.Key, c.size = golden.Key(c.request), len(c.request)
+	c.Key = golden.Key(c.request)
 	if former == nil && t.Masks.Redact == nil {
 		return err
 	} else if former == nil {

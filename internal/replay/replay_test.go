@@ -59,7 +59,7 @@ func closeTape(t testing.TB, tape *Tape) {
 func TestRequestKey(t *testing.T) {
 	const (
 		url  = "https://api.test/v1/chat/completions?key=first-key-1111&alt=sse"
-		body = `{"model":"m","seed":12345678901234567890,"messages":[{"content":"a\nb"},` +
+		body = `{"model":"m","seed":12345678901234567890,"tools":[{"functionDeclarations":[{"name":"a"},{"name":"b"}]}],"messages":[{"content":"a\nb"},` +
 			`{"tool_calls":[{"id":"call_A","function":{"arguments":"{\"n\":1}"}}]},{"tool_call_id":"call_A"},` +
 			`{"content":[{"type":"tool_use","id":"toolu_A","input":{"id":"order-1","call_id":"phone-1"}},{"tool_use_id":"toolu_A"}]}]}`
 	)
@@ -76,6 +76,8 @@ func TestRequestKey(t *testing.T) {
 		{"https://api.test/v1", "http://127.0.0.1:8/gateway/v1", true},
 		{"https://api.test/v1", "http://127.0.0.1:8", true},
 		{"first-key-1111", "other-key-2222", true},
+		{`{"name":"a"},{"name":"b"}`, `{"name":"b"},{"name":"a"}`, true},
+		{`{"name":"a"},`, "", false},
 		{"call_A", "call_B", true},
 		{"toolu_A", "toolu_B", true},
 		{`a\nb`, `a\r\nb`, true},
@@ -221,4 +223,43 @@ func TestRealBodiesPassUnchanged(t *testing.T) {
 			t.Errorf("%s: replay gives %q, %v (recording: %v)", r.Source, got, err, tape.AppErr())
 		}
 	}
+}
+
+func TestToolCallsKeepTheOrderOfTheRecording(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		root := t.TempDir()
+		provider := transportFunc(func(r *http.Request) (*http.Response, error) {
+			time.Sleep(time.Second)
+			name, _ := io.ReadAll(r.Body)
+			if strings.HasSuffix(r.URL.Path, "/embeddings") {
+				return respond(200, "application/json", `{"data":[]}`)(r)
+			}
+			return respond(200, "application/json", fmt.Sprintf(`{"choices":[{"message":{"tool_calls":[{"function":{"name":%q,"arguments":"{}"}}]}}]}`, name))(r)
+		})
+		// Each name is asked for after a gap, with two embeddings at once beside them.
+		order := func(mode Mode, gap time.Duration, names ...string) (got string) {
+			tape := newTape(root, mode, provider)
+			defer closeTape(t, tape)
+			list := tape.WatchTools()
+			var wg sync.WaitGroup
+			for _, name := range names {
+				wg.Go(func() { _, _ = post(tape, "http://host/v1/embeddings", name) })
+				wg.Go(func() { _, _ = post(tape, "", name) })
+				time.Sleep(gap)
+			}
+			wg.Wait()
+			for _, call := range list(true) {
+				got += call.Name + " "
+			}
+			return got
+		}
+		order(Refresh, time.Millisecond, "refund_it", "verify")
+		if got := order(Replay, time.Millisecond, "verify", "refund_it"); got != "refund_it verify " {
+			t.Errorf("made at once, they replay as %q", got)
+		}
+		order(Refresh, time.Minute, "refund_it", "verify")
+		if got := order(Replay, time.Minute, "verify", "refund_it"); got != "verify refund_it " {
+			t.Errorf("made in turn, and then the other way round, they replay as %q", got)
+		}
+	})
 }

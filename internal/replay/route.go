@@ -94,7 +94,7 @@ var errSocket = errors.New("a model call over a websocket or gRPC cannot be reco
 
 // admitSocket returns an error unless the mode lets a model call go unrecorded.
 func (t *Tape) admitSocket() error {
-	if t.store.Mode == Live {
+	if t.mode == Live {
 		t.Unseen()
 		return nil
 	}
@@ -112,7 +112,7 @@ func (t *Tape) route(r request, via http.RoundTripper) (*http.Response, error) {
 		return t.record(r, via, false)
 	case r.read && t.inherits(func() *call { return t.httpCall(r) }):
 		return t.record(r, via, true)
-	case r.kind == wire.Trace && t.store.Mode.Offline():
+	case r.kind == wire.Trace && t.mode.Offline():
 		return response(golden.Reply{Status: http.StatusOK, ContentType: "application/json", Body: []byte("{}")}, r.Request), nil
 	}
 	t.Passed(r.URL.Host)

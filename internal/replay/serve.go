@@ -69,7 +69,7 @@ func (t *Tape) serve(ctx context.Context, c *call, x exchange) (served *call, er
 // waitForSame serialises calls with the same request, so that only the first is
 // made live and the rest reuse its reply, as they will on replay.
 func (t *Tape) waitForSame(c *call) (done func()) {
-	if t.store.Mode.Offline() {
+	if t.mode.Offline() {
 		return func() {}
 	}
 	t.mu.Lock()
@@ -111,7 +111,7 @@ func (t *Tape) callLive(ctx context.Context, c *call, retry bool, attempt thrott
 
 // keep adds a call that was answered in this run. t.mu must be held.
 func (t *Tape) keep(c *call) {
-	if t.store.Mode.Records() {
+	if t.mode.Records() {
 		t.file.SetRequest(c.Call, c.request)
 	}
 	old, _ := t.findFormer(c)

@@ -24,7 +24,7 @@ func (s *Session) SaveSetups() {
 // in what they have recorded. Otherwise each would record its cases on a different reply.
 // Call done once the call is served.
 func (t *Tape) joinShards(want *call) (done func()) {
-	if t.use != forSetup || !t.store.Shard || t.store.Mode != Update {
+	if t.use != forSetup || !t.store.Partial || t.mode != Update {
 		return func() {}
 	}
 	var known bool

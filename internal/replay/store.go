@@ -71,8 +71,8 @@ type Store struct {
 	MaxCalls  int
 	HangLimit time.Duration
 
-	// Shard reports that other processes may be recording the suite's other cases.
-	Shard bool
+	// Partial reports that only some cases are run, as in a shard or under a filter.
+	Partial bool
 	// InProcess reports that the app is Go code, whose requests carry the tape's context.
 	InProcess bool
 
@@ -112,7 +112,10 @@ func (s *Store) SetupTape(name string) *Tape {
 }
 
 func (s *Store) newTape(folder *golden.Folder, id string, use use) *Tape {
-	t := (&caseFile{store: s, folder: folder, id: id, use: use, Masks: s.Masks.ForCase()}).Trial(0)
+	t := (&caseFile{store: s, folder: folder, id: id, use: use, mode: s.Mode, Masks: s.Masks.ForCase()}).Trial(0)
+	if use == forSetup && s.Mode == Refresh && s.Partial {
+		t.mode = Update // the recordings of the other cases rest on these replies
+	}
 	if use == forSetup && s.Mode.Records() {
 		s.Session.setups.Store(t, true)
 	}

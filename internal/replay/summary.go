@@ -14,9 +14,10 @@ type Summary struct {
 	Traffic map[string]int
 	// Unseen reports that an app may have made model calls out of Assay's sight.
 	Unseen bool
-	// Dropped lists the files from which calls were removed, with how many.
-	Dropped         map[string]int
-	Notes, Problems []string
+	// Dropped lists the files from which calls were removed, with how many. Unasked
+	// does the same for the app's calls that a replay did not use.
+	Dropped, Unasked map[string]int
+	Notes, Problems  []string
 }
 
 // maxProblems bounds a summary's problems, as an app can make a mistake in every case.

@@ -58,6 +58,7 @@ type caseFile struct {
 	// formerID names the file to read if the case has none under id.
 	formerID string
 	use      use
+	mode     Mode
 	// Masks masks this case's secrets. Other code uses it before it stores or shows
 	// the case's text.
 	Masks *mask.Masker
@@ -82,7 +83,6 @@ type call struct {
 	*golden.Call
 	caller  *cost.Caller // set when the call is requested in this run
 	model   string       // for its price
-	size    int          // of the request
 	toModel bool         // false for other HTTP traffic that the suite records
 
 	// These are set only while the call is being served, as requests can be large.
@@ -144,12 +144,12 @@ func (cf *caseFile) load() {
 		return
 	}
 	cf.file = cf.folder.New(cf.id)
-	if cf.store.Mode == Live || cf.use == forNoCase || cf.err != nil {
+	if cf.mode == Live || cf.use == forNoCase || cf.err != nil {
 		return
 	}
-	f, err := cf.folder.Read(cf.id, cf.store.Mode.Records())
+	f, err := cf.folder.Read(cf.id, cf.mode.Records())
 	if err == nil && f.Calls == nil && cf.formerID != "" {
-		f, err = cf.folder.Read(cf.formerID, cf.store.Mode.Records())
+		f, err = cf.folder.Read(cf.formerID, cf.mode.Records())
 	}
 	if err != nil {
 		cf.err, cf.log.WantsUpdate = err, errors.Is(err, golden.ErrConflict)
@@ -204,7 +204,7 @@ func (t *Tape) Missed() bool {
 func (t *Tape) ResetForRerun() bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if !t.rerun || t.reran || t.store.Mode != Update {
+	if !t.rerun || t.reran || t.mode != Update {
 		return false
 	}
 	t.app, t.masking, t.reran = appCalls{}, Unmasked, true

@@ -35,29 +35,46 @@ func (t *Tape) judgedWithoutTools() bool {
 		defer t.original.mu.Unlock()
 		return t.original.judgedWithoutTools()
 	}
-	return t.file != nil && t.file.JudgedWithoutTools && t.store.Mode.replays()
+	return t.file != nil && t.file.JudgedWithoutTools && t.mode.replays()
 }
 
-func toolCalls(slots []*slot) (calls []eval.ToolCall) {
-	// Calls that were made at once arrive in any order, which a judge's request must not depend on.
-	if slices.ContainsFunc(slots, func(s *slot) bool { return s.call.OverlapMS > 0 }) {
-		slots = slices.SortedFunc(slices.Values(slots), func(a, b *slot) int {
-			return cmp.Or(cmp.Compare(a.call.size, b.call.size), cmp.Compare(a.call.Key, b.call.Key), cmp.Compare(a.call.Sample, b.call.Sample))
-		})
-	}
+func toolCalls(slots []*slot) []eval.ToolCall {
+	var spoken []*slot
+	callsOf := map[*slot][]eval.ToolCall{}
 	for _, s := range slots {
-		reply := s.call.given()
-		if !s.call.toModel || reply.Location != "" {
+		if s.pending || !s.call.toModel || s.call.given().Location != "" {
 			continue
 		}
-		more, said, err := wire.ToolCalls(reply.Body)
+		calls, said, err := wire.ToolCalls(s.call.given().Body)
 		if err != nil {
 			return nil
+		} else if said {
+			spoken, callsOf[s] = append(spoken, s), calls
 		}
-		if said && calls == nil {
-			calls = []eval.ToolCall{}
-		}
-		calls = append(calls, more...)
 	}
-	return calls
+	if spoken == nil {
+		return nil
+	}
+	all := []eval.ToolCall{}
+	for _, s := range asRecorded(spoken) {
+		all = append(all, callsOf[s]...)
+	}
+	return all
+}
+
+// asRecorded puts calls that were made at once in the order that they had when they were
+// recorded, as on replay they arrive in any. For live calls, it notes that order.
+func asRecorded(slots []*slot) []*slot {
+	live := (&appCalls{slots: slots}).live()
+	atOnce := slices.ContainsFunc(slots, func(s *slot) bool { return s.call.Order > 0 })
+	for i := 1; i < len(live); i++ {
+		atOnce = atOnce || live[i].asked.Before(live[i-1].ended)
+	}
+	if atOnce && len(live) > 0 {
+		for i, s := range slots {
+			s.call.Order = i + 1
+		}
+	}
+	slices.SortStableFunc(slots, func(a, b *slot) int { return cmp.Compare(a.call.Order, b.call.Order) })
+	return slots
 }

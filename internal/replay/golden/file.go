@@ -71,6 +71,8 @@ type Outcome struct {
 	// OverlapMS is the part of the duration during which an earlier call of the app
 	// was still running. That part adds nothing to the app's latency.
 	OverlapMS int64 `json:"overlap_ms,omitzero"`
+	// Order numbers the app's calls, from 1, if it talked to models at once.
+	Order int `json:"order,omitzero"`
 }
 
 // Key returns the digest that identifies a request, which is compact JSON.

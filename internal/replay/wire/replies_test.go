@@ -299,7 +299,7 @@ func FuzzReplies(f *testing.F) {
 	}
 	testkit.Fuzz(f, func(t *testing.T, input string) {
 		body := []byte(input)
-		_, _ = wire.Whole(http.StatusOK, nil, body), wire.Usage(body)
+		_, _ = wire.Whole(http.StatusOK, nil, body, true), wire.Usage(body)
 		if calls, said, err := wire.ToolCalls(body); calls != nil && (!said || err != nil) || string(body) != input {
 			t.Errorf("got %v, %v, %v, and the body is now %q", calls, said, err, body)
 		}
@@ -322,7 +322,7 @@ func BenchmarkReplies(b *testing.B) {
 		})
 		b.Run("Whole/"+name, func(b *testing.B) {
 			for b.Loop() {
-				testkit.Must(b, wire.Whole(http.StatusOK, nil, body))
+				testkit.Must(b, wire.Whole(http.StatusOK, nil, body, true))
 			}
 		})
 	}
