@@ -18,4 +18,7 @@ linters:
 issues:
   max-same-issues: 0
 formatters:
-  enable: [gofmt]
+  enable: [gofmt, gci]
+  settings:
+    gci:
+      sections: [standard, default, prefix(example.com/assay)]

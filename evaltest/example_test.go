@@ -10,6 +10,7 @@ import (
 	"example.com/assay/eval"
 	"example.com/assay/evaltest"
 	"example.com/assay/internal/testkit"
+	"example.com/assay/llm"
 )
 
 // What needs a process of its own, which is most of this package, is tested in internal/e2e.
@@ -29,6 +30,41 @@ func ExampleRun() {
 		})
 	}
 	_ = testShout
+}
+
+func ExampleSuite_session() {
+	testShop := func(t *testing.T) {
+		evaltest.Run(t, evaltest.Suite{
+			Simulator: llm.Config{Model: "openai:gpt-5-mini"},
+			Cases: []eval.Case{{
+				Goal:       "Get order 1001 cancelled.",
+				User:       &eval.User{Persona: "In a hurry."},
+				Evaluators: []eval.Evaluator{check.State("$.1001", "cancelled")},
+			}},
+			Session: func(context.Context, eval.Case) (eval.Session, error) {
+				orders := map[string]string{"1001": "open"}
+				return eval.Session{
+					Target: func(context.Context, eval.Case) (eval.Output, error) {
+						orders["1001"] = "cancelled"
+						return eval.Output{Answer: "Done."}, nil
+					},
+					State: func(context.Context) (any, error) { return orders, nil },
+				}, nil
+			},
+		})
+	}
+	_ = testShop
+}
+
+func ExampleSetup() {
+	var embed func(ctx context.Context, corpus string) error // your app's
+	testSearch := func(t *testing.T) {
+		if err := embed(evaltest.Setup(t, "index"), "testdata/articles"); err != nil {
+			t.Fatal(err)
+		}
+		evaltest.Run(t, evaltest.Suite{Dataset: "datasets/search.yaml"})
+	}
+	_ = testSearch
 }
 
 func TestGoValuesWinOverFiles(t *testing.T) {

@@ -59,7 +59,7 @@ func Run(t *testing.T, s Suite) Result {
 	defer cancel()
 	ctx, interrupt := catchInterrupt(ctx)
 	result := runner.Run(ctx, suite, runner.Options{
-		Options:  measure.Options{Spool: details, Session: &current.calls, Command: command(current.pkg, t.Name())},
+		Options:  measure.Options{Spool: details, Shared: &current.calls, Command: command(current.pkg, t.Name())},
 		Host:     subtests(t, interrupt),
 		Progress: progress,
 	})

@@ -23,7 +23,7 @@ type session struct {
 	// suite then fails its test directly.
 	failsTests bool
 
-	calls replay.Session
+	calls replay.Shared
 	setup setups
 
 	once sync.Once

@@ -13,10 +13,9 @@ import (
 	"encoding/json"
 	"errors"
 
-	"example.com/assay/internal/grade/reply"
-
 	"example.com/assay/eval"
 	"example.com/assay/internal/base/text"
+	"example.com/assay/internal/grade/reply"
 	"example.com/assay/llm"
 )
 

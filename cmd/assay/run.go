@@ -88,7 +88,7 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 		// Bad input must not leave an earlier run's green reports behind.
 		return errors.Join(err, f.write(file, report.New([]*report.Suite{report.Unloaded(settings.NameOf(paths[0]), err)})))
 	}
-	options := runner.Options{Options: measure.Options{Spool: file.Spool, Session: new(replay.Session)}, Select: f.selects}
+	options := runner.Options{Options: measure.Options{Spool: file.Spool, Shared: new(replay.Shared)}, Select: f.selects}
 	if run.Watched && isTerminal(cmd.ErrOrStderr()) {
 		options.Progress = cmd.ErrOrStderr()
 	}
@@ -96,7 +96,7 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 	for i, s := range suites {
 		options.Command = f.command(paths[i])
 		if result := runner.Run(cmd.Context(), s, options); !result.Unselected() {
-			results = append(results, measure.Finish(s, result, options.Session))
+			results = append(results, measure.Finish(s, result, options.Shared))
 		}
 	}
 	r := report.New(results)

@@ -28,6 +28,7 @@ var sections = []section{
 	{"persistent", (*bench).persistent},
 	{"sizes", (*bench).sizes},
 	{"agent", (*bench).agent},
+	{"talks", (*bench).talks},
 	{"scale", (*bench).scale},
 	{"build", (*bench).build},
 	{"load", (*bench).load},

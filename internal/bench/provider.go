@@ -14,7 +14,7 @@ import (
 	"sync"
 )
 
-// mockProvider serves embeddings, streamed answers and a judge, in OpenAI's shapes. A
+// mockProvider serves embeddings, streamed and whole answers, a user and a judge, in OpenAI's shapes. A
 // reply depends on the whole request, as a model's does. It is made once, so that
 // asking again is instant.
 func mockProvider() *httptest.Server {
@@ -43,11 +43,18 @@ func makeReply(r *rand.Rand, path string, body []byte) []byte {
 			vector[i] = float32(r.NormFloat64() / math.Sqrt(float64(len(vector))))
 		}
 		return must(json.Marshal(object{"object": "list", "model": "embedder", "data": []object{{"index": 0, "embedding": vector}}}))
-	case bytes.Contains(body, []byte(`"stream":`)) && bytes.Contains(body, []byte(`"app"`)):
+	case bytes.Contains(body, []byte(`"app"`)):
 		return stream(r, 150)
+	case bytes.Contains(body, []byte(`"bot"`)):
+		return completion(prose(r, 200))
+	case bytes.Contains(body, []byte(`"model":"user"`)):
+		return completion(string(must(json.Marshal(object{"message": prose(r, 80), "done": bytes.Count(body, []byte(`"assistant"`)) == 9}))))
 	}
-	verdict := must(json.Marshal(object{"reason": prose(r, 120), "score": 1}))
-	return must(json.Marshal(object{"choices": []object{{"finish_reason": "stop", "message": object{"role": "assistant", "content": string(verdict)}}}}))
+	return completion(string(must(json.Marshal(object{"reason": prose(r, 120), "score": 1}))))
+}
+
+func completion(content string) []byte {
+	return must(json.Marshal(object{"choices": []object{{"finish_reason": "stop", "message": object{"role": "assistant", "content": content}}}}))
 }
 
 // stream returns an answer in n events, of a word each.

@@ -10,14 +10,13 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/assay/internal/replay/cost"
-	"example.com/assay/internal/report"
-	"example.com/assay/llm"
-
 	"example.com/assay/eval"
 	"example.com/assay/internal/drive/apps"
 	"example.com/assay/internal/grade/phrase"
 	"example.com/assay/internal/replay"
+	"example.com/assay/internal/replay/cost"
+	"example.com/assay/internal/report"
+	"example.com/assay/llm"
 )
 
 // A driver is one way to send a case to the app.

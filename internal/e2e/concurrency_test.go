@@ -41,7 +41,7 @@ func TestConcurrencyIsBoundedAndReached(t *testing.T) {
 func TestRaceDetector(t *testing.T) {
 	t.Parallel()
 	p, _ := newProject(t, many(50, "metadata: {do: fan-out}, evaluators: [{type: llm_judge, prompt: 'Right?'}, {type: llm_judge, prompt: 'Kind?'}]")).judgedBy(byAnswer)
-	p, _ = p.appModel(echo)
+	p = p.appModel(echo)
 	if !strings.Contains(p.exec("go", "env", "CGO_ENABLED").out, "1") {
 		t.Skip("the race detector needs cgo")
 	}

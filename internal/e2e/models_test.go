@@ -42,9 +42,9 @@ func (p *project) judgedBy(steps ...llm.Model) (*project, *judgefake.Scripted) {
 	return p.with("OPENAI_BASE_URL=" + url), script
 }
 
-func (p *project) appModel(steps ...llm.Model) (*project, *judgefake.Scripted) {
-	url, script := serve(p.t, steps...)
-	return p.with("APP_URL=" + url), script
+func (p *project) appModel(steps ...llm.Model) *project {
+	url, _ := serve(p.t, steps...)
+	return p.with("APP_URL=" + url)
 }
 
 func serve(t *testing.T, steps ...llm.Model) (string, *judgefake.Scripted) {

@@ -11,11 +11,10 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"example.com/assay/internal/grade/prompt"
-
 	"github.com/google/go-cmp/cmp"
 
 	"example.com/assay/eval"
+	"example.com/assay/internal/grade/prompt"
 	"example.com/assay/internal/testkit"
 	"example.com/assay/judgefake"
 	"example.com/assay/llm"
@@ -169,7 +168,7 @@ cases:
 		return llm.Reply{Text: fmt.Sprintf(`{"message": "Turn %d.", "done": %v}`, len(req.Messages), len(req.Messages) == 5)}, nil
 	}))
 	defer user.Close()
-	p, _ = p.with("APP_SESSION=1", "OPENAI_BASE_URL="+user.URL).appModel(echo)
+	p = p.with("APP_SESSION=1", "OPENAI_BASE_URL="+user.URL).appModel(echo)
 	p.write(files{"policy.yaml": "concurrency: 16"})
 	p.goTest("-race", "-update").passes("384 live")
 	p.goTest("-race").passes("384 replayed")

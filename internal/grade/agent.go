@@ -3,9 +3,8 @@ package grade
 import (
 	"context"
 
-	"example.com/assay/internal/base/wording"
-
 	"example.com/assay/eval"
+	"example.com/assay/internal/base/wording"
 	"example.com/assay/internal/report"
 )
 

@@ -8,11 +8,10 @@ import (
 	"strconv"
 	"strings"
 
-	"example.com/assay/internal/grade/evalkit"
-
 	"example.com/assay/eval"
 	"example.com/assay/internal/base/text"
 	"example.com/assay/internal/base/wording"
+	"example.com/assay/internal/grade/evalkit"
 	"example.com/assay/internal/grade/prompt"
 	"example.com/assay/internal/report"
 	"example.com/assay/judge"

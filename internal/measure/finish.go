@@ -12,10 +12,10 @@ import (
 
 // Finish tidies the recordings and, if asked to, writes the baseline. Call it once, after
 // the suite's last run, as -count can repeat a suite. It returns the final result.
-func Finish(p *plan.Suite, result *report.Suite, session *replay.Session) *report.Suite {
+func Finish(p *plan.Suite, result *report.Suite, shared *replay.Shared) *report.Suite {
 	final := *result
 	if p.Mode.Records() {
-		notes, err := tidy(p, placeOf(p, session), !final.Filtered && len(final.Problems) == 0)
+		notes, err := tidy(p, placeOf(p, shared), !final.Filtered && len(final.Problems) == 0)
 		if final.Notes = append(final.Notes, notes...); err != nil {
 			final.Problems = append(final.Problems, fmt.Sprint("tidying the recordings: ", err))
 		}

@@ -27,8 +27,8 @@ type setup struct {
 }
 
 // NewSetups returns an empty set.
-func NewSetups(s *settings.Suite, session *replay.Session) *Setups {
-	store := newStore(s, replay.Place{Session: session, Root: s.Root})
+func NewSetups(s *settings.Suite, shared *replay.Shared) *Setups {
+	store := newStore(s, replay.Place{Shared: shared, Root: s.Root})
 	store.InProcess = true
 	return &Setups{store: store, byName: map[string]*setup{}}
 }

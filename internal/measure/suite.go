@@ -13,8 +13,6 @@ import (
 	"sync"
 	"time"
 
-	"example.com/assay/internal/settings"
-
 	"example.com/assay/internal/base/disk"
 	"example.com/assay/internal/base/endpoint"
 	"example.com/assay/internal/base/spool"
@@ -23,6 +21,7 @@ import (
 	"example.com/assay/internal/replay"
 	"example.com/assay/internal/replay/throttle"
 	"example.com/assay/internal/report"
+	"example.com/assay/internal/settings"
 )
 
 // A Scheduler says when trials run, and guards them.
@@ -38,8 +37,8 @@ type Scheduler interface {
 type Options struct {
 	// Spool takes each case's result as it ends.
 	Spool *spool.File
-	// Session is what the run shares with the process's other suites.
-	Session *replay.Session
+	// Shared is what the run shares with the process's other suites.
+	Shared *replay.Shared
 	// Command returns the command that runs the case of that name, or with no name
 	// the whole suite. With update, the command records it.
 	Command func(name string, update bool) string
@@ -55,7 +54,7 @@ type Suite struct {
 
 // Start begins a run of p, which lasts until ctx ends or stop is called.
 func Start(ctx context.Context, p *plan.Suite, options Options, scheduler Scheduler) (_ *Suite, stop func()) {
-	s := &Suite{p, options, scheduler, newStore(p.Suite, placeOf(p, cmp.Or(options.Session, new(replay.Session))))}
+	s := &Suite{p, options, scheduler, newStore(p.Suite, placeOf(p, cmp.Or(options.Shared, new(replay.Shared))))}
 	release := context.AfterFunc(ctx, func() { s.store.Live.Stop(context.Cause(ctx)) })
 	unwatch := func() {}
 	if s.store.InProcess = p.Code.HasApp(); s.store.InProcess {
@@ -69,8 +68,8 @@ func Start(ctx context.Context, p *plan.Suite, options Options, scheduler Schedu
 	})
 }
 
-func placeOf(p *plan.Suite, session *replay.Session) replay.Place {
-	return replay.Place{Session: session, Root: p.Root, Suite: p.Name, Dataset: p.DatasetName()}
+func placeOf(p *plan.Suite, shared *replay.Shared) replay.Place {
+	return replay.Place{Shared: shared, Root: p.Root, Suite: p.Name, Dataset: p.DatasetName()}
 }
 
 func newStore(s *settings.Suite, place replay.Place) *replay.Store {
@@ -83,7 +82,7 @@ func newStore(s *settings.Suite, place replay.Place) *replay.Store {
 	}
 	store := &replay.Store{
 		Place: place, Mode: s.Mode, Partial: s.Shard != nil || s.Filter != [2]string{}, Record: s.Record, MaxCalls: s.Policy.MaxCalls, Masks: s.Masks,
-		Transport: transport, Live: throttle.NewGate(s.Policy, &place.Session.Meter),
+		Transport: transport, Live: throttle.NewGate(s.Policy, &place.Shared.Meter),
 	}
 	if !s.NoTimeout {
 		store.HangLimit = s.Policy.RequestTimeout

@@ -78,7 +78,7 @@ func (p pass) measure(ctx context.Context, t *testing.T) *report.Suite {
 	for _, c := range loaded.Cases {
 		results = append(results, suite.Case(ctx, c, c.ID))
 	}
-	return measure.Finish(loaded, suite.Conclude(ctx, results, p.filtered, p.disputed), new(replay.Session))
+	return measure.Finish(loaded, suite.Conclude(ctx, results, p.filtered, p.disputed), new(replay.Shared))
 }
 
 func passOver(cases ...eval.Case) pass { return pass{code: settings.Code{Cases: cases}} }

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"example.com/assay/internal/drive"
-
 	"example.com/assay/internal/grade"
 	"example.com/assay/internal/input/dataset"
 	"example.com/assay/internal/replay/cost"

@@ -7,9 +7,8 @@ import (
 	"fmt"
 	"time"
 
-	"example.com/assay/internal/base/endpoint"
-
 	"example.com/assay/eval"
+	"example.com/assay/internal/base/endpoint"
 	"example.com/assay/internal/base/strict"
 	"example.com/assay/internal/drive"
 	"example.com/assay/internal/drive/apps"

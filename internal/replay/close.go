@@ -44,7 +44,7 @@ type fileKey struct {
 }
 
 func (cf *caseFile) servedBefore() bool {
-	_, served := cf.store.Session.served.Load(fileKey{cf.folder, cf.id})
+	_, served := cf.store.Shared.served.Load(fileKey{cf.folder, cf.id})
 	return served
 }
 
@@ -74,9 +74,9 @@ func (t *Tape) KeepOld() {
 // drops the calls that have been replaced, so set prune only if every evaluator ran.
 func (t *Tape) Close(prune bool) (Log, error) {
 	if t.use == forCase {
-		t.store.Session.SaveSetups()
+		t.store.Shared.SaveSetups()
 	} else {
-		t.store.Session.setups.Delete(t)
+		t.store.Shared.setups.Delete(t)
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -88,7 +88,7 @@ func (t *Tape) Close(prune bool) (Log, error) {
 		t.noteUnasked()
 	}
 	if t.appCalled() {
-		t.store.Session.served.Store(fileKey{t.folder, t.id}, true)
+		t.store.Shared.served.Store(fileKey{t.folder, t.id}, true)
 	}
 	t.err = errClosed
 	return t.log, err

@@ -7,12 +7,11 @@ import (
 	"math"
 	"slices"
 
-	"example.com/assay/internal/replay/golden"
-
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"example.com/assay/internal/replay/cost"
+	"example.com/assay/internal/replay/golden"
 	"example.com/assay/llm"
 )
 

@@ -7,9 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/assay/internal/replay/mask"
-
 	"example.com/assay/internal/replay/golden"
+	"example.com/assay/internal/replay/mask"
 )
 
 // A formerKey is a key and a checksum that format 1 could have given a request.

@@ -10,9 +10,8 @@ import (
 	"slices"
 	"strconv"
 
-	"example.com/assay/internal/base/process"
-
 	"example.com/assay/internal/base/endpoint"
+	"example.com/assay/internal/base/process"
 	"example.com/assay/internal/replay/golden"
 	"example.com/assay/internal/replay/wire"
 )

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"example.com/assay/internal/base/process"
-
 	"example.com/assay/internal/replay/golden"
 )
 

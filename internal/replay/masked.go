@@ -6,11 +6,10 @@ import (
 	"errors"
 	"fmt"
 
-	"example.com/assay/internal/replay/golden"
-
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"example.com/assay/internal/replay/golden"
 	"example.com/assay/internal/replay/mask"
 )
 

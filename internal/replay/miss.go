@@ -7,9 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/assay/internal/base/strict"
-
 	"example.com/assay/internal/base/jsonval"
+	"example.com/assay/internal/base/strict"
 )
 
 // miss returns the error for a request with no recording. It includes a diff

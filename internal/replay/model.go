@@ -4,14 +4,13 @@ import (
 	"context"
 	"fmt"
 
-	"example.com/assay/internal/replay/golden"
-
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"example.com/assay/internal/base/wording"
 	"example.com/assay/internal/input/attach"
 	"example.com/assay/internal/replay/cost"
+	"example.com/assay/internal/replay/golden"
 	"example.com/assay/llm"
 )
 

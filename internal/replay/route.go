@@ -12,10 +12,9 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/assay/internal/replay/mask"
-
 	"example.com/assay/internal/base/endpoint"
 	"example.com/assay/internal/replay/golden"
+	"example.com/assay/internal/replay/mask"
 	"example.com/assay/internal/replay/wire"
 )
 

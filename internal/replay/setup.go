@@ -5,7 +5,7 @@ import (
 )
 
 // SaveSetups writes the set-up calls that have been paid for, in case the process is killed.
-func (s *Session) SaveSetups() {
+func (s *Shared) SaveSetups() {
 	for tape := range s.setups.Range {
 		t := tape.(*Tape)
 		var err error
@@ -46,7 +46,7 @@ func (t *Tape) joinShards(want *call) (done func()) {
 		}
 	})
 	return func() {
-		t.store.Session.SaveSetups()
+		t.store.Shared.SaveSetups()
 		unlock()
 	}
 }

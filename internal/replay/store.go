@@ -19,8 +19,8 @@ import (
 	"example.com/assay/internal/replay/throttle"
 )
 
-// A Session is what the suites of one process share. The zero Session is ready to use.
-type Session struct {
+// Shared is what the suites of one process share. Its zero value is ready to use.
+type Shared struct {
 	// Meter holds what they have spent.
 	Meter cost.Meter
 
@@ -35,7 +35,7 @@ type Session struct {
 type folderKey struct{ root, name string }
 
 // folder returns the same value for each run of a suite, as it remembers what was written.
-func (s *Session) folder(root, suite, suffix string) *golden.Folder {
+func (s *Shared) folder(root, suite, suffix string) *golden.Folder {
 	if suite != "" { // the package's own set-up calls have no suite
 		suite = naming.Portable(suite)
 	}
@@ -53,9 +53,9 @@ const (
 
 // A Place says where a suite's recordings are, and whose they are.
 type Place struct {
-	Session *Session
-	Root    string // the package's folder
-	Suite   string
+	Shared *Shared
+	Root   string // the package's folder
+	Suite  string
 	// Dataset tells apart two datasets that give their suites the same name.
 	Dataset string
 }
@@ -91,9 +91,9 @@ type Store struct {
 
 func (s *Store) init() {
 	s.once.Do(func() {
-		s.Session = cmp.Or(s.Session, new(Session))
-		s.cases = s.Session.folder(s.Root, s.Suite, "")
-		s.setup = s.newTape(s.Session.folder(s.Root, s.Suite, setupSuffix), "start", forSetup)
+		s.Shared = cmp.Or(s.Shared, new(Shared))
+		s.cases = s.Shared.folder(s.Root, s.Suite, "")
+		s.setup = s.newTape(s.Shared.folder(s.Root, s.Suite, setupSuffix), "start", forSetup)
 		s.between = s.newTape(s.cases, "", forNoCase)
 	})
 }
@@ -108,7 +108,7 @@ func (s *Store) Tape(id string) *Tape {
 // SetupTape returns a tape for calls outside any case, such as embedding a corpus.
 func (s *Store) SetupTape(name string) *Tape {
 	s.init()
-	return s.newTape(s.Session.folder(s.Root, s.Suite, setupSuffix), name, forSetup)
+	return s.newTape(s.Shared.folder(s.Root, s.Suite, setupSuffix), name, forSetup)
 }
 
 func (s *Store) newTape(folder *golden.Folder, id string, use use) *Tape {
@@ -117,7 +117,7 @@ func (s *Store) newTape(folder *golden.Folder, id string, use use) *Tape {
 		t.mode = Update // the recordings of the other cases rest on these replies
 	}
 	if use == forSetup && s.Mode.Records() {
-		s.Session.setups.Store(t, true)
+		s.Shared.setups.Store(t, true)
 	}
 	return t
 }

@@ -31,7 +31,7 @@ func (p Place) exists(dataset string) bool {
 // dataset that exists, which only the user can know to be stale.
 func (p Place) Prune(ids []string, owns func(id string) bool) (removed, unclaimed []string, err error) {
 	for _, suffix := range []string{"", mutantsSuffix} {
-		folder := p.Session.folder(p.Root, p.Suite, suffix)
+		folder := p.Shared.folder(p.Root, p.Suite, suffix)
 		files, listErr := folder.Others(ids)
 		err = errors.Join(err, listErr)
 		for _, f := range files {
@@ -52,10 +52,10 @@ func (p Place) Prune(ids []string, owns func(id string) bool) (removed, unclaime
 	return distinct(removed), distinct(unclaimed), err
 }
 
-// Share stores once the text that the files of this session repeat. See [golden.Folder.Share].
+// Share stores once the text that the files of this process repeat. See [golden.Folder.Share].
 func (p Place) Share(sweep bool) (err error) {
 	for _, suffix := range []string{"", mutantsSuffix, setupSuffix} {
-		err = errors.Join(err, p.Session.folder(p.Root, p.Suite, suffix).Share(sweep))
+		err = errors.Join(err, p.Shared.folder(p.Root, p.Suite, suffix).Share(sweep))
 	}
 	return err
 }

@@ -10,8 +10,6 @@ import (
 	"slices"
 	"time"
 
-	"example.com/assay/policy"
-
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -19,6 +17,7 @@ import (
 	"example.com/assay/internal/base/spool"
 	"example.com/assay/internal/base/strict"
 	"example.com/assay/internal/base/wording"
+	"example.com/assay/policy"
 )
 
 // Read reads the report at path. Its cases are spooled to details, so it can be

@@ -11,10 +11,9 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/assay/internal/base/disk"
-
 	"example.com/assay/eval"
 	"example.com/assay/evaltest/sheet"
+	"example.com/assay/internal/base/disk"
 	"example.com/assay/internal/base/strict"
 	"example.com/assay/internal/input/dataset"
 	"example.com/assay/internal/replay/mask"

@@ -8,9 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/assay/internal/replay"
-
 	"example.com/assay/internal/base/endpoint"
+	"example.com/assay/internal/replay"
 )
 
 // baseVariables name where an SDK finds its provider.

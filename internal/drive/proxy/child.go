@@ -5,7 +5,6 @@ import (
 	"sync"
 
 	"example.com/assay/internal/base/process"
-
 	"example.com/assay/internal/replay"
 	"example.com/assay/internal/replay/wire"
 )

@@ -7,10 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/assay/internal/replay/wire"
-
 	"example.com/assay/internal/base/endpoint"
 	"example.com/assay/internal/base/text"
+	"example.com/assay/internal/replay/wire"
 )
 
 const standIn = "assay-stand-in-key"

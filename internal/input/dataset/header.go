@@ -7,10 +7,9 @@ import (
 	"regexp"
 	"slices"
 
-	"example.com/assay/internal/base/text"
-
 	"example.com/assay/eval"
 	"example.com/assay/internal/base/strict"
+	"example.com/assay/internal/base/text"
 	"example.com/assay/llm"
 	"example.com/assay/policy"
 )
