@@ -34,9 +34,9 @@ bench: ## Measure speed and memory; BENCH=regexp picks sections
 # The SDKs are large, and compile a third sooner unoptimised.
 interop interop-lint: export GOFLAGS += $(foreach sdk,github.com/openai github.com/anthropics google.golang.org/genai,'-gcflags=$(sdk)/...=-N -l')
 
-interop: interop/js/node_modules interop/.venv ## Test against real SDKs, in a network with only loopback
+interop: interop/js/node_modules interop/.venv ## Test against real SDKs, in a network with only loopback; RUN=regexp picks tests
 	for m in $(INTEROP_MODULES); do go -C $$m mod download || exit 1; done
-	unshare --map-root-user --net sh -c 'ip link set lo up && go test -C interop -count=1 .'
+	interop/sandbox/run go test -C interop -count=1 -run '$(RUN)' .
 
 interop-lint: interop/js/node_modules interop/.venv ## Lint interop's Go and Python, and type-check the Python
 	for m in $(INTEROP_MODULES); do (cd $$m && go mod tidy -diff && go run $(GOLANGCI_LINT) run ./...) || exit 1; done

@@ -1,43 +1,41 @@
 package interop
 
 import (
-	"encoding/json"
+	"crypto/tls"
+	"crypto/x509"
 	"net/http"
-	"net/http/httptest"
-	"sync/atomic"
+	"strings"
 	"testing"
 
 	"example.com/assay/internal/testkit"
+	"example.com/assay/interop/mock"
 )
 
-// scripts names the file in testdata that holds each API's replies.
-var scripts = map[string]string{
-	"/v1/chat/completions":            "chat",
-	"/v1/responses":                   "responses",
-	"/v1/messages":                    "anthropic",
-	"/v1/models/mock:generateContent": "gemini",
-	"/v1/interactions":                "interactions",
-	"/model/mock/converse":            "converse",
-}
+// The other tests take the mock's silence as proof, so it must notice a stray key and a stray call.
+func TestMockNotices(t *testing.T) {
+	providers := mock.Start(t)
+	roots := x509.NewCertPool()
+	roots.AppendCertsFromPEM([]byte(testkit.ReadFile(t, providers.CAFile)))
+	transport := &http.Transport{TLSClientConfig: &tls.Config{RootCAs: roots}, DisableKeepAlives: true}
+	post := func(url string) {
+		req, err := http.NewRequestWithContext(t.Context(), http.MethodPost, url, strings.NewReader("{}"))
+		testkit.Must(t, err)
+		req.Header.Set("Authorization", "Bearer "+mock.Keys["OPENAI_API_KEY"])
+		if resp, err := transport.RoundTrip(req); err == nil {
+			resp.Body.Close()
+		}
+	}
 
-// mockProviders serves each script in a loop, and returns the variables that send the SDKs there.
-func mockProviders(t *testing.T) []string {
-	mux := http.NewServeMux()
-	for path, name := range scripts {
-		var replies []json.RawMessage
-		testkit.Must(t, json.Unmarshal([]byte(testkit.ReadFile(t, "testdata/"+name+".json")), &replies))
-		var served atomic.Int64
-		mux.HandleFunc("POST "+path, func(w http.ResponseWriter, _ *http.Request) {
-			w.Header().Set("Content-Type", "application/json")
-			_, _ = w.Write(replies[int(served.Add(1)-1)%len(replies)])
-		})
-	}
-	server := httptest.NewServer(mux)
-	t.Cleanup(server.Close)
-	return []string{
-		"OPENAI_BASE_URL=" + server.URL + "/v1", "OPENAI_API_KEY=mock",
-		"ANTHROPIC_BASE_URL=" + server.URL, "ANTHROPIC_API_KEY=mock",
-		"GOOGLE_GEMINI_BASE_URL=" + server.URL, "GEMINI_API_KEY=mock",
-		"AWS_ENDPOINT_URL=" + server.URL, "AWS_ACCESS_KEY_ID=mock", "AWS_SECRET_ACCESS_KEY=mock", "AWS_DEFAULT_REGION=us-east-1",
-	}
+	post("https://api.openai.com/v1/responses")
+	post("https://api.openai.com/v1/messages")
+	post("https://api.anthropic.com/v1/messages")
+	providers.Leave()
+	post("https://api.openai.com/v1/responses")
+
+	wantEqual(t, "what reached the mock", mock.Calls{
+		"OpenAI responses":                                 1,
+		"Not Found: POST api.openai.com/v1/messages":       1,
+		"Unauthorized: POST api.anthropic.com/v1/messages": 1,
+		"a connection to api.openai.com":                   1,
+	}, providers.Take())
 }

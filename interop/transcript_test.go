@@ -12,6 +12,7 @@ import (
 	"example.com/assay/check"
 	"example.com/assay/eval"
 	"example.com/assay/internal/testkit"
+	"example.com/assay/interop/mock"
 )
 
 // Every program plays one story: it looks an account up, fails to delete it, and says so.
@@ -23,34 +24,36 @@ type telling struct {
 }
 
 var programs = map[string]map[string]telling{
-	"go/openai":    {"chat-params": {}, "chat-replies": {}, "responses-params": {builtIn: "web_search"}, "responses-output": {builtIn: "web_search"}},
-	"go/anthropic": {"params": {builtIn: "web_search", flagged: true}, "replies": {builtIn: "web_search", flagged: true}},
-	"go/genai":     {"contents": {builtIn: "code_execution"}},
-	"go/genkit":    {"history": {}},
+	"go/transcripts/openai":    {"chat-params": {}, "chat-replies": {}, "responses-params": {builtIn: "web_search"}, "responses-output": {builtIn: "web_search"}},
+	"go/transcripts/anthropic": {"params": {builtIn: "web_search", flagged: true}, "replies": {builtIn: "web_search", flagged: true}},
+	"go/transcripts/genai":     {"contents": {builtIn: "code_execution"}},
+	"go/genkit/transcript":     {"history": {}},
 
-	"js/vercel.mjs": {"model": {builtIn: "web_search", flagged: true}, "ui": {builtIn: "web_search", flagged: true}},
-	"js/agents.mjs": {"history": {builtIn: "web_search", failure: "An error occurred"}},
-	"js/genkit.mjs": {"messages": {}},
-	"js/langchain.mjs": {
+	"js/transcripts/vercel.mjs": {"model": {builtIn: "web_search", flagged: true}, "ui": {builtIn: "web_search", flagged: true}},
+	"js/transcripts/agents.mjs": {"history": {builtIn: "web_search", failure: "An error occurred"}},
+	"js/transcripts/genkit.mjs": {"messages": {}},
+	"js/transcripts/langchain.mjs": {
 		"serialized": {flagged: true}, "stored": {flagged: true}, "plain": {flagged: true},
 		"responses": {builtIn: "web_search", flagged: true}, "blocks": {builtIn: "web_search", flagged: true},
 	},
 
-	"python/bedrock_app.py":      {"messages": {flagged: true}},
-	"python/interactions_app.py": {"steps": {builtIn: "google_search", flagged: true}},
-	"python/pydantic_app.py":     {"messages": {builtIn: "web_search", flagged: true}, "opentelemetry": {builtIn: "web_search"}},
-	"python/langchain_app.py": {
+	"python/transcripts/bedrock.py":      {"messages": {flagged: true}},
+	"python/transcripts/interactions.py": {"steps": {builtIn: "google_search", flagged: true}},
+	"python/transcripts/pydantic_ai.py":  {"messages": {builtIn: "web_search", flagged: true}, "opentelemetry": {builtIn: "web_search"}},
+	"python/transcripts/langchain.py": {
 		"serialized": {flagged: true}, "stored": {flagged: true}, "plain": {flagged: true},
 		"responses": {builtIn: "web_search", flagged: true}, "anthropic": {builtIn: "web_search", flagged: true}, "blocks": {builtIn: "web_search", flagged: true},
 	},
 }
 
 func TestTranscripts(t *testing.T) {
+	providers := mock.Start(t)
+	env := slices.Concat(environment(t, providers), trust(providers), keys())
 	for program, tellings := range programs {
 		t.Run(program, func(t *testing.T) {
 			t.Parallel()
 			var printed map[string]json.RawMessage
-			testkit.Must(t, json.Unmarshal(run(t, program), &printed))
+			testkit.Must(t, json.Unmarshal(output(t, env, command(t, program)...), &printed))
 			wantEqual(t, "transcripts", slices.Sorted(maps.Keys(tellings)), slices.Sorted(maps.Keys(printed)))
 			for name, want := range tellings {
 				t.Run(name, func(t *testing.T) {

@@ -13,3 +13,9 @@ export async function lookupAccount() {
 export async function deleteAccount() {
   throw new Error("The account is locked.");
 }
+
+/** The tools, for programs that give the model a failure as plain text. */
+export const tools = [
+  { name: "lookup_account", description: "Finds an account.", run: lookupAccount },
+  { name: "delete_account", description: "Deletes an account.", run: () => deleteAccount().catch(String) },
+];

@@ -1,0 +1,12 @@
+package anthropic_test
+
+import (
+	"testing"
+
+	"example.com/assay/interop/go/apps/anthropic"
+	"example.com/assay/interop/go/apps/suite"
+)
+
+func TestMain(m *testing.M) { suite.Main(m) }
+
+func TestApp(t *testing.T) { suite.Run(t, anthropic.Answer) }

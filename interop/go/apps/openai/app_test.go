@@ -1,0 +1,12 @@
+package openai_test
+
+import (
+	"testing"
+
+	"example.com/assay/interop/go/apps/openai"
+	"example.com/assay/interop/go/apps/suite"
+)
+
+func TestMain(m *testing.M) { suite.Main(m) }
+
+func TestApp(t *testing.T) { suite.Run(t, openai.Answer) }
