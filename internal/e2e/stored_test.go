@@ -21,6 +21,12 @@ func TestStoredFormatsKeepOpening(t *testing.T) {
 	}
 }
 
+func TestFormat2KeepsOpening(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, testkit.ReadDir(t, "testdata/stored/v2")).with("APP_URL=http://127.0.0.1:1/v1", "OPENAI_BASE_URL=http://127.0.0.1:1/v1")
+	p.test().passes("4 of 4 passed", "13 replayed, 0 live")
+}
+
 // Format 1 replays untouched, and moves to format 2 with no call. The providers' addresses
 // are closed ports, so a call would fail.
 func TestFormat1Migrates(t *testing.T) {

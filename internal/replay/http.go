@@ -59,15 +59,9 @@ func (t *Tape) record(r request, via http.RoundTripper, inherited bool) (*http.R
 // send makes the call and fills in c. If the provider answers with something
 // that must not be stored, it returns that response, for the app, and an error.
 func (t *Tape) send(req *http.Request, c *call, via http.RoundTripper) (*http.Response, error) {
-	req.Header.Del("Accept-Encoding") // so that the transport undoes any compression
-	resp, err := via.RoundTrip(req)
+	resp, data, err := fetch(req, via)
 	if err != nil {
 		return nil, err
-	}
-	defer resp.Body.Close()
-	data, err := endpoint.ReadReply(resp.Body)
-	if err != nil {
-		return nil, fmt.Errorf("reading the response: %w", err)
 	}
 	t.Masks.Secrets.AddHeader(resp.Header)
 	reply := golden.Reply{Status: resp.StatusCode, ContentType: resp.Header.Get("Content-Type")}
@@ -91,6 +85,20 @@ func (t *Tape) send(req *http.Request, c *call, via http.RoundTripper) (*http.Re
 		return unstored, err
 	}
 	return nil, nil
+}
+
+// fetch sends req, and reads the whole of the response's body.
+func fetch(req *http.Request, via http.RoundTripper) (_ *http.Response, body []byte, _ error) {
+	req.Header.Del("Accept-Encoding") // so that the transport undoes any compression
+	resp, err := via.RoundTrip(req)
+	if err != nil {
+		return nil, nil, err
+	}
+	defer resp.Body.Close()
+	if body, err = endpoint.ReadReply(resp.Body); err != nil {
+		return nil, nil, fmt.Errorf("reading the response: %w", err)
+	}
+	return resp, body, nil
 }
 
 // location returns where a redirect leads. It leaves out the host if that stays the

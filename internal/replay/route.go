@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
-	"fmt"
 	"io"
 	"net"
 	"net/http"
@@ -156,15 +155,9 @@ func sameHost(listed, host string) bool {
 // fetchToken sends a request for an OAuth token, and learns the secrets in it and in its reply.
 func (t *Tape) fetchToken(r request, via http.RoundTripper) (*http.Response, error) {
 	req := r.outgoing()
-	req.Header.Del("Accept-Encoding") // so that the transport undoes any compression
-	resp, err := via.RoundTrip(req)
+	resp, data, err := fetch(req, via)
 	if err != nil {
 		return nil, err
-	}
-	defer resp.Body.Close()
-	data, err := endpoint.ReadReply(resp.Body)
-	if err != nil {
-		return nil, fmt.Errorf("reading the token: %w", err)
 	}
 	for _, secrets := range []*mask.Secrets{t.Masks.Secrets, t.store.Masks.Secrets} { // later cases use the token too
 		secrets.AddRequest(req)

@@ -114,9 +114,5 @@ func (t *Tape) keep(c *call) {
 	if t.mode.Records() {
 		t.file.SetRequest(c.Call, c.request)
 	}
-	old, _ := t.findFormer(c)
-	if old != nil {
-		old.replaced = true
-	}
-	c.used, c.fresh, c.added, t.changed = true, true, t.add(c) && old == nil, true
+	c.used, c.fresh, c.added, t.changed = true, true, t.add(c), true
 }
