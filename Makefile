@@ -38,9 +38,10 @@ interop: interop/js/node_modules interop/.venv ## Test against real SDKs, in a n
 	for m in $(INTEROP_MODULES); do go -C $$m mod download || exit 1; done
 	interop/sandbox/run go test -C interop -count=1 -run '$(RUN)' .
 
-interop-lint: interop/js/node_modules interop/.venv ## Lint interop's Go and Python, and type-check the Python
+interop-lint: interop/js/node_modules interop/.venv ## Lint interop's Go, and lint and type-check all Python
 	for m in $(INTEROP_MODULES); do (cd $$m && go mod tidy -diff && go run $(GOLANGCI_LINT) run ./...) || exit 1; done
-	cd interop/python && ../.venv/bin/ruff check && ../.venv/bin/ruff format --check && ../.venv/bin/mypy .
+	cd interop/python && for check in "ruff check --config" "ruff format --check --config" "mypy --config-file"; do \
+		../.venv/bin/$$check pyproject.toml . ../../internal/bench/apps || exit 1; done
 
 interop/js/node_modules: interop/js/package-lock.json
 	npm ci --silent --prefix interop/js --ignore-scripts

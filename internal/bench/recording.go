@@ -11,7 +11,7 @@ import (
 	"strings"
 )
 
-//go:embed apps
+//go:embed apps/*.mjs apps/*.py
 var apps embed.FS
 
 // lines returns about size bytes of prose, in lines of 100.
