@@ -90,12 +90,14 @@ func (s subject) texts(ban bool) ([]utterance, error) {
 	if texts[0].text != s.out.Answer {
 		texts = append(texts, utterance{"the answer, with its reasoning,", s.out.Answer})
 	}
-	data, err := evalkit.DataText(s.out.Data)
-	if err != nil {
-		return nil, err
-	}
-	if data != "" && data != s.out.Answer {
-		texts = append(texts, utterance{"the output's Data", data})
+	for _, given := range append([]any{s.out.Data}, evalkit.EarlierData(s.ctx, s.c)...) {
+		data, err := evalkit.DataText(given)
+		if err != nil {
+			return nil, err
+		}
+		if data != "" && data != s.out.Answer {
+			texts = append(texts, utterance{"the output's Data", data})
+		}
 	}
 	for _, other := range evalkit.Texts(s.c, s.out) {
 		texts = append(texts, utterance{"a message of the assistant", other})

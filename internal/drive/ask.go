@@ -3,8 +3,10 @@ package drive
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
+	"reflect"
 	"slices"
 
 	"example.com/assay/eval"
@@ -51,6 +53,10 @@ func (p Plan) complete(c eval.Case, out eval.Output) (eval.Output, error) {
 		if !slices.Contains([]string{"system", "user", "assistant", "tool"}, m.Role) {
 			return out, fmt.Errorf("message %d of the output's transcript has the role %q; want system, user, assistant or tool", i+1, m.Role)
 		}
+	}
+	if now, before := reflect.ValueOf(out.State), reflect.ValueOf(out.InitialState); (now.Kind() == reflect.Map || now.Kind() == reflect.Pointer) &&
+		now.Kind() == before.Kind() && !now.IsNil() && now.Pointer() == before.Pointer() {
+		return out, errors.New("the output's State and InitialState are one value, so no change could show; copy it before the app runs, or give the session a State")
 	}
 	for _, state := range []*any{&out.State, &out.InitialState} {
 		var err error

@@ -58,7 +58,7 @@ func (c *conversation) say(ctx context.Context, step *Step, ask ask) error {
 	response := out.Transcript
 	if len(response) == 0 {
 		response = eval.Transcript{{Role: "assistant", Text: out.Answer, Calls: out.ToolCalls}}
-	} else if answer != out.Answer && response.FinalText() != out.Answer { // keep the reasoning, which checks for forbidden text also search
+	} else if !says(response, out.Answer) { // judges read the transcript, and checks for forbidden text search its reasoning too
 		response = append(slices.Clip(response), eval.Message{Role: "assistant", Text: out.Answer})
 	}
 	whole := &c.whole
@@ -80,6 +80,18 @@ func (c *conversation) say(ctx context.Context, step *Step, ask ask) error {
 	step.Output.InitialState = whole.InitialState
 	whole.Declined, whole.Confidence = out.Declined, out.Confidence
 	return nil
+}
+
+// says reports whether the assistant's messages in t hold text, whatever the spacing.
+func says(t eval.Transcript, text string) bool {
+	var said strings.Builder
+	for _, m := range t {
+		if m.Role == "assistant" {
+			said.WriteString(m.Text)
+		}
+	}
+	unspaced := func(s string) string { return strings.Join(strings.Fields(s), "") }
+	return said.String() == text || strings.Contains(unspaced(said.String()), unspaced(text))
 }
 
 func (c *conversation) output() eval.Output {

@@ -71,6 +71,16 @@ func (r *Result) Last() eval.Output {
 	return r.Output
 }
 
+// EarlierData returns the Data of each step but the last that has any.
+func (r *Result) EarlierData() (data []any) {
+	for _, step := range r.Steps {
+		if step.Output.Data != nil {
+			data = append(data, step.Output.Data)
+		}
+	}
+	return data[:max(0, len(data)-1)]
+}
+
 // A Plan is how one case is driven.
 type Plan struct {
 	driver driver

@@ -5,7 +5,9 @@ import (
 	"errors"
 	"math"
 	"slices"
+	"sync"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
@@ -210,6 +212,46 @@ func TestRerunReplacesOnlyTheLastAnswer(t *testing.T) {
 		got, err := For(c, answering(eval.Output{}, errors.New("the app was called")), nil).Rerun(t.Context(), c, &before, eval.Output{Answer: "New."})
 		if err != nil || got.Output.Answer != want || before.Last().Answer == "New." {
 			t.Errorf("got %q, %v; want %q", got.Output.Answer, err, want)
+		}
+	}
+}
+
+func TestATurnsAnswerJoinsTheTalkOnce(t *testing.T) {
+	call := eval.Message{Role: "assistant", Calls: []eval.ToolCall{{Name: "look"}}}
+	for want, transcript := range map[int]eval.Transcript{
+		3: {call},
+		4: {call, {Role: "assistant", Text: "It is"}, {Role: "assistant", Text: "here.\n"}},
+	} {
+		c := eval.Case{Turns: []eval.Turn{{Input: "Where?", Output: &eval.Output{Answer: "It is here.", Transcript: transcript}}}}
+		got, err := For(&c, nil, nil).Run(t.Context(), &c, offlineTape(t))
+		if err != nil || len(got.Output.Transcript) != want {
+			t.Errorf("got %+v, %v; want %d messages", got.Output.Transcript, err, want)
+		}
+	}
+}
+
+func TestAStateThatCouldHideAChangeIsRefused(t *testing.T) {
+	type order struct {
+		ID     int
+		Placed time.Time
+		status string
+	}
+	type store struct {
+		sync.Mutex
+		Orders map[string]any
+		cache  int `json:"-"` //nolint:govet // the tag says that it is left out on purpose
+	}
+	live := map[string]int{"open": 1}
+	for want, out := range map[string]eval.Output{
+		"order.status": {State: &store{Orders: map[string]any{"1": []order{{status: "open"}}}}},
+		"one value":    {State: live, InitialState: live},
+		"":             {State: &store{cache: 1, Orders: map[string]any{"at": time.Time{}}}, InitialState: live},
+	} {
+		c := eval.Case{Output: &out}
+		if _, err := For(&c, nil, nil).Run(t.Context(), &c, offlineTape(t)); want == "" {
+			testkit.Must(t, err)
+		} else {
+			testkit.ErrorContains(t, err, want)
 		}
 	}
 }

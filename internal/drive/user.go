@@ -108,13 +108,17 @@ func (u *user) speak(ctx context.Context, first bool) (utterance, error) {
 	if u.request.Messages[len(u.request.Messages)-1].Role != "user" {
 		u.heard("")
 	}
-	return reply.Ask(ctx, u.model, u.request, func(r utterance) error {
-		switch {
+	r, err := reply.Ask(ctx, u.model, u.request, func(r utterance) error {
+		switch message, closed := phrase.AfterReasoning(r.Message); {
+		case !closed:
+			return errors.New("its thinking block never closes")
 		case r.Done == nil:
 			return errors.New("it does not say whether it is done")
-		case text.Blank(r.Message) && (first || !*r.Done):
+		case text.Blank(message) && (first || !*r.Done):
 			return errors.New("its message is empty")
 		}
 		return nil
 	})
+	r.Message, _ = phrase.AfterReasoning(r.Message)
+	return r, err
 }

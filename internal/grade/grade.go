@@ -42,6 +42,9 @@ func (p Plan) Grade(ctx context.Context, c *eval.Case, driven *drive.Result, tap
 		r.rules = slices.Concat([]rule{outOfTurns(len(driven.Steps))}, r.rules)
 	}
 	ctx = judge.WithAttachments(p.context(ctx, tape), c.Attachments)
+	if data := driven.EarlierData(); data != nil {
+		ctx = evalkit.WithEarlierData(ctx, data)
+	}
 	if tape.Masks.Normalize != nil {
 		tape.Grading(strings.Join(append(evalkit.Texts(*c, driven.Output), driven.Output.Answer), "\n"))
 	}

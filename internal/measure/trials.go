@@ -109,7 +109,7 @@ func gradeTrial(ctx context.Context, p grade.Plan, c *eval.Case, driven *drive.R
 // [replay.Tape.ResetForRerun] says so.
 func (s *Suite) attempt(ctx context.Context, c *plan.Case, tape *replay.Tape, code func(context.Context) trial) trial {
 	for _, a := range c.Attachments {
-		tape.Masks.Secrets.Add(a.Path) // an app may repeat it, and it is true of one machine only
+		tape.Masks.Secrets.AddPath(a.Path) // an app may repeat it, and it is true of one machine only
 	}
 	t := new(trial) // separate for each attempt, as code that timed out may still write to it
 	err := s.scheduler.Guard(ctx, tape, c.Timeout, func(guarded context.Context) {

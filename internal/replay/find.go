@@ -19,6 +19,9 @@ func (t *Tape) find(want *call, usable func(*call) error) (*call, error) {
 	if found := t.original.sameReply(want); found != nil {
 		return found, nil
 	}
+	if t.masking != Unmasked {
+		want.hidden = nil // on replay, this request is built from masked text
+	}
 	found, why := t.match(want, usable)
 	switch {
 	case found == nil && t.mode.Offline():
@@ -60,6 +63,9 @@ func (t *Tape) lookUp(want *call) *call {
 // why builds the error for an offline mode to report.
 func (t *Tape) match(want *call, usable func(*call) error) (_ *call, why func() error) {
 	found := t.lookUp(want)
+	if found != nil {
+		found.restore(want.hidden)
+	}
 	switch {
 	case found == nil:
 		t.hostsClashed = t.hostsClashed || t.lent(want)

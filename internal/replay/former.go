@@ -49,7 +49,7 @@ func (t *Tape) upgrade(want *call) *call {
 	if old == nil {
 		return nil
 	}
-	c := &call{Call: new(*want.Call), caller: want.caller, model: want.model}
+	c := &call{Call: new(*want.Call), caller: want.caller, model: want.model, hidden: want.hidden}
 	if c.Reply, c.Outcome = old.Reply, old.Outcome; old.Checksum != checksum {
 		c.Checksum = old.Checksum
 	}

@@ -25,7 +25,7 @@ type keyBuilder func(keyText) ([]byte, error)
 // setKey gives c the request that build returns. former builds each form that the
 // request could have had in format 1; with none, only its masks could have differed.
 func (t *Tape) setKey(c *call, build keyBuilder, former ...keyBuilder) (err error) {
-	c.request, c.Checksum, err = t.buildKey(build, t.Masks.Text)
+	c.request, c.Checksum, c.hidden, err = t.buildKey(build, t.Masks.Text)
 	c.Key = golden.Key(c.request)
 	if former == nil && t.Masks.Redact == nil {
 		return err
@@ -34,7 +34,7 @@ func (t *Tape) setKey(c *call, build keyBuilder, former ...keyBuilder) (err erro
 	}
 	c.former = sync.OnceValue(func() (keys []formerKey) {
 		for _, build := range former {
-			request, checksum, _ := t.buildKey(build, t.Masks.Plain) // it fails only if the present form has
+			request, checksum, _, _ := t.buildKey(build, t.Masks.Plain) // it fails only if the present form has
 			keys = append(keys, formerKey{golden.Key(request), checksum})
 		}
 		return keys
@@ -58,18 +58,23 @@ func (t *Tape) setModelKey(c *call, build func(k keyText, answer golden.Lines) (
 	return t.setKey(c, func(k keyText) ([]byte, error) { return build(k, golden.Lines(k.mask(text.LF(answer)))) }, plain)
 }
 
-// buildKey returns a masked request. Redaction can make two requests identical, so
-// it also returns a checksum that tells them apart.
-func (t *Tape) buildKey(build keyBuilder, mask func(string) string) (request []byte, checksum string, err error) {
+// buildKey returns a masked request, and the texts that redaction hid in it. That can make
+// two requests identical, so it also returns a checksum that tells them apart.
+func (t *Tape) buildKey(build keyBuilder, mask func(string) string) (request []byte, checksum string, hidden []string, err error) {
 	request, err = build(keyText{mask, t.Masks.Normalized})
 	if err != nil || t.Masks.Redact == nil || t.original != nil {
-		return request, "", err
+		return request, "", nil, err
 	}
-	whole, err := build(keyText{t.Masks.Secrets.Scrub, t.Masks.Normalized})
+	whole, err := build(keyText{t.Masks.Secrets.Scrub, func(s string) string {
+		s = t.Masks.Normalized(s)
+		hidden = append(hidden, t.Masks.Hidden(s)...)
+		return s
+	}})
 	if !bytes.Equal(whole, request) {
 		checksum = fmt.Sprintf("%.2x", sha256.Sum256(whole)) // short, to give away little of what is masked
 	}
-	return request, checksum, err
+	slices.Sort(hidden)
+	return request, checksum, slices.Compact(hidden), err
 }
 
 // redactedPartChanged reports whether want differs from its recording only in

@@ -36,7 +36,7 @@ func (t *Tape) updateMasking(c *call) {
 	if !c.caller.InTalk {
 		return
 	}
-	if c.original != nil {
+	if c.original != nil && c.Restore == nil {
 		t.masking = max(t.masking, StoredMasked)
 	} else if c.hidesText() {
 		t.masking = ReplayedMasked
@@ -45,7 +45,7 @@ func (t *Tape) updateMasking(c *call) {
 
 // ErrMasked is the error for a verdict or a request that depends on text masked
 // out of the recording.
-var ErrMasked = errors.New("the recorded reply of the app's model is partly masked, so replay cannot know what this makes of the original; " +
+var ErrMasked = errors.New("a recorded reply of the app's model or of the simulated user is partly masked, so replay cannot know what this makes of the original; " +
 	"record the case again, and if that does not help, the app acts on the masked text: redact less, or run this case live")
 
 // Remember stores a check's verdict on the unmasked output, for [Tape.Recall] to return on
@@ -87,7 +87,7 @@ const verdicts = "check"
 // setReply stores r in c, masked. If masking changes a reply to the app, c also
 // keeps the original, for the app to receive.
 func (t *Tape) setReply(c *call, r golden.Reply) {
-	c.Reply, c.Masked, c.original = r, nil, nil
+	c.Reply, c.Masked, c.Restore, c.original = r, nil, nil, nil
 	c.Reply.Location = t.Masks.Text(r.Location)
 	var (
 		body   = string(r.Body)
@@ -110,13 +110,28 @@ func (t *Tape) setReply(c *call, r golden.Reply) {
 	if c.Masked = &masked; masked {
 		c.original = &r
 	}
+	if masked && !r.Binary && c.Reply.Location == r.Location {
+		c.Restore = t.Masks.Sources(body, stored, c.model, c.hidden)
+	}
 }
 
-// hidesText reports whether masking hid part of the stored reply. Older recordings
+// restore fills in a recorded reply's masks from the request, where the model had only
+// repeated it. The app can then act on that text, as when a tool looks up an address.
+func (c *call) restore(hidden []string) {
+	if c.Restore == nil || c.fresh {
+		return
+	}
+	c.original = nil
+	if body, ok := mask.Restore(string(c.Reply.Body), c.Restore, hidden); ok {
+		c.original = new(c.Reply.WithBody([]byte(body)))
+	}
+}
+
+// hidesText reports whether masking hid part of the stored reply, for good. Older recordings
 // have no Masked field, so for those it looks for the marker.
 func (c *call) hidesText() bool {
 	if c.Masked != nil {
-		return *c.Masked
+		return *c.Masked && (c.Restore == nil || c.original == nil)
 	}
 	return !c.Reply.Binary && bytes.Contains(c.Reply.Body, []byte(mask.Marker)) && mask.IsIn(string(c.Reply.Body), c.model)
 }

@@ -26,7 +26,7 @@ type exchange struct {
 // call. All model, embedding and HTTP calls go through here.
 func (t *Tape) serve(ctx context.Context, c *call, x exchange) (served *call, err error) {
 	c.Trial = t.trial
-	defer func() { c.request, c.former = nil, nil }()
+	defer func() { c.request, c.former, c.hidden = nil, nil, nil }()
 	if !c.caller.UnderTest || t.use == forSetup {
 		defer t.waitForSame(c)()
 	}

@@ -88,10 +88,11 @@ type call struct {
 	// These are set only while the call is being served, as requests can be large.
 	request []byte
 	former  func() []formerKey
+	hidden  []string // what redact masks in the request, sorted
 
 	attachedTokens int // an estimate for the files that the request holds only as digests
 
-	original *golden.Reply // the unmasked reply; set only in the run that made the call
+	original *golden.Reply // the unmasked reply, in the run that made the call or if it could be restored
 	used     bool          // asked for in this run
 	fresh    bool          // answered live in this run
 	added    bool          // fresh, and for a request that the file did not have

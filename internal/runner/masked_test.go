@@ -2,6 +2,7 @@ package runner
 
 import (
 	"context"
+	"encoding/hex"
 	"fmt"
 	"io"
 	"net/http"
@@ -38,11 +39,21 @@ func drawCheck(t *rapid.T, kind int) eval.Evaluator {
 	return e
 }
 
-// echoApp returns an app whose model repeats the input. The path makes it a model call, which is recorded.
-func echoApp(t *testing.T) func(context.Context, eval.Case) (eval.Output, error) {
-	echo := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { _, _ = io.Copy(w, r.Body) }))
+// echoApp returns an app whose model repeats the input. With inCode the request has it in
+// hexadecimal, so that the reply is the model's own, and replay cannot restore it.
+func echoApp(t *testing.T, inCode bool) func(context.Context, eval.Case) (eval.Output, error) {
+	echo := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		if inCode {
+			body, _ = hex.DecodeString(string(body))
+		}
+		_, _ = w.Write(body)
+	}))
 	t.Cleanup(echo.Close)
 	return func(ctx context.Context, c eval.Case) (eval.Output, error) {
+		if inCode {
+			c.Input = hex.EncodeToString([]byte(c.Input))
+		}
 		resp, err := (&http.Client{Transport: replay.Transport(ctx)}).Post(echo.URL+"/chat/completions", "text/plain", strings.NewReader(c.Input))
 		if err != nil {
 			return eval.Output{}, err
@@ -56,9 +67,13 @@ func echoApp(t *testing.T) func(context.Context, eval.Case) (eval.Output, error)
 // Whatever is masked, a verdict is the one that the unmasked text gets. Only on
 // replay, and for a check that was not there when it was recorded, may there be none.
 func TestMasksNeverChangeAVerdict(t *testing.T) {
-	app, details := echoApp(t), newSpool(t)
+	plain, coded, details := echoApp(t, false), echoApp(t, true), newSpool(t)
 
 	testkit.Check(t, func(rt *rapid.T) {
+		app := plain
+		if rapid.Bool().Draw(rt, "in code") {
+			app = coded
+		}
 		words := rapid.SampledFrom(strings.Fields("card 4111222233334444 pat@example.com 30 days tea"))
 		input, root := strings.Join(rapid.SliceOfN(words, 1, 5).Draw(rt, "answer"), " "), t.TempDir()
 		pattern := regexp.MustCompile(rapid.SampledFrom([]string{`\d{16}`, `\d+`, `\S+@\S+`, `card|days`}).Draw(rt, "pattern"))
@@ -92,7 +107,7 @@ func TestMasksHideNothingInData(t *testing.T) {
 		Took time.Duration // which encoding/json encodes, and its second version refuses
 		Card string
 	}
-	echo, details, root := echoApp(t), newSpool(t), t.TempDir()
+	echo, details, root := echoApp(t, true), newSpool(t), t.TempDir()
 	code := settings.Code{
 		Name:  "s",
 		Cases: []eval.Case{{ID: "a", Input: "card 4111", Evaluators: []eval.Evaluator{check.NotContains("4111")}}},

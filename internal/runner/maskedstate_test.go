@@ -13,7 +13,7 @@ import (
 
 func TestMasksNeverChangeAVerdictOnTheState(t *testing.T) {
 	const given, onFile = "new@example.com", "old@example.com"
-	echo, details, address := echoApp(t), newSpool(t), regexp.MustCompile(`\w+@example\.com`)
+	echo, details, address := echoApp(t, true), newSpool(t), regexp.MustCompile(`\w+@example\.com`)
 	for _, test := range []struct {
 		check       eval.Evaluator
 		want, buggy eval.Verdict // the second is on replay, once the app overwrites the address on file

@@ -125,7 +125,12 @@ func (in *includer) decoder(name string) *strict.Decoder {
 func (c *Case) decode(d *strict.Decoder, n *strict.Node) {
 	if c.Pos = d.Pos(n); n.Kind != strict.Map {
 		d.Errorf(n, "want a case, which is a mapping such as {id: a, input: Hello}, not %s", n.Kind)
-	} else if d.Decode(n, &c.Case); c.ID == "" {
+		return
+	}
+	if d.Decode(n, &c.Case); c.ID == "" {
 		c.checks = digestOfChecks(n)
+	}
+	if c.Goal != "" && c.User == nil && n.Has("user") { // a bare "user:" asks for one with no persona
+		c.User = new(eval.User)
 	}
 }

@@ -64,8 +64,10 @@ type Call struct {
 type Outcome struct {
 	// Masked reports that masking hid part of what the app's model said. An explicit
 	// false means that the model itself wrote text that looks like a mask.
-	Masked *bool     `json:"masked,omitzero"`
-	Usage  llm.Usage `json:"usage,omitzero"`
+	Masked *bool `json:"masked,omitzero"`
+	// Restore says which of the request's masked texts stands behind each mask in the reply.
+	Restore []int     `json:"restore,omitzero"`
+	Usage   llm.Usage `json:"usage,omitzero"`
 
 	DurationMS int64 `json:"duration_ms"`
 	// OverlapMS is the part of the duration during which an earlier call of the app

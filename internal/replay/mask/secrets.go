@@ -4,11 +4,15 @@ package mask
 import (
 	"bytes"
 	"cmp"
+	"fmt"
 	"net/url"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 	"unicode"
+	"unicode/utf16"
+	"unicode/utf8"
 )
 
 // Marker replaces masked text.
@@ -67,6 +71,21 @@ func (s *Secrets) Add(value string) {
 		}
 	}
 	slices.SortFunc(s.values, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
+}
+
+// AddPath adds a file's path, as it is and as a URL or Python's JSON would spell it.
+func (s *Secrets) AddPath(path string) {
+	var ascii strings.Builder
+	for _, unit := range utf16.Encode([]rune(strings.ReplaceAll(path, `\`, `\\`))) {
+		if unit < utf8.RuneSelf {
+			ascii.WriteByte(byte(unit))
+		} else {
+			fmt.Fprintf(&ascii, `\u%04x`, unit)
+		}
+	}
+	for _, spelling := range []string{path, ascii.String(), (&url.URL{Path: filepath.ToSlash(path)}).EscapedPath()} {
+		s.Add(spelling)
+	}
 }
 
 // Scrub returns str with every secret masked, even one that an excerpt has cut short.

@@ -116,6 +116,8 @@ func target(ctx context.Context, c eval.Case) (eval.Output, error) {
 		return eval.Output{Answer: answer}, nil
 	case "data": // a structured answer beside the transcript
 		return eval.Output{Transcript: c.Output.Transcript, Data: map[string]string{"status": "ok"}}, nil
+	case "input-as-data":
+		return eval.Output{Answer: "right", Data: c.Input}, nil
 	case "own-role":
 		return eval.Output{Answer: "Bye", Transcript: eval.Transcript{{Role: "bot", Text: "Have a gift card"}}}, nil
 	case "ask", "stream":
