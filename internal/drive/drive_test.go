@@ -239,7 +239,7 @@ func TestAStateThatCouldHideAChangeIsRefused(t *testing.T) {
 	type store struct {
 		sync.Mutex
 		Orders map[string]any
-		cache  int `json:"-"` //nolint:govet // the tag says that it is left out on purpose
+		cache  int `json:"-"`
 	}
 	live := map[string]int{"open": 1}
 	for want, out := range map[string]eval.Output{
