@@ -3,6 +3,7 @@ package attach
 import (
 	"testing"
 
+	_ "example.com/assay/internal/testkit" // for -update
 	"example.com/assay/llm"
 )
 
