@@ -41,7 +41,7 @@ func newTape(root string, mode Mode, provider http.RoundTripper) *Tape {
 
 func post(tape *Tape, url, body string) (string, error) {
 	req, _ := http.NewRequest(http.MethodPost, cmp.Or(url, "http://host/v1/chat/completions"), strings.NewReader(body))
-	resp, err := tape.RoundTrip(req)
+	resp, err := tape.Forward(req, tape.store.Transport, nil)
 	if err != nil {
 		return "", err
 	}

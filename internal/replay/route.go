@@ -68,17 +68,11 @@ func (r request) outgoing() *http.Request {
 	return req
 }
 
-// RoundTrip records or replays one of the app's model calls, and sends any other
-// request as it is.
+// Forward records or replays one of the app's model calls, and sends any other request
+// as it is. via sends live requests. own, if set, reports whether the app itself serves an address.
 //
 // The app may swallow a failure and answer anyway, so the tape remembers each
 // failure for [Tape.AppErr].
-func (t *Tape) RoundTrip(req *http.Request) (*http.Response, error) {
-	return t.Forward(req, t.store.Transport, nil)
-}
-
-// Forward is [Tape.RoundTrip] with the transport that sends live requests. own, if set,
-// reports whether an address is served by the app itself.
 func (t *Tape) Forward(req *http.Request, via http.RoundTripper, own func(address string) bool) (*http.Response, error) {
 	r, err := readRequest(req)
 	if err != nil {

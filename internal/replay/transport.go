@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net/http"
 
+	"example.com/assay/internal/base/process"
 	"example.com/assay/internal/replay/wire"
 )
 
@@ -71,7 +72,12 @@ func (b *Binding) Ended() bool { return b.ctx.Err() != nil }
 // RoundTrip answers a request for which [Claim] returned b.
 func (b *Binding) RoundTrip(req *http.Request) (*http.Response, error) {
 	b.tape.locked(func() { b.tape.app.arrived++ })
-	return transport{b}.RoundTrip(req)
+	r, err := readRequest(req)
+	if err != nil {
+		return nil, err
+	}
+	r.spareOwn(process.Serves) // Claim could not, if the body can be read only once
+	return b.roundTrip(r)
 }
 
 func (b *Binding) roundTrip(r request) (*http.Response, error) {

@@ -77,13 +77,16 @@ func sendOne(ctx context.Context, words []string) (string, error) {
 		return again(context.Background(), "sdk")
 	case "wired-no-context":
 		return again(context.Background(), "wired")
-	case "handler": // the app's own handler takes the question, and drops the context
+	case "piped": // the body can be read only once
+		client = &http.Client{Transport: piped{}}
+	case "handler", "piped-handler": // the app's own handler takes the question, and drops the context
 		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			reply, _ := again(r.Context(), "sdk")
 			fmt.Fprint(w, reply)
 		}))
 		defer server.Close()
-		return sendOne(ctx, []string{"default", "POST", server.URL + "/api/chat", `{"model":"m","messages":[{"role":"user","content":"q"}]}`})
+		how := map[string]string{"handler": "default", "piped-handler": "piped"}[words[0]]
+		return sendOne(ctx, []string{how, "POST", server.URL + "/api/chat", `{"model":"m","messages":[{"role":"user","content":"q"}]}`})
 	case "cached":
 		reply, _ := cache.LoadOrStore(fmt.Sprint(words), sync.OnceValues(func() (string, error) { return again(ctx, "sdk") }))
 		return reply.(func() (string, error))()
@@ -97,6 +100,14 @@ func sendOne(ctx context.Context, words []string) (string, error) {
 		return "", fmt.Errorf("the app fails before its call to %s", words[2])
 	}
 	return do(ctx, client, words[1], words[2], words[3:])
+}
+
+type piped struct{}
+
+func (piped) RoundTrip(req *http.Request) (*http.Response, error) {
+	req = req.Clone(req.Context())
+	req.GetBody = nil
+	return http.DefaultTransport.RoundTrip(req)
 }
 
 func do(ctx context.Context, client *http.Client, method, url string, rest []string) (string, error) {
