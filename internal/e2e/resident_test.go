@@ -1,11 +1,14 @@
 package e2e
 
 import (
+	"errors"
 	"fmt"
+	"io"
 	"net"
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -206,4 +209,32 @@ func TestNothingOutlivesARun(t *testing.T) {
 			p.wantChildGone()
 		}
 	})
+}
+
+// The program kills the run as soon as it starts. timeout moves it to a process group of its own.
+func TestNothingOutlivesARunThatIsKilledAtOnce(t *testing.T) {
+	t.Parallel()
+	for name, command := range map[string]string{
+		"sh":      `[sh, -c, 'kill -9 $PPID; sleep 20']`,
+		"timeout": `[sh, -c, 'exec timeout 20 sh -c "sleep 0.1; kill -9 $PPID; sleep 20"']`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			if _, err := exec.LookPath(name); err != nil || runtime.GOOS == "windows" {
+				t.Skip("it needs signals, and " + name)
+			}
+			p := newProject(t, withHeader("target: {command: "+command+"}\n", cases("id: a, input: q, evaluators: [{type: length, min: 1}]")))
+			for range 20 {
+				// Every process inherits the pipe, so it closes when the last has gone.
+				r, w, err := os.Pipe()
+				testkit.Must(t, err)
+				cmd := p.command(assayPath(t), "run", "cases")
+				cmd.ExtraFiles = []*os.File{w}
+				testkit.Contains(t, fmt.Sprint(cmd.Run()), "killed")
+				testkit.Must(t, errors.Join(w.Close(), r.SetReadDeadline(time.Now().Add(10*time.Second))))
+				if _, err := io.ReadAll(r); errors.Join(err, r.Close()) != nil {
+					t.Fatalf("a process outlived the run: %v", err)
+				}
+			}
+		})
+	}
 }

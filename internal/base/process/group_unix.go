@@ -3,49 +3,80 @@
 package process
 
 import (
+	"fmt"
+	"io"
 	"os/exec"
+	"slices"
+	"strconv"
 	"syscall"
 )
 
 // A group is a process and all that it starts.
 type group struct {
-	id      int
+	// ids are the process groups to end: the watcher's, and the one that
+	// a program such as timeout makes for itself.
+	ids     []int
 	dismiss func()
 }
 
-// startGroup starts cmd in a process group of its own.
+// startGroup starts cmd in the process group of a new watcher. The watcher comes
+// first, so that there is no moment at which a kill would orphan the program.
 func startGroup(cmd *exec.Cmd) (group, error) {
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	w := watch(`test "$told" && kill -s KILL -- "-$told"; kill -s KILL 0`)
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pgid: w.pid}
 	if err := cmd.Start(); err != nil {
+		w.dismiss()
 		return group{}, err
 	}
-	// As a member, the watcher also keeps the group's id from being reused.
-	return group{cmd.Process.Pid, watch(cmd.Process.Pid, "kill -s KILL 0")}, nil
+	_, _ = fmt.Fprintln(w.tell, cmd.Process.Pid)
+	g := group{[]int{cmd.Process.Pid}, w.dismiss}
+	if w.pid != 0 {
+		g.ids = append(g.ids, w.pid)
+	}
+	return g, nil
+}
+
+// has reports whether pgid, in decimal, is one of g's process groups.
+func (g group) has(pgid string) bool {
+	id, err := strconv.Atoi(pgid)
+	return err == nil && slices.Contains(g.ids, id)
+}
+
+func (g group) signal(s syscall.Signal) {
+	for _, id := range g.ids {
+		_ = syscall.Kill(-id, s) // it may have ended, or never been made
+	}
 }
 
 // interrupt asks the group to end.
-func (g group) interrupt() { _ = syscall.Kill(-g.id, syscall.SIGTERM) }
+func (g group) interrupt() { g.signal(syscall.SIGTERM) }
 
 // kill ends the group. It must be called once, and last.
 func (g group) kill() {
-	_ = syscall.Kill(-g.id, syscall.SIGKILL) // it may have ended by itself
+	g.signal(syscall.SIGKILL)
 	g.dismiss()
 }
 
-func removeOnDeath(dir string) (dismiss func()) { return watch(0, `rm -rf -- "$1"`, dir) }
+func removeOnDeath(dir string) (dismiss func()) { return watch(`rm -rf -- "$1"`, dir).dismiss }
 
-// watch has a shell run script if this process dies before it calls dismiss. The
-// shell joins the process group pgid, or for 0 a new one, and waits for a pipe to
-// close. Unlike Linux's Pdeathsig, that reaches grandchildren, and does not fire
-// when the runtime retires a thread. With no shell, there is no watcher.
-func watch(pgid int, script string, args ...string) (dismiss func()) {
-	cmd := exec.Command("/bin/sh", append([]string{"-c", "trap '' HUP INT TERM; read _; " + script, "assay-watcher"}, args...)...)
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pgid: pgid}
-	if _, err := cmd.StdinPipe(); err != nil || cmd.Start() != nil {
-		return func() {}
+// A watcher is a shell that cleans up if this process dies before it calls dismiss.
+type watcher struct {
+	pid     int       // also its process group, or 0 if there is no shell
+	tell    io.Writer // takes one line, which the script has as $told
+	dismiss func()
+}
+
+// watch starts a watcher that runs script when its pipe closes. Unlike Linux's Pdeathsig,
+// that reaches grandchildren, and does not fire when the runtime retires a thread.
+func watch(script string, args ...string) watcher {
+	cmd := exec.Command("/bin/sh", append([]string{"-c", "trap '' HUP INT TERM; read told; read _; " + script, "assay-watcher"}, args...)...)
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	pipe, err := cmd.StdinPipe()
+	if err != nil || cmd.Start() != nil {
+		return watcher{tell: io.Discard, dismiss: func() {}}
 	}
-	return func() {
+	return watcher{cmd.Process.Pid, pipe, func() {
 		_ = cmd.Process.Kill()
 		_ = cmd.Wait()
-	}
+	}}
 }

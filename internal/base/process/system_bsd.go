@@ -15,6 +15,6 @@ const fionread = 0x4004667f // package unix lacks it
 func (g group) lostPort(port int) bool {
 	out, _ := exec.Command("lsof", "-nP", "-Fg", fmt.Sprint("-iTCP:", port), "-sTCP:LISTEN").Output()
 	return slices.ContainsFunc(strings.Fields(string(out)), func(field string) bool {
-		return field[0] == 'g' && field != fmt.Sprint("g", g.id)
+		return field[0] == 'g' && !g.has(field[1:])
 	})
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 
 	"golang.org/x/sys/unix"
@@ -54,7 +53,7 @@ func (g group) members() (pids []string) {
 		pid, _, _ := strings.Cut(string(data), " ")
 		switch f := strings.Fields(string(data[strings.LastIndexByte(string(data), ')')+1:])); {
 		case len(f) <= pgid: // it has just gone
-		case f[pgid] == strconv.Itoa(g.id):
+		case g.has(f[pgid]):
 			pids = append(pids, pid)
 		default:
 			children[f[parent]] = append(children[f[parent]], pid)

@@ -1,6 +1,7 @@
 package process
 
 import (
+	"crypto/rand"
 	"os"
 	"path/filepath"
 )
@@ -9,13 +10,16 @@ import (
 // is removed even if this process is killed before it calls remove.
 func TempDir() (dir string, remove func(), err error) {
 	parent, err := filepath.Abs(os.TempDir())
-	if err == nil {
-		dir, err = os.MkdirTemp(parent, "assay-")
-	}
 	if err != nil {
 		return "", nil, err
 	}
+	// The name is chosen first, so that the folder never exists unwatched.
+	dir = filepath.Join(parent, "assay-"+rand.Text())
 	dismiss := removeOnDeath(dir)
+	if err := os.Mkdir(dir, 0o700); err != nil {
+		dismiss()
+		return "", nil, err
+	}
 	return dir, func() {
 		_ = os.RemoveAll(dir)
 		dismiss()
