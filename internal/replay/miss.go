@@ -9,6 +9,7 @@ import (
 
 	"example.com/assay/internal/base/jsonval"
 	"example.com/assay/internal/base/strict"
+	"example.com/assay/internal/base/text"
 )
 
 // miss returns the error for a request with no recording. It includes a diff
@@ -95,13 +96,6 @@ func (t *Tape) nearest(request []byte, calls []*call) (nearest *call) {
 
 // shared returns the combined length of the common prefix and the common suffix of a and b.
 func shared(a, b []byte) int {
-	limit := min(len(a), len(b))
-	head, tail := 0, 0
-	for head < limit && a[head] == b[head] {
-		head++
-	}
-	for head+tail < limit && a[len(a)-1-tail] == b[len(b)-1-tail] {
-		tail++
-	}
+	head, tail := text.CommonEnds(a, b)
 	return head + tail
 }

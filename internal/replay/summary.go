@@ -50,10 +50,7 @@ func (t *Tape) Passed(host string) {
 }
 
 func add(counts *map[string]int, key string, n int) {
-	if *counts == nil {
-		*counts = map[string]int{}
-	}
-	(*counts)[key] += n
+	set(counts, key, (*counts)[key]+n)
 }
 
 // Unseen notes that the app's model calls do not pass through Assay.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"example.com/assay/internal/base/text"
 	"example.com/assay/internal/base/wording"
 )
 
@@ -57,14 +58,15 @@ func (r *reporter) Report(result cmp.Result) {
 	if y.IsValid() {
 		now = String(y.Interface())
 	}
-	if skip := firstDifference(was, now) - lead; skip > lead {
+	if skip := text.CommonPrefix(was, now) - lead; skip > lead {
 		for !utf8.RuneStart(was[skip]) {
 			skip++
 		}
 		was, now = "…"+was[skip:], "…"+now[skip:]
 	}
 	// What follows the difference is left out too, so that one edit reads the same wherever it shows.
-	if skip := commonSuffix(was, now) - lead; skip > lead {
+	_, suffix := text.CommonEnds(was, now)
+	if skip := suffix - lead; skip > lead {
 		for !utf8.RuneStart(was[len(was)-skip]) {
 			skip--
 		}
@@ -89,21 +91,4 @@ func (r *reporter) describePath() string {
 		}
 	}
 	return wording.Clip(strings.TrimPrefix(b.String(), "."), 160)
-}
-
-func firstDifference(a, b string) int {
-	i := 0
-	for i < len(a) && i < len(b) && a[i] == b[i] {
-		i++
-	}
-	return i
-}
-
-// commonSuffix returns how many bytes a and b end with alike, after their first difference.
-func commonSuffix(a, b string) int {
-	n, limit := 0, min(len(a), len(b))-firstDifference(a, b)
-	for n < limit && a[len(a)-1-n] == b[len(b)-1-n] {
-		n++
-	}
-	return n
 }

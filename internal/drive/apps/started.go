@@ -39,7 +39,7 @@ func newStarted(spec *dataset.Target, secrets *mask.Secrets) (App, error) {
 		return nil, err
 	}
 	u, err := url.Parse(withPort(s.url, 0))
-	if err != nil || u.Port() != "0" || u.Hostname() != "localhost" && !net.ParseIP(u.Hostname()).IsLoopback() {
+	if err != nil || u.Port() != "0" || !process.IsLocal(u.Host) {
 		return nil, errors.New(`each copy that start runs has its own port, so write the url like "http://127.0.0.1:{{port}}/ask"`)
 	}
 	if _, ok := spec.Env["PORT"]; ok {

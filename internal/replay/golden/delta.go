@@ -3,9 +3,9 @@ package golden
 import (
 	"slices"
 	"strconv"
-	"unicode/utf8"
 
 	"example.com/assay/internal/base/strict"
+	"example.com/assay/internal/base/text"
 )
 
 // earlierKey marks what a request has in common with the one that it extends, at the same place:
@@ -26,7 +26,7 @@ func delta(base, n *strict.Node) strict.Node {
 	}
 	switch n.Kind {
 	case strict.Text:
-		if common := commonPrefix(base.Value, n.Value); common >= minRepeat {
+		if common := text.WholePrefix(n.Value, base.Value); common >= minRepeat {
 			d = reference(n.Key, earlierKey, strict.Number, strconv.Itoa(common))
 			d.Items = append(d.Items, strict.Node{Key: "then", Kind: strict.Text, Value: n.Value[common:]})
 		}
@@ -140,15 +140,4 @@ func equal(a, b *strict.Node) bool {
 		}
 	}
 	return true
-}
-
-// commonPrefix returns how many bytes a and b start with alike, in whole characters.
-func commonPrefix(a, b string) (n int) {
-	for n < len(a) && n < len(b) && a[n] == b[n] {
-		n++
-	}
-	for n > 0 && n < len(b) && !utf8.RuneStart(b[n]) {
-		n--
-	}
-	return n
 }

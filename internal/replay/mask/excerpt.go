@@ -5,9 +5,10 @@ import (
 	"regexp"
 	"strings"
 	"sync"
-	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
+
+	"example.com/assay/internal/base/text"
 )
 
 // Quoting returns a masker for reasons and errors, which may quote excerpts of the
@@ -70,11 +71,11 @@ func (m *Masker) cutEnds(s string) string {
 func (m *Masker) between(before []string, part string, after []string) string {
 	alone := m.Plain(part)
 	start, end := 0, len(alone)
-	for _, text := range before {
-		start = max(start, len(alone)-commonSuffix(alone, m.Plain(text+part)))
+	for _, cut := range before {
+		start = max(start, len(alone)-text.WholeSuffix(alone, m.Plain(cut+part)))
 	}
-	for _, text := range after {
-		end = min(end, commonPrefix(alone, m.Plain(part+text)))
+	for _, cut := range after {
+		end = min(end, text.WholePrefix(alone, m.Plain(part+cut)))
 	}
 	switch {
 	case start == 0 && end == len(alone):
@@ -134,26 +135,4 @@ func indexes(s, sub string) iter.Seq[int] {
 			}
 		}
 	}
-}
-
-// commonPrefix returns the length of the characters that a and b start with.
-func commonPrefix(a, b string) (n int) {
-	for n < len(a) && n < len(b) && a[n] == b[n] {
-		n++
-	}
-	for 0 < n && n < len(a) && !utf8.RuneStart(a[n]) {
-		n--
-	}
-	return n
-}
-
-// commonSuffix returns the length of the characters that a and b end with.
-func commonSuffix(a, b string) (n int) {
-	for n < len(a) && n < len(b) && a[len(a)-1-n] == b[len(b)-1-n] {
-		n++
-	}
-	for 0 < n && n < len(a) && !utf8.RuneStart(a[len(a)-n]) {
-		n--
-	}
-	return n
 }
