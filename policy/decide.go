@@ -44,6 +44,9 @@ type Result struct {
 	// Mutants counts the damaged copies of the case's output that were made to test
 	// its evaluators. Caught counts those that failed, as they should.
 	Mutants, Caught int
+	// Reviewable reports that people's random sample can draw the case: it counts toward the
+	// pass rate, was measured, and failed no deterministic check.
+	Reviewable bool
 }
 
 // ofApp yields the unlabelled cases, which test the app and not the judge.

@@ -11,19 +11,21 @@ import (
 // the zero Outcome is [Invalid].
 type Outcome int
 
-// The four failures, and a pass.
+// The four failures, the two outcomes of a case that is marked as a known failure, and a pass.
 const (
-	Invalid    Outcome = iota // something was not measured
-	Critical                  // a critical case or evaluator failed
-	Mechanical                // a deterministic check failed
-	Miss                      // a judge scored it below the bar, or the failure's severity is miss
+	Invalid        Outcome = iota // something was not measured
+	Critical                      // a critical case or evaluator failed
+	Mechanical                    // a deterministic check failed
+	UnexpectedPass                // it is marked as a known failure, and passed
+	Miss                          // a judge scored it below the bar, or the failure's severity is miss
+	KnownFailure                  // it is marked as a known failure, and failed
 	Pass
 )
 
-var outcomeNames = []string{"invalid", "critical", "mechanical", "miss", "pass"}
+var outcomeNames = []string{"invalid", "critical", "mechanical", "unexpected_pass", "miss", "known_failure", "pass"}
 
 // Blocks reports whether one case with this outcome fails the run.
-func (o Outcome) Blocks() bool { return o != Miss && o != Pass }
+func (o Outcome) Blocks() bool { return o.known() < Miss }
 
 // String returns the outcome's name in lower case.
 func (o Outcome) String() string { return outcomeNames[o.known()] }

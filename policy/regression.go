@@ -38,6 +38,10 @@ type Changes struct {
 	Broke []string `json:"broke"`
 	Fixed []string `json:"fixed"`
 	Added []string `json:"added"`
+	// Changed lists the cases whose answer differs, whatever their outcome. Answers counts
+	// the cases whose answer is known on both sides.
+	Changed []string `json:"changed"`
+	Answers int      `json:"answers_compared"`
 	// P is the p-value of McNemar's exact test, two-sided, on Broke and Fixed.
 	P float64 `json:"p_value"`
 	// Significant reports that P is under 0.05: the change, for better or worse, exceeds noise.

@@ -9,14 +9,14 @@ import (
 // layers orders the packages. One imports only those in the lines above it, so that
 // data flows one way. The names of those under internal/ are given without that folder.
 const layers = `
-	base/wording report/stats evaltest/sheet
+	base/wording base/worddiff report/stats evaltest/sheet
 	base/text base/disk base/endpoint
 	base/naming input/transcript grade/phrase
 	eval
 	base/spool base/strict base/process replay/mask
 	base/jsonval
 	llm policy input/table grade/prompt grade/evalkit grade/mutate
-	grade/reply input/attach
+	grade/reply input/attach input/labels
 	check judge judgefake replay/cost replay/golden replay/wire evaltest/xlsx
 	input/dataset input/importer replay/throttle report
 	replay report/render

@@ -31,6 +31,8 @@ type Baseline map[string]*Entry
 type Entry struct {
 	Outcome policy.Outcome     `json:"outcome"`
 	Scores  map[string]float64 `json:"scores,omitzero"`
+	// AnswerDigest is as in a [Summary]. It is empty if the baseline has no answer.
+	AnswerDigest string `json:"answer_digest,omitzero"`
 }
 
 // BaselinePath returns the path of a suite's baseline, relative to the package's folder.
@@ -72,7 +74,7 @@ func ReadBaseline(root, suite string) (Baseline, error) {
 func (s *Suite) baseline() Baseline {
 	b := make(Baseline, len(s.Cases))
 	for _, c := range s.ofApp() {
-		b[c.ID] = &Entry{c.Outcome(), c.Scores}
+		b[c.ID] = &Entry{Outcome: c.Outcome(), Scores: c.Scores, AnswerDigest: c.AnswerDigest}
 	}
 	return b
 }

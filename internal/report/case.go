@@ -70,10 +70,29 @@ type Summary struct {
 	Label      eval.Label `json:"label,omitzero"`
 	JudgeScore *float64   `json:"judge_score,omitzero"`
 	Mutants    []Mutant   `json:"mutants,omitzero"`
+
+	// KnownFailure is the reason for which the case is expected to fail, if it is.
+	KnownFailure string `json:"known_failure,omitzero"`
+	// Digest identifies the question and the exact output that is shown, for a person's verdict
+	// to be tied to. It is empty if there is no output, or the case has a Label.
+	Digest string `json:"digest,omitzero"`
+	// AnswerDigest identifies what the app said and called in all the trials, for comparison with another run.
+	AnswerDigest string `json:"answer_digest,omitzero"`
+	// Overrulable reports that judged checks decide the case, so that a person's verdict can.
+	Overrulable bool `json:"overrulable,omitzero"`
+	// Review is nil unless people have given verdicts on the case.
+	Review *Review `json:"review,omitzero"`
 }
 
 // Detail is the part of a case's result that can be large.
 type Detail struct {
+	// Answers has each distinct output of the trials, the one that is shown first. It is left
+	// out if it would only repeat Output's answer; [Case.Texts] fills it in.
+	Answers []Answer `json:"answers,omitzero"`
+	// AnswerChange is set if the answer differs from the baseline's.
+	AnswerChange *AnswerChange `json:"answer_change,omitzero"`
+
+	// The fields above are masked already. [Case.Spool] masks those from here on.
 	Input       string          `json:"input"`
 	Attachments []attach.File   `json:"attachments,omitzero"`
 	History     eval.Transcript `json:"history,omitzero"`
@@ -167,6 +186,7 @@ func (c *Case) result() policy.Result {
 	r := policy.Result{
 		ID: c.ID, Outcome: c.Outcome(), Category: c.Category, Segment: c.Segment, Tags: c.Tags,
 		Label: c.Label, Mutants: len(c.Mutants),
+		Reviewable: c.Digest != "" && c.KnownFailure == "" && (c.Overrulable || c.Outcome() == policy.Pass),
 	}
 	if c.Before != nil {
 		r.Before = &c.Before.Outcome

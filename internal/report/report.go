@@ -79,6 +79,10 @@ type Suite struct {
 	Shard    *Shard  `json:"shard,omitzero"`
 	// Rate leaves out labelled cases, as do the other figures about the app.
 	Rate
+	// CorrectedRate estimates the pass rate that people would give, from the judge's verdicts and
+	// the random sample of labels. CorrectedInterval is its 95% interval. Both are nil with no sample.
+	CorrectedRate     *float64    `json:"corrected_rate,omitzero"`
+	CorrectedInterval *[2]float64 `json:"corrected_interval,omitzero"`
 	// Failures counts the cases of each class of failure.
 	Failures map[policy.Outcome]int `json:"failures"`
 	Gates    []policy.Gate          `json:"gates"`
@@ -118,6 +122,10 @@ type Suite struct {
 	Accepted  bool       `json:"accepted_as_baseline,omitzero"`
 	Agreement *Agreement `json:"agreement,omitzero"`
 	Mutation  *Mutation  `json:"mutation,omitzero"`
+	// Reviews is nil unless people have given verdicts.
+	Reviews *Reviews `json:"reviews,omitzero"`
+	// KnownFailures lists the cases that are marked so, whatever their outcome. Rate leaves them out.
+	KnownFailures []string `json:"known_failures,omitzero"`
 
 	Cases []*Case `json:"cases"`
 }

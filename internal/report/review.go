@@ -1,0 +1,62 @@
+package report
+
+import (
+	"example.com/assay/eval"
+	"example.com/assay/policy"
+)
+
+// A Review is what people have said of a case, and what came of it.
+type Review struct {
+	// Judged is the outcome that the checks and judges gave, without people's verdicts.
+	Judged policy.Outcome `json:"judged"`
+	// Overruled is the verdict that the case has only because of people, if they changed it.
+	Overruled eval.Label `json:"overruled,omitzero"`
+	// Lapsed reports that every verdict was on an output that has since changed.
+	Lapsed bool `json:"lapsed,omitzero"`
+	// Disputed reports that reviewers disagree on a present output. Their fail then holds.
+	Disputed bool `json:"disputed,omitzero"`
+	// Blind is the verdict on the case from the random sample, if each of its outputs has one.
+	Blind    eval.Label `json:"blind,omitzero"`
+	Opinions []Opinion  `json:"opinions"`
+}
+
+// An Opinion is one reviewer's label.
+type Opinion struct {
+	Reviewer string `json:"reviewer"`
+	// Verdict is empty if the reviewer left only a note or a correction.
+	Verdict eval.Label `json:"verdict,omitzero"`
+	Note    string     `json:"note,omitzero"`
+	// Expected is a corrected expected answer that the dataset has not yet taken up.
+	Expected string `json:"expected,omitzero"`
+	// Digest is that of the output that it is about, and Lapsed says that no trial gave that output.
+	Digest string `json:"digest"`
+	Lapsed bool   `json:"lapsed,omitzero"`
+	// Sample reports that it was given blind, in the random sample.
+	Sample bool `json:"sample,omitzero"`
+}
+
+// Reviews sums up people's verdicts on a suite. Its lists hold the ids of cases.
+type Reviews struct {
+	// Cases counts the cases with a verdict on a present output.
+	Cases           int      `json:"cases"`
+	OverruledToPass []string `json:"overruled_to_pass"`
+	OverruledToFail []string `json:"overruled_to_fail"`
+	Lapsed          []string `json:"lapsed"`
+	Disputed        []string `json:"disputed"`
+	// Corrections lists the cases with a corrected expected answer that is not yet in the dataset.
+	Corrections []string `json:"corrections"`
+	// Sample counts the verdicts that the corrected rate rests on: those from the start of the sample's
+	// order up to the first gap. Gaps lists the cases whose missing verdict keeps later ones from counting.
+	Sample int      `json:"sample"`
+	Gaps   []string `json:"sample_gaps"`
+}
+
+// SampleOrder returns the cases that the random sample draws on, in the order in which to label them.
+func (s *Suite) SampleOrder() []*Case {
+	order := s.Results().SampleOrder()
+	cases := make([]*Case, len(order))
+	for i, at := range order {
+		cases[i] = s.Cases[at]
+	}
+	return cases
+}
