@@ -10,6 +10,7 @@ import (
 
 	"example.com/assay/internal/base/wording"
 	"example.com/assay/internal/replay"
+	"example.com/assay/internal/replay/batch"
 	"example.com/assay/internal/settings"
 )
 
@@ -28,7 +29,16 @@ func defineFlags() {
 	if flag.Lookup("evaluator") == nil {
 		flag.String("evaluator", "", "grade every scenario in this `mode`: rule, agent or hybrid (ASSAY_EVALUATOR)")
 	}
+	if flag.Lookup("requests") == nil {
+		flag.StringVar(&batchFlags.Requests, "requests", "", "write the judge's missing requests to this OpenAI batch `file` (ASSAY_REQUESTS)")
+	}
+	if flag.Lookup("replies") == nil {
+		flag.StringVar(&batchFlags.Replies, "replies", "", "record the judge's replies from this `file` of a batch's results (ASSAY_REPLIES)")
+	}
 }
+
+// batchFlags are never shared, as a package's own -requests is likely to be a number.
+var batchFlags batch.Files
 
 func flagValue(name string) string {
 	if f := flag.Lookup(name); f != nil {
@@ -46,6 +56,7 @@ func flagIsOn(name string) bool {
 func runSettings() settings.Run {
 	flags := settings.Flags{
 		Evaluator:      flagValue("evaluator"),
+		Batch:          batchFlags,
 		Mutate:         flagIsOn("mutate"),
 		UpdateBaseline: flagIsOn("update-baseline"),
 		Filter:         [2]string{flagValue("test.run"), flagValue("test.skip")},

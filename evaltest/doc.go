@@ -31,6 +31,8 @@
 //	ASSAY_JUDGE            provider:model, in place of each suite's judge
 //	ASSAY_EVALUATOR        rule, agent or hybrid, for every scenario; also -evaluator
 //	ASSAY_BUDGET           a budget for live calls, such as calls=200,usd=5
+//	ASSAY_REQUESTS         a batch file for the judge's missing requests; also -requests
+//	ASSAY_REPLIES          a batch's results, to record; also -replies
 //	ASSAY_MUTATE           1 to grade damaged copies of passing outputs; also -mutate
 //	ASSAY_UPDATE_BASELINE  1 to write the baselines; also -update-baseline
 //	ASSAY_SHARD            i/n, to run one of n shares of each suite, for assay merge

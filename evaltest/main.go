@@ -21,8 +21,8 @@ var current *session
 // If TestMain returns without calling os.Exit, the process still exits with this
 // code. If no test called [Run], there is no gate.
 //
-// Main defines the flags -update, -update-baseline, -mutate and -evaluator unless
-// the package has them, so call it before anything calls flag.Parse.
+// Main defines the flags -update, -update-baseline, -mutate, -evaluator, -requests and
+// -replies unless the package has them, so call it before anything calls flag.Parse.
 func Main(m interface{ Run() int }) int {
 	defineFlags()
 	stored := exitCode(m)
@@ -57,6 +57,7 @@ func (s *session) finish(testsPassed bool) bool {
 		return s.setup.closeAlone(testsPassed)
 	}
 	s.setup.closeInto(suites, testsPassed)
+	measure.CloseBatch(&s.calls, suites)
 	// other_tests gets no gate subtest. The test that failed is already in the JUnit
 	// report, where gotestsum --rerun-fails may still clear it.
 	gated := len(suites)

@@ -2,14 +2,17 @@ package evaltest
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"sync"
 	"testing"
 
+	"example.com/assay/internal/base/disk"
 	"example.com/assay/internal/base/naming"
 	"example.com/assay/internal/base/spool"
 	"example.com/assay/internal/plan"
 	"example.com/assay/internal/replay"
+	"example.com/assay/internal/replay/batch"
 	"example.com/assay/internal/report"
 	"example.com/assay/internal/report/publish"
 	"example.com/assay/internal/settings"
@@ -29,6 +32,9 @@ type session struct {
 	once sync.Once
 	file *publish.Folder
 	err  error
+
+	batchOnce sync.Once
+	batchErr  error
 
 	mu     sync.Mutex
 	claims []*claim
@@ -52,7 +58,19 @@ func (s *session) begin(t *testing.T, name string, run settings.Run) (*spool.Fil
 	if err != nil {
 		return nil, err
 	}
-	return file.Spool, nil
+	s.batchOnce.Do(func() { s.calls.Batch, s.batchErr = openBatch(run.Batch, s.dir) })
+	return file.Spool, s.batchErr
+}
+
+// openBatch opens files for the package in dir. A relative path starts from the module's
+// root, so that every package agrees on it.
+func openBatch(files batch.Files, dir string) (*batch.Batch, error) {
+	for _, path := range []*string{&files.Requests, &files.Replies} {
+		if *path != "" && !filepath.IsAbs(*path) {
+			*path = filepath.Join(disk.Module(dir), *path)
+		}
+	}
+	return batch.Open(files, "./"+disk.InRepository(dir))
 }
 
 func (s *session) claim(t *testing.T, name string) error {

@@ -106,17 +106,31 @@ func (c *client) Complete(ctx context.Context, req Request) (reply Reply, err er
 		return Reply{}, err
 	}
 	path, body := c.provider.encode(c.cfg, req)
-	err = c.post(ctx, path, body, func(data []byte) (err error) {
+	err = c.post(ctx, path, body, c.decodeInto(&reply))
+	return reply, err
+}
+
+// decodeInto returns a function that reads a successful response into reply.
+func (c *client) decodeInto(reply *Reply) func([]byte) error {
+	return func(data []byte) (err error) {
 		reply.Usage = Usage(endpoint.ResponseUsage(data))
 		reply.Text, err = c.provider.decode(data)
+		if e, ok := errors.AsType[*Error](err); ok && e.Kind == CutOff && c.cfg.MaxTokens > 0 {
+			e.Message += fmt.Sprintf("; max_tokens is %d, so raise it", c.cfg.MaxTokens)
+		} else if ok && e.Kind == CutOff {
+			e.Message += "; set a higher max_tokens"
+		}
 		return err
-	})
-	if e, ok := errors.AsType[*Error](err); ok && e.Kind == CutOff && c.cfg.MaxTokens > 0 {
-		e.Message += fmt.Sprintf("; max_tokens is %d, so raise it", c.cfg.MaxTokens)
-	} else if ok && e.Kind == CutOff {
-		e.Message += "; set a higher max_tokens"
 	}
-	return reply, err
+}
+
+// marshal returns the bytes of a request's body.
+func (c *client) marshal(body any) ([]byte, error) {
+	data, err := json.Marshal(body, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
+	if err == nil && c.cfg.Extra != nil {
+		return merge(data, c.cfg.Extra)
+	}
+	return data, err
 }
 
 // post sends body and hands a successful response to decode. No credential
@@ -125,10 +139,7 @@ func (c *client) post(ctx context.Context, path string, body any, decode func([]
 	if c.needsKey {
 		return &Error{Kind: BadKey, Message: "no API key; set " + c.keyEnv}
 	}
-	data, err := json.Marshal(body, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
-	if err == nil && c.cfg.Extra != nil {
-		data, err = merge(data, c.cfg.Extra)
-	}
+	data, err := c.marshal(body)
 	if err != nil {
 		return &Error{Kind: Rejected, Message: err.Error()}
 	}
@@ -148,16 +159,21 @@ func (c *client) post(ctx context.Context, path string, body any, decode func([]
 		return &Error{Kind: Unavailable, Message: secrets.Scrub(err.Error())}
 	}
 	secrets.AddHeader(resp.Header)
-	data = []byte(secrets.Scrub(string(data)))
-	if e := ResponseError(resp.StatusCode, resp.Header, data); e != nil {
+	return c.read(resp.StatusCode, resp.Header, secrets.Scrub(string(data)), decode)
+}
+
+// read hands a successful response to decode, and returns an *Error for any other.
+func (c *client) read(status int, header http.Header, body string, decode func([]byte) error) error {
+	data := []byte(body)
+	if e := ResponseError(status, header, data); e != nil {
 		if e.Kind == BadKey {
 			e.Message += "; check " + c.keyEnv
 		}
 		return e
 	}
-	err = decode(data)
+	err := decode(data)
 	if _, named := errors.AsType[*Error](err); err != nil && !named {
-		return &Error{Kind: Unavailable, Status: resp.StatusCode, Message: "the response is not what this provider sends: " + wording.Quote(string(data))}
+		return &Error{Kind: Unavailable, Status: status, Message: "the response is not what this provider sends: " + wording.Quote(body)}
 	}
 	return err
 }

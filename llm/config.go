@@ -59,6 +59,9 @@ func New(cfg Config) (Model, error) {
 	if err != nil {
 		return nil, err
 	}
+	if c.provider == (openAI{}) {
+		return batchingClient{c}, nil
+	}
 	return c, nil
 }
 

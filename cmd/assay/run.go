@@ -18,6 +18,7 @@ import (
 	"example.com/assay/internal/measure"
 	"example.com/assay/internal/plan"
 	"example.com/assay/internal/replay"
+	"example.com/assay/internal/replay/batch"
 	"example.com/assay/internal/report"
 	"example.com/assay/internal/report/publish"
 	"example.com/assay/internal/report/render"
@@ -52,6 +53,8 @@ The ASSAY_ variables and PASS_RATE work as under go test.`,
 	flags := cmd.Flags()
 	flags.BoolVar(&f.update, "update", false, "record the model calls that are new or changed")
 	flags.BoolVar(&f.dryRun, "dry-run", false, "list the calls that --update would make, and make none")
+	flags.StringVar(&f.Batch.Requests, "requests", "", "write the judge's missing requests to this OpenAI batch `file`, in place of calling it")
+	flags.StringVar(&f.Batch.Replies, "replies", "", "record the judge's replies from this `file` of a batch's results")
 	flags.BoolVar(&f.UpdateBaseline, "update-baseline", false, "write this run as each suite's baseline")
 	flags.BoolVar(&f.Mutate, "mutate", false, "also grade damaged copies of each passing output")
 	flags.StringVar(&f.Budget, "budget", "", "stop when live calls use up this `budget`, such as calls=200,tokens=500000,usd=5")
@@ -83,12 +86,16 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 	}
 	defer file.Close()
 
+	shared := new(replay.Shared)
 	suites, err := f.load(run, paths)
+	if err == nil {
+		shared.Batch, err = batch.Open(run.Batch, "")
+	}
 	if err != nil {
 		// Bad input must not leave an earlier run's green reports behind.
 		return errors.Join(err, f.write(file, report.New([]*report.Suite{report.Unloaded(settings.NameOf(paths[0]), err)})))
 	}
-	options := runner.Options{Options: measure.Options{Spool: file.Spool, Shared: new(replay.Shared)}, Select: f.selects}
+	options := runner.Options{Options: measure.Options{Spool: file.Spool, Shared: shared}, Select: f.selects}
 	if run.Watched && isTerminal(cmd.ErrOrStderr()) {
 		options.Progress = cmd.ErrOrStderr()
 	}
@@ -99,6 +106,7 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 			results = append(results, measure.Finish(s, result, options.Shared))
 		}
 	}
+	measure.CloseBatch(shared, results)
 	r := report.New(results)
 	if err := f.write(file, r); err != nil {
 		return err

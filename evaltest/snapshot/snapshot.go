@@ -39,7 +39,8 @@ func Assert(t *testing.T, r evaltest.Result) {
 	}
 	mode := settings.ForRun(settings.Flags{}).Mode
 	flagged := flag.Lookup("update").Value.String() == "true"
-	if r.Shard && (flagged || mode.Records()) {
+	updates := mode.Records() && !mode.Offline() // a batch's replies are held to the snapshot
+	if r.Shard && (flagged || updates) {
 		return
 	}
 	g := goldie.New(t,
@@ -64,7 +65,7 @@ func Assert(t *testing.T, r evaltest.Result) {
 	}
 
 	// goldie knows of -update, but not of ASSAY_MODE.
-	if mode.Records() && !flagged {
+	if updates && !flagged {
 		if err := g.Update(t, name, table.Bytes()); err != nil {
 			t.Fatal(err)
 		}

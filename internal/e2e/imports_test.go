@@ -18,7 +18,7 @@ const layers = `
 	llm policy input/table grade/prompt grade/evalkit grade/mutate
 	grade/reply input/attach input/labels
 	check judge judgefake replay/cost replay/golden replay/wire evaltest/xlsx
-	input/dataset input/importer replay/throttle report
+	input/dataset input/importer replay/throttle replay/batch report
 	replay report/render
 	drive/proxy
 	settings drive/apps report/publish

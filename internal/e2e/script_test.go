@@ -91,6 +91,8 @@ var commands = map[string]command{
 	"serve":    plain(4, cmdServe),
 	"requests": plain(2, cmdRequests),
 	"asked":    negatable(2, cmdAsked),
+	"batch":    plain(3, cmdBatch),
+	"alike":    plain(1, cmdAlike),
 }
 
 func negatable(least int, run command) command {

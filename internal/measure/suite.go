@@ -55,6 +55,7 @@ type Suite struct {
 // Start begins a run of p, which lasts until ctx ends or stop is called.
 func Start(ctx context.Context, p *plan.Suite, options Options, scheduler Scheduler) (_ *Suite, stop func()) {
 	s := &Suite{p, options, scheduler, newStore(p.Suite, placeOf(p, cmp.Or(options.Shared, new(replay.Shared))))}
+	s.store.KeepStale = p.KeepStale
 	release := context.AfterFunc(ctx, func() { s.store.Live.Stop(context.Cause(ctx)) })
 	unwatch := func() {}
 	if s.store.InProcess = p.Code.HasApp(); s.store.InProcess {
@@ -120,6 +121,13 @@ func (s *Suite) Conclude(ctx context.Context, cases []*report.Case, filtered boo
 	}
 	whole := !filtered && s.plan.Shard == nil && !cutShort
 	return With(&result, s.store.End(whole))
+}
+
+// CloseBatch ends the run's batch, if it has one, and tells of it in the last of the results.
+func CloseBatch(shared *replay.Shared, results []*report.Suite) {
+	if summary := shared.CloseBatch(); shared.Batch != nil && len(results) > 0 {
+		results[len(results)-1] = With(results[len(results)-1], summary)
+	}
 }
 
 // With returns result with what was done outside its cases, decided anew.

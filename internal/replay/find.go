@@ -9,8 +9,8 @@ import (
 )
 
 // find returns the recording that answers want, or nil if a live call is needed.
-// It skips a recording that usable rejects.
-func (t *Tape) find(want *call, usable func(*call) error) (*call, error) {
+// It skips a recording that is not usable.
+func (t *Tape) find(want *call, x exchange) (*call, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.load(); t.err != nil {
@@ -22,7 +22,14 @@ func (t *Tape) find(want *call, usable func(*call) error) (*call, error) {
 	if t.masking != Unmasked {
 		want.hidden = nil // on replay, this request is built from masked text
 	}
-	found, why := t.match(want, usable)
+	found, why := t.match(want, x.usable)
+	if x.batch != nil {
+		var err error
+		if found, err = x.batch.settle(found, x.usable); err != nil {
+			t.plan(want)
+			return nil, err
+		}
+	}
 	switch {
 	case found == nil && t.mode.Offline():
 		t.plan(want)
@@ -95,8 +102,11 @@ func (t *Tape) plan(c *call) {
 	}
 	set(&t.planned, c.identity(), true)
 	changed := slices.ContainsFunc(t.calls, func(old *call) bool { return old.By == c.By && old.Trial == c.Trial && old.stale() })
-	t.log.Missed = append(t.log.Missed, cost.Planned{By: c.By, Model: c.model, Changed: changed, Input: len(c.request)/4 + c.attachedTokens})
+	t.log.Missed = append(t.log.Missed, cost.Planned{By: c.By, Model: c.model, Changed: changed, Input: c.estimatedInput()})
+	t.noteWaiting(c)
 }
+
+func (c *call) estimatedInput() int { return len(c.request)/4 + c.attachedTokens }
 
 // stale reports that c is in the file, and has not been asked for in this run.
 func (c *call) stale() bool { return !c.used && !c.replaced }

@@ -17,6 +17,8 @@ const (
 	Refresh Mode = "refresh" // call for everything, and record it
 	Live    Mode = "live"    // call for everything, and leave recordings alone
 	DryRun  Mode = "dry-run" // replay, and list what Update would call
+	// Batch is a replay that also records a batch's replies. It is not chosen by name.
+	Batch Mode = "batch"
 )
 
 // ParseMode reads a mode's name. No name means [Replay].
@@ -32,9 +34,9 @@ func ParseMode(name string) (Mode, error) {
 }
 
 // Offline reports whether the mode calls no model.
-func (m Mode) Offline() bool { return m == Replay || m == DryRun }
+func (m Mode) Offline() bool { return m == Replay || m == DryRun || m == Batch }
 
 // Records reports whether the mode writes recordings.
-func (m Mode) Records() bool { return m == Update || m == Refresh }
+func (m Mode) Records() bool { return m == Update || m == Refresh || m == Batch }
 
 func (m Mode) replays() bool { return m.Offline() || m == Update }

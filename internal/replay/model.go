@@ -69,13 +69,9 @@ func (m *model) CompleteUsable(ctx context.Context, req llm.Request, accept func
 	if err := m.tape.setModelKey(c, func(k keyText, answer golden.Lines) ([]byte, error) { return m.key(req, k, answer) }); err != nil {
 		return llm.Reply{}, err
 	}
-	x := exchange{retry: true, attempt: func(ctx context.Context) error {
+	x := exchange{retry: true, batch: m.batchable(c, req), attempt: func(ctx context.Context) error {
 		got, err := m.live.Complete(ctx, req)
-		m.tape.setReply(c, golden.Reply{}.WithBody([]byte(got.Text)))
-		if c.Usage = got.Usage; err != nil && got.Text != "" {
-			return fmt.Errorf("%w; the reply was %s", err, wording.Quote(string(c.Reply.Body)))
-		}
-		return err
+		return m.receive(c, got, err)
 	}}
 	if accept != nil {
 		x.usable = func(c *call) error { return accept(c.modelReply()) }
@@ -85,6 +81,15 @@ func (m *model) CompleteUsable(ctx context.Context, req llm.Request, accept func
 		return llm.Reply{}, err
 	}
 	return served.modelReply(), nil
+}
+
+// receive fills in c with what the model returned.
+func (m *model) receive(c *call, got llm.Reply, err error) error {
+	m.tape.setReply(c, golden.Reply{}.WithBody([]byte(got.Text)))
+	if c.Usage = got.Usage; err != nil && got.Text != "" {
+		return fmt.Errorf("%w; the reply was %s", err, wording.Quote(string(c.Reply.Body)))
+	}
+	return err
 }
 
 func (m *model) key(req llm.Request, k keyText, answer golden.Lines) ([]byte, error) {

@@ -20,6 +20,8 @@ type exchange struct {
 	attempt throttle.Attempt
 	// usable, if set, returns an error if a reply, recorded or live, cannot be used.
 	usable func(*call) error
+	// batch is set if the call may be answered by a batch, or left to one.
+	batch *batchable
 }
 
 // serve returns the call that answers c: a recording, or c itself after a live
@@ -42,7 +44,7 @@ func (t *Tape) serve(ctx context.Context, c *call, x exchange) (served *call, er
 		x.usable = func(*call) error { return nil }
 	}
 	defer t.joinShards(c)()
-	if found, err := t.find(c, x.usable); err != nil {
+	if found, err := t.find(c, x); err != nil {
 		return nil, finalError{err}
 	} else if found != nil {
 		return found, nil

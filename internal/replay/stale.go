@@ -9,7 +9,7 @@ import (
 // dropStale marks the calls that the file need not keep, and reports whether there
 // were any. They were paid for, so an update drops only those that it has replaced.
 func (t *Tape) dropStale(prune bool) (dropped bool) {
-	if !prune || t.sharedWithOthers() {
+	if !prune && (t.awaitJudge == nil || t.store.KeepStale) || t.sharedWithOthers() {
 		return false
 	}
 	confirmed := t.mode == Refresh && !t.servedBefore()
@@ -29,6 +29,10 @@ func (t *Tape) dropStale(prune bool) (dropped bool) {
 		}
 	}
 	for g, calls := range stale {
+		// A trial that waits for a batch has ended its talk, and no later run will know what that replaced.
+		if endedTalk := t.awaitJudge[g.trial] && added[g] != nil && added[g][0].caller != nil && added[g][0].caller.InTalk; !prune && !endedTalk {
+			continue
+		}
 		if !confirmed && !t.file.Mended && g.by != verdicts {
 			calls = t.replacedBy(added[g], calls)
 		}

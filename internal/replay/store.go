@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"example.com/assay/internal/base/naming"
+	"example.com/assay/internal/replay/batch"
 	"example.com/assay/internal/replay/cost"
 	"example.com/assay/internal/replay/golden"
 	"example.com/assay/internal/replay/mask"
@@ -23,6 +24,8 @@ import (
 type Shared struct {
 	// Meter holds what they have spent.
 	Meter cost.Meter
+	// Batch, if set, takes the judge's missing requests or has replies to them.
+	Batch *batch.Batch
 
 	folders sync.Map // by folderKey
 	// setups holds the tapes of set-up calls, which are saved before any case that may rest on them.
@@ -73,6 +76,8 @@ type Store struct {
 
 	// Partial reports that only some cases are run, as in a shard or under a filter.
 	Partial bool
+	// KeepStale keeps the recorded calls that others have replaced.
+	KeepStale bool
 	// InProcess reports that the app is Go code, whose requests carry the tape's context.
 	InProcess bool
 

@@ -18,6 +18,9 @@ type Summary struct {
 	// does the same for the app's calls that a replay did not use.
 	Dropped, Unasked map[string]int
 	Notes, Problems  []string
+
+	// waiting counts the missing calls of a run that writes a batch, by why they are not in it.
+	waiting map[string]int
 }
 
 // maxProblems bounds a summary's problems, as an app can make a mistake in every case.
@@ -40,7 +43,7 @@ func (s *Store) End(whole bool) (summary Summary) {
 	s.summarise(func(all *Summary) {
 		summary, *all = *all, Summary{} // a late call must not change what is returned
 	})
-	summary.Setup = log.Usage
+	summary.Setup, summary.Problems = log.Usage, append(summary.Problems, waitingProblems(summary.waiting)...)
 	return summary
 }
 

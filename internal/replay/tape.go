@@ -74,6 +74,7 @@ type caseFile struct {
 	// withheldTools reports that the judge was not shown some tool calls; see [Tape.WatchTools].
 	withheldTools bool
 	planned       map[identity]bool
+	awaitJudge    map[int]bool // the trials that ended, and left the judge's request to a batch
 	log           Log
 	asking        map[identity]*sync.Mutex // one lock for each request to a model
 }
@@ -91,6 +92,9 @@ type call struct {
 	hidden  []string // what redact masks in the request, sorted
 
 	attachedTokens int // an estimate for the files that the request holds only as digests
+
+	inBatch bool   // it has no recording, and is in the batch's requests
+	leftOut string // why it is not in them, if it is the judge's
 
 	original *golden.Reply // the unmasked reply, in the run that made the call or if it could be restored
 	used     bool          // asked for in this run

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"example.com/assay/internal/replay"
+	"example.com/assay/internal/replay/batch"
 	"example.com/assay/internal/report"
 )
 
@@ -20,6 +21,7 @@ type Flags struct {
 	Mode                     replay.Mode
 	Evaluator, Budget, Shard string
 	Mutate, UpdateBaseline   bool
+	Batch                    batch.Files
 	// NoTimeout is go test's -timeout 0, which people give to stop at breakpoints.
 	NoTimeout bool
 	// Filter holds the two flags that select cases. Shards must agree on it.
@@ -29,6 +31,8 @@ type Flags struct {
 // A Run holds the settings from flags and environment variables, which apply to every suite.
 type Run struct {
 	Mode replay.Mode
+	// Batch names the files of the judge's requests and replies.
+	Batch batch.Files
 	// Shard is nil for a run of whole suites.
 	Shard          *report.Shard
 	Filter         [2]string
@@ -48,11 +52,14 @@ type Run struct {
 // invalid setting keeps its default, and [ForSuite] reports the error.
 func ForRun(flags Flags) Run {
 	mode, modeErr := resolveMode(flags.Mode)
+	files := batch.Files{Requests: cmp.Or(flags.Batch.Requests, getenv("ASSAY_REQUESTS")), Replies: cmp.Or(flags.Batch.Replies, getenv("ASSAY_REPLIES"))}
+	mode, batchErr := withBatch(mode, files)
 	shard, shardErr := parseShard(cmp.Or(flags.Shard, getenv("ASSAY_SHARD")))
 	mutate, mutateErr := getSwitch("ASSAY_MUTATE")
 	updateBaseline, baselineErr := getSwitch("ASSAY_UPDATE_BASELINE")
 	return Run{
 		Mode:           mode,
+		Batch:          files,
 		Shard:          shard,
 		Filter:         flags.Filter,
 		NoTimeout:      flags.NoTimeout,
@@ -65,7 +72,7 @@ func ForRun(flags Flags) Run {
 		budget:         cmp.Or(flags.Budget, getenv("ASSAY_BUDGET")),
 		passRate:       getenv("PASS_RATE"),
 		mutate:         flags.Mutate || mutate,
-		err:            errors.Join(unknownVariables(os.Environ()), modeErr, shardErr, mutateErr, baselineErr),
+		err:            errors.Join(unknownVariables(os.Environ()), modeErr, batchErr, shardErr, mutateErr, baselineErr),
 	}
 }
 
@@ -82,6 +89,19 @@ func resolveMode(flag replay.Mode) (replay.Mode, error) {
 		return flag, nil
 	}
 	return replay.Replay, fmt.Errorf("ASSAY_MODE is %s, and the flag -%s asks for another mode; remove one", mode, flag)
+}
+
+// withBatch returns the mode for a run with these files.
+func withBatch(mode replay.Mode, files batch.Files) (replay.Mode, error) {
+	switch {
+	case files == batch.Files{}, mode == replay.Update:
+		return mode, nil
+	case mode != replay.Replay:
+		return replay.Replay, fmt.Errorf("--requests and --replies do not work in the mode %s; give them alone, or with --update", mode)
+	case files.Replies != "":
+		return replay.Batch, nil
+	}
+	return mode, nil
 }
 
 func parseShard(value string) (*report.Shard, error) {

@@ -1,0 +1,172 @@
+package replay
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"example.com/assay/internal/base/wording"
+	"example.com/assay/internal/replay/batch"
+	"example.com/assay/internal/replay/cost"
+	"example.com/assay/llm"
+)
+
+// A batchClient is a model whose calls can go in a batch. The client for openai: is one.
+type batchClient interface {
+	// BatchRequest returns what a live call would send, or an error if that cannot go in a batch.
+	BatchRequest(llm.Request) (url string, body []byte, err error)
+	// BatchReply reads a response as a live call would.
+	BatchReply(status int, body []byte) (llm.Reply, error)
+}
+
+// A batchable is a call of the judge, in a run that has a batch. Its methods need tape.mu.
+type batchable struct {
+	*model
+	*batch.Batch
+	call *call
+	req  llm.Request
+	id   string
+}
+
+// batchable returns nil if the call has nothing to do with a batch.
+func (m *model) batchable(c *call, req llm.Request) *batchable {
+	t := m.tape
+	if m.by != cost.Judge || t.store.Shared.Batch == nil {
+		return nil
+	}
+	// Cases that ask the same share a reply, but votes and trials are meant to be drawn apart.
+	identity := fmt.Appendf(nil, "%s %d %d", c.request, t.trial, c.Sample)
+	same := func(s string) string { return s }
+	if whole, _ := m.key(req, keyText{same, same}, ""); !bytes.Equal(whole, c.request) {
+		// The key leaves something out, in which other cases may differ.
+		identity = fmt.Appendf(identity, " %s %s", c.Checksum, t.name())
+	}
+	return &batchable{m, t.store.Shared.Batch, c, req, batch.ID(identity)}
+}
+
+// settle is given the call's recording, or nil. It returns what answers the call, or why
+// nothing does. With neither, the call is missed or made as if there were no batch.
+func (b *batchable) settle(found *call, usable func(*call) error) (*call, error) {
+	if found != nil {
+		for _, r := range b.RepliesTo(b.id) {
+			b.Settle(r, batch.Unneeded, cost.Tally{}, "")
+		}
+		return found, nil
+	}
+	client, obstacle := b.client()
+	var failure error
+	if obstacle == nil {
+		if found, failure = b.takeReply(client, usable); found != nil {
+			return found, nil
+		}
+	}
+	if b.Requests == "" && !b.tape.mode.Offline() {
+		return nil, nil
+	} else if b.Requests == "" {
+		return nil, failure
+	}
+	if obstacle == nil {
+		obstacle = b.addRequest(client)
+	}
+	if obstacle != nil {
+		b.call.leftOut = obstacle.Error() + "; record that with --update and no --requests"
+		return nil, fmt.Errorf("the judge's request is not recorded, and cannot go in a batch, as %w", obstacle)
+	}
+	b.call.inBatch = true
+	return nil, cmp.Or(failure, errors.New("the judge's request is not recorded; it is in the batch"))
+}
+
+func (b *batchable) client() (batchClient, error) {
+	client, ok := b.live.(batchClient)
+	switch {
+	case !ok:
+		return nil, fmt.Errorf("%s is not called through openai:", b.cfg.Model) //nolint:staticcheck,revive // the colon is part of the name
+	case b.tape.masking != Unmasked:
+		return nil, errors.New("the app's recording is partly masked, so a later run cannot repeat what the judge must see")
+	}
+	return client, nil
+}
+
+// takeReply records the first usable reply to the call. If there are only others, it says why the last was no use.
+func (b *batchable) takeReply(client batchClient, usable func(*call) error) (_ *call, failure error) {
+	t, c := b.tape, b.call
+	for _, r := range b.RepliesTo(b.id) {
+		status, body, err := b.Response(r)
+		if err != nil {
+			return nil, err
+		}
+		got, err := client.BatchReply(status, body)
+		fate, paid := batch.Failed, t.store.Live.Prices.Call(c.model, got.Usage)
+		if err = b.receive(c, got, err); err == nil {
+			fate, err = batch.Unusable, usable(c)
+		}
+		if err == nil {
+			b.Settle(r, batch.Recorded, paid, "")
+			t.keep(c)
+			c.used = false // so that it is counted as replayed, as this run made no call
+			return c, nil
+		}
+		b.Settle(r, fate, paid, t.Masks.Text(err.Error()))
+		failure = fmt.Errorf("%s:%d: %w", b.Replies, r.Line, err)
+	}
+	return nil, failure
+}
+
+func (b *batchable) addRequest(client batchClient) error {
+	url, body, err := client.BatchRequest(b.req)
+	if err != nil {
+		return err
+	}
+	if b.holdsSecret(string(body)) {
+		return errors.New("the request holds a secret, which no file may")
+	}
+	estimate := b.tape.store.Live.Prices.Call(b.call.model, llm.Usage{Input: b.call.estimatedInput()})
+	return b.Add(batch.Request{ID: b.id, URL: url, Body: body, Estimate: estimate, Redacted: b.call.Checksum != ""})
+}
+
+// holdsSecret looks at the texts as well as the body, where JSON may have escaped a secret.
+func (b *batchable) holdsSecret(body string) bool {
+	holds := func(s string) bool { return b.tape.Masks.Secrets.Scrub(s) != s }
+	return holds(body) || holds(b.req.System) || slices.ContainsFunc(b.req.Messages, func(m llm.Message) bool { return holds(m.Content) })
+}
+
+// noteWaiting counts a call with no recording, in a run that writes requests. t.mu must be held.
+func (t *Tape) noteWaiting(c *call) {
+	if b := t.store.Shared.Batch; b == nil || b.Requests == "" {
+		return
+	}
+	why := ""
+	if c.inBatch {
+		set(&t.awaitJudge, c.Trial, true)
+	} else {
+		why = cmp.Or(c.leftOut, "a batch is only for the judge's verdicts; add --update to record the app, the simulated user and embeddings")
+	}
+	t.store.summarise(func(s *Summary) { add(&s.waiting, why, 1) })
+}
+
+// waitingProblems keeps a suite from passing while a call is missing, even one that would not decide a case.
+func waitingProblems(waiting map[string]int) (problems []string) {
+	for _, why := range slices.Sorted(maps.Keys(waiting)) {
+		if calls := wording.Count(waiting[why], "call"); why == "" {
+			problems = append(problems, "the batch has yet to answer "+calls+" of the judge")
+		} else {
+			problems = append(problems, fmt.Sprintf("%s cannot go in the batch, as %s", calls, why))
+		}
+	}
+	return problems
+}
+
+// CloseBatch writes the batch's requests, and sums up both of its files. Call it once every suite has ended.
+func (s *Shared) CloseBatch() (summary Summary) {
+	if s.Batch == nil {
+		return summary
+	}
+	notes, err := s.Batch.Close()
+	if summary.Notes = notes; err != nil {
+		summary.Problems = []string{err.Error()}
+	}
+	return summary
+}
