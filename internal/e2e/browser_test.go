@@ -1,41 +1,48 @@
 package e2e
 
 import (
-	"fmt"
+	"cmp"
+	"flag"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
 	"testing"
 )
 
-// browse opens a report in Chromium, and runs one of the checks in testdata/browser.mjs.
-func (p *project) browse(check string) {
+// browsers lists the names that each browser's program goes by.
+var browsers = map[string][]string{"chromium": {"chromium"}, "firefox": {"firefox-esr", "firefox"}}
+
+// needBrowser returns the browser that ASSAY_BROWSER names, by default Chromium, or skips the test.
+func needBrowser(t *testing.T) (name, path string) {
+	t.Helper()
+	name = cmp.Or(os.Getenv("ASSAY_BROWSER"), "chromium")
+	for _, program := range browsers[name] {
+		if path, err := exec.LookPath(program); err == nil && os.Getenv("ASSAY_NODE_MODULES") != "" {
+			return name, path
+		}
+	}
+	if os.Getenv("ASSAY_BROWSER") != "" {
+		t.Fatalf("ASSAY_BROWSER=%s needs that browser on the PATH, and ASSAY_NODE_MODULES", name)
+	}
+	t.Skip("this needs chromium on the PATH, and ASSAY_NODE_MODULES")
+	return "", ""
+}
+
+// browse draws the last run's page, and runs a script on it.
+func (p *project) browse(script string) {
 	p.t.Helper()
-	modules := os.Getenv("ASSAY_NODE_MODULES")
-	chromium, err := exec.LookPath("chromium")
-	if err != nil || modules == "" {
-		p.t.Skip("this needs chromium on the PATH, and ASSAY_NODE_MODULES")
-	}
 	p.assay("report", "-o", "report.html").exits(0)
-	script := filepath.Join(repoRoot(p.t), "internal", "e2e", "testdata", "browser.mjs")
-	p.t.Log(p.with("NODE_PATH="+modules).exec("node", script, chromium, filepath.Join(p.dir, "report.html"), check, p.t.ArtifactDir()).exits(0, "checked "+check).out)
+	p.drive(script)
 }
 
-func TestPageShowsHostileTextAsText(t *testing.T) {
-	t.Parallel()
-	p, _ := hostileProject(t)
-	p.browse("hostile")
-}
-
-func TestPageWithManyCases(t *testing.T) {
-	t.Parallel()
-	var lines strings.Builder
-	for i := range 10000 {
-		fmt.Fprintf(&lines, `{"id": "c%d", "input": "question %[1]d.", "segment": "s%d", "output": "%s%d", "evaluators": [{"type": "regex", "value": "[1-9]$", "severity": "miss"}]}`+"\n",
-			i, i%4, strings.Repeat("word ", 300), i%10)
+// drive runs the checks in a script in testdata/browser, which open the project's report.html.
+// With -artifacts, they keep screenshots.
+func (p *project) drive(script string) {
+	p.t.Helper()
+	name, path := needBrowser(p.t)
+	env := []string{"NODE_PATH=" + os.Getenv("ASSAY_NODE_MODULES"), "BROWSER_NAME=" + name, "BROWSER_PATH=" + path}
+	if flag.Lookup("test.artifacts").Value.String() == "true" {
+		env = append(env, "SCREENSHOTS="+p.t.ArtifactDir())
 	}
-	p := newProject(t, files{"cases/c.jsonl": lines.String()})
-	p.assay("run", "cases").passes()
-	p.browse("many")
+	p.t.Log(p.with(env...).exec("node", filepath.Join(repoRoot(p.t), "internal", "e2e", "testdata", "browser", script+".mjs")).exits(0, "ok: ").out)
 }

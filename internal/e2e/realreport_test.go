@@ -60,7 +60,7 @@ func TestPageOfRealAnswers(t *testing.T) {
 		live.assay("run", "cases", flag).lacks("unmeasured")
 	}
 	t.Log(p.assay("report", "--format=markdown").exits(0, "broke", "grounding").out)
-	p.browse("answers")
+	p.browse("realanswers")
 }
 
 func TestPageOfRealRuns(t *testing.T) {
@@ -85,5 +85,5 @@ func TestPageOfRealRuns(t *testing.T) {
 	live, _ := p.with("ASSAY_JUDGE=openai:mock").judgedBy(judgefake.Reply(
 		`{"verdict": "pass", "rationale": "This is a scripted grade. It points at one message.", "confidence": 0.9, "evidence_refs": ["m10"]}`))
 	t.Log(live.assay("run", "cases", "--update").fails("pass^k", "flaky").out)
-	p.browse("runs")
+	p.browse("realruns")
 }

@@ -1,14 +1,10 @@
 package render_test
 
 import (
-	"crypto/sha256"
-	"encoding/base64"
 	"encoding/csv"
-	"encoding/json"
 	"encoding/xml"
 	"errors"
 	"fmt"
-	"html"
 	"slices"
 	"strings"
 	"testing"
@@ -129,27 +125,6 @@ func TestMarkdownFitsACommentAndKeepsTheCause(t *testing.T) {
 		t.Errorf("it has %d bytes", len(page))
 	}
 	testkit.Contains(t, page, "## ❌ Assay: FAIL", "#### Failures in last", "The rest does not fit here")
-}
-
-func TestHTMLKeepsTextOutOfItsMarkup(t *testing.T) {
-	const text = `</script><blink title="é">`
-	page := written(t, render.HTML, withText(text))
-	testkit.Lacks(t, page, "<blink")
-
-	between := func(from, to string) string {
-		_, rest, _ := strings.Cut(page, from)
-		inside, _, _ := strings.Cut(rest, to)
-		return inside
-	}
-	_, line, _ := strings.Cut(between(`id="data">`, "</script>"), "\n")
-	var stored report.Detail
-	if err := json.Unmarshal([]byte(line), &stored); err != nil || stored.Output.Answer != text {
-		t.Errorf("the case is stored as %s: %v", line, err)
-	}
-	digest := sha256.Sum256([]byte(between("<script>", "</script>")))
-	if got := html.UnescapeString(between("script-src 'sha256-", "'")); got != base64.StdEncoding.EncodeToString(digest[:]) {
-		t.Errorf("the page allows the script %s, which is not its own", got)
-	}
 }
 
 func TestAnnotations(t *testing.T) {

@@ -69,9 +69,10 @@ func TestSummaryOfAFullSuite(t *testing.T) {
 	r := reportOf(fullSuite())
 	testkit.Golden(t, "summary", written(t, plainText, r))
 	for _, write := range []func(io.Writer, *report.Report) error{render.Markdown, render.HTML} {
-		page, _, _ := strings.Cut(written(t, write, r), "<script") // whose data has everything anyway
-		testkit.Contains(t, page, "1 case went unmeasured", "grounding 2 is below 3", "a note", "gone", "billing", "swap", "$0.000123")
+		page, _, _ := strings.Cut(written(t, write, r), "<script type=") // whose data has everything anyway
+		testkit.Contains(t, page, "1 case went unmeasured", "a note", "gone", "billing", "swap", "$0.000123")
 	}
+	testkit.Contains(t, written(t, render.Markdown, r), "grounding 2 is below 3") // the page's summary has only the cases that failed a rule
 }
 
 func TestEveryFormatSaysWhyARunHasNoCases(t *testing.T) {

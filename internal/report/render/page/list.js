@@ -1,167 +1,132 @@
-// Searches, filters and links to the cases. The address holds all of its state.
-
-/** @typedef {{suite: number, id: string, rank: number, marks: string[], groups: string[], line: number, text?: string}} Row */
+// The list of cases, below the summary.
+import { addressOf, hrefOf, setAddress } from "./address.js";
+import { drawCase, goToPlace } from "./case.js";
+import { caseOf, missingCase, peek, placeOf, rowAt, rows, suites, tagsOf } from "./data.js";
+import { byID, fill, goTo, h, isShortcut, link, oriented, pill } from "./dom.js";
+import { noteOpened, watch } from "./exposure.js";
+import { filterForm, filtered, filters, offerFilters, searchField, setFilters } from "./filters.js";
+import { excerptOf, search } from "./search.js";
+import { numeral } from "./text.js";
+/** @import {Address} from "./address.js" */
+/** @import {Row} from "./data.js" */
 
 const pageSize = 50;
 
-/** @param {string} id */
-const byID = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
-const form = /** @type {HTMLFormElement} */ (byID("filters"));
-/** @param {string} name */
-const field = (name) => /** @type {HTMLInputElement} */ (form.elements.namedItem(name));
-const fields = ["q", "show", "group", "suite"];
-
-const lines = (byID("data").textContent ?? "").split("\n");
-/** @type {{suites: string[], rows: Row[]}} */
-const index = JSON.parse(lines[0]);
-index.rows.forEach((row, i) => (row.line = i + 1));
-/** @param {Row} row */
-const broke = (row) => Number(row.marks.includes("broke"));
-const rows = index.rows.sort((a, b) => a.rank - b.rank || broke(b) - broke(a));
-
 /** @type {Row[]} */
 let matching = [];
-
-/** @type {(row: Row) => Case} */
-const caseOf = (row) => JSON.parse(lines[row.line]);
-
-/** @param {Row} row */
-function searchable(row) {
-  if (row.text === undefined) {
-    const c = caseOf(row);
-    row.text = [c.id, c.input, c.goal, c.output?.answer, c.reason, ...row.groups].join("\n").toLowerCase();
-  }
-  return row.text;
-}
-
-/** @param {Row} row */
-const marksOf = (row) => (row.marks[0] === "pass" ? row.marks : ["not passing", ...row.marks]);
+/** The filters that gave those rows, as an address. */
+let listed = "";
+/** @type {Map<Row, HTMLDetailsElement>} */
+const items = new Map();
+let searching = new AbortController();
 
 /**
- * Gives a menu the values that the rows have, or hides it if there is no choice.
- * @param {string} name
- * @param {(row: Row) => string[]} values
- * @param {boolean} sorted
+ * Draws why a case is in the list: where the search found it, why it failed, or else what it asks.
+ * @param {Row} row
  */
-function offer(name, values, sorted) {
-  /** @type {Map<string, number>} */
-  const counts = new Map();
-  for (const row of rows) for (const value of new Set(values(row))) counts.set(value, (counts.get(value) ?? 0) + 1);
-  field(name).append(new Option("all", ""));
-  for (const value of sorted ? [...counts.keys()].sort() : counts.keys()) {
-    field(name).append(new Option(`${visible(value)} (${counts.get(value)})`, value));
-  }
-  /** @type {HTMLElement} */ (field(name).parentElement).hidden = [...counts.values()].every((n) => n === rows.length);
+function drawGist(row) {
+  const c = peek(row);
+  const found = excerptOf(c, searchField.value);
+  if (found) return Object.assign(h("span.gist", found[0], h("mark", found[1]), found[2]), { dir: "auto" });
+  return oriented(h("span.gist", (c.reason?.split("\n").slice(0, c.trials ? 2 : 1).join(" ") ?? (c.input || c.goal) ?? "").slice(0, 300)));
 }
 
 /** @param {Row} row */
-function drawRow(row) {
-  const c = caseOf(row);
-  const gist = (c.reason?.split("\n").slice(0, c.trials ? 2 : 1).join(" ") ?? (c.input || c.goal) ?? "").slice(0, 300);
-  const item = h("details.case", h("summary", pill(row.marks[0]),
-    h("span.name", h("b", row.id), row.marks.slice(1).map(pill), index.suites.length > 1 && h("span.note", index.suites[row.suite])),
-    h("span.gist", gist)));
-  item.addEventListener("toggle", () => fill(item, row));
+function drawItem(row) {
+  const summary = h("summary", pill(row.marks[0]),
+    h("span.name", oriented(h("b", row.id)), tagsOf(row).map(pill), suites.length > 1 && h("span.note", suites[row.suite].title)), drawGist(row));
+  const item = /** @type {HTMLDetailsElement} */ (h("details.case", summary));
+  summary.addEventListener("click", () => { // it has yet to open or close
+    fillItem(item, row);
+    const named = item.open ? [...items].find(([other, { open }]) => open && other !== row)?.[0] : row;
+    setAddress({ ...filters(), ...(named && placeOf(named)) });
+  });
+  item.addEventListener("toggle", () => fillItem(item, row));
+  items.set(row, item);
+  watch(summary, row);
   return item;
 }
-
-/**
- * Keeps a long number in a tool's arguments as it was written, in browsers that can.
- * @type {(key: string, value: unknown, context?: {source?: string}) => unknown}
- */
-const keepDigits = (_, value, context) =>
-  typeof value === "number" && /^-?\d{16,}$/.test(context?.source ?? "") ? /** @type {any} */ (JSON).rawJSON(context?.source) : value;
 
 /**
  * @param {Element} item
  * @param {Row} row
  */
-function fill(item, row) {
+function fillItem(item, row) {
   if (item.children.length > 1) return;
-  item.append(drawCase(JSON.parse(lines[row.line], keepDigits), (m) => "#" + new URLSearchParams({ suite: index.suites[row.suite], case: row.id, ...(m && { m }) })));
+  const review = row.digests.length && link(hrefOf({ view: "review", ...placeOf(row) }), "Give your verdict");
+  item.append(drawCase(caseOf(row), row.marks[0], (at) => hrefOf({ ...filters(), ...placeOf(row), at }), review));
+  noteOpened(row);
 }
 
+/** Draws the next page of rows, and returns them. */
 function showMore() {
-  const shown = byID("list").children.length;
-  byID("list").append(...matching.slice(shown, shown + pageSize).map(drawRow));
-  byID("more").hidden = shown + pageSize >= matching.length;
+  const undrawn = matching.filter((row) => !items.has(row));
+  const page = undrawn.slice(0, pageSize).map(drawItem);
+  byID("list").append(...page);
+  byID("more").hidden = undrawn.length <= pageSize;
+  return page;
 }
 
-function filter() {
-  const [q, show, group, suite] = fields.map((name) => field(name).value);
-  const words = q.toLowerCase().split(/\s+/).filter(Boolean);
-  matching = rows.filter((row) =>
-    (!show || marksOf(row).includes(show)) && (!group || row.groups.includes(group)) &&
-    (!suite || index.suites[row.suite] === suite) && words.every((word) => searchable(row).includes(word)));
-  byID("count").textContent = `${matching.length.toLocaleString("en")} of ${rows.length.toLocaleString("en")} cases, the worst first`;
-  byID("list").replaceChildren();
+/** Makes the list agree with the form. It returns false if a later change has taken over. */
+async function refilter() {
+  const wanted = filters();
+  searching.abort();
+  if (hrefOf(wanted) === listed) return true;
+  searching = new AbortController();
+  listed = "";
+  byID("count").textContent = "Searching…";
+  const { signal } = searching;
+  const found = await search(filtered(wanted), wanted.q ?? "", signal);
+  if (!found || signal.aborted) return false;
+  [matching, listed] = [found, hrefOf(wanted)];
+  byID("count").textContent = `${numeral(matching.length)} of ${numeral(rows.length)} cases, the worst first`;
+  items.clear();
+  fill(byID("list"));
   showMore();
+  return true;
 }
 
 /**
- * Opens a case and moves to it, or to one of its messages.
+ * Opens a case, and goes to it or to a place in it. One that is far down the list, or not in it, is put first.
  * @param {Row} row
- * @param {string | null} ref
+ * @param {string | undefined} at
  */
-function reveal(row, ref) {
-  let at = matching.indexOf(row);
-  if (at < 0 || at >= byID("list").children.length) { // it is out of sight, so it goes first
-    form.reset();
-    filter();
-    matching = [row, ...matching.filter((other) => other !== row)];
-    byID("list").replaceChildren();
-    showMore();
-    at = 0;
+function reveal(row, at) {
+  const item = items.get(row) ?? byID("list").insertBefore(drawItem(row), byID("list").firstChild);
+  if (!matching.includes(row)) {
+    fill(byID("notice"), "The first case is the one that the link names. It does not match the filters.");
+    listed = "";
   }
-  const item = /** @type {HTMLDetailsElement} */ (byID("list").children[at]);
-  fill(item, row);
-  item.open = true;
-  const message = ref && item.querySelector(`.body > .run > .wide [data-ref="${CSS.escape(ref)}"]`);
-  goTo(/** @type {HTMLElement} */ (message || item.firstElementChild));
+  fillItem(item, row);
+  if (!goToPlace(item, at)) goTo(/** @type {HTMLElement} */ (item.firstElementChild));
 }
 
-/** @param {HTMLElement} element */
-function goTo(element) {
-  element.scrollIntoView();
-  element.focus({ preventScroll: true });
+/** @param {Address} address */
+export async function showResults(address) {
+  setFilters(address);
+  fill(byID("notice"));
+  if (!(await refilter())) return;
+  const row = rowAt(address);
+  for (const [other, item] of items) item.open &&= other === row;
+  if (row) return reveal(row, address.at);
+  if (address.case) fill(byID("notice"), missingCase(address));
+  if (Object.keys(address).length) goTo(byID("cases"));
 }
 
-function follow() {
-  const state = new URLSearchParams(location.hash.slice(1));
-  const row = rows.find((r) => r.id === state.get("case") && (!state.has("suite") || index.suites[r.suite] === state.get("suite")));
-  if (row) {
-    reveal(row, state.get("m"));
-  } else if (fields.some((name) => state.has(name))) {
-    for (const name of fields) field(name).value = state.get(name) ?? "";
-    filter();
-    goTo(byID("cases"));
-  }
+export function startList() {
+  offerFilters();
+  byID("cases").hidden = rows.length === 0;
+  filterForm.addEventListener("submit", (event) => event.preventDefault());
+  filterForm.addEventListener("input", (event) => {
+    setAddress(filters(), event.target !== searchField || !addressOf().q); // a search is one step, however it is typed
+    fill(byID("notice"));
+    refilter();
+  });
+  byID("more").addEventListener("click", () => showMore()[0].querySelector("summary")?.focus());
+  addEventListener("keydown", (event) => {
+    if (event.key === "/" && isShortcut(event) && searchField.checkVisibility()) {
+      event.preventDefault();
+      searchField.focus();
+    }
+  });
 }
-
-offer("show", marksOf, false);
-offer("group", (row) => row.groups, true);
-offer("suite", (row) => [index.suites[row.suite]], false);
-byID("cases").hidden = rows.length === 0;
-filter();
-follow();
-
-addEventListener("hashchange", follow);
-addEventListener("click", (event) => { // a link to the present address changes no hash
-  if (event.target instanceof Element && event.target.closest("a")?.href === location.href) follow();
-});
-addEventListener("keydown", (event) => {
-  if (event.key === "/" && !(event.target instanceof HTMLInputElement)) {
-    event.preventDefault();
-    field("q").focus();
-  }
-});
-form.addEventListener("submit", (event) => event.preventDefault());
-form.addEventListener("input", () => {
-  filter();
-  history.replaceState(null, "", "#" + new URLSearchParams(fields.map((name) => [name, field(name).value]).filter(([, value]) => value)));
-});
-byID("more").addEventListener("click", () => {
-  const next = byID("list").children.length;
-  showMore();
-  /** @type {HTMLElement} */ (byID("list").children[next].firstElementChild).focus();
-});

@@ -1,11 +1,19 @@
 // Draws a conversation: its turns, its tool calls and why it ended.
-/* oxlint-disable no-unused-vars -- case.js uses them */
+import { folded, h, having, part, pill } from "./dom.js";
+import { hasMembers } from "./json.js";
+import { counted } from "./text.js";
+/** @import {Child} from "./dom.js" */
+/** @import {Mismatch} from "./mismatch.js" */
+/** @import {Call, Message, Result} from "./report.js" */
 
 /**
- * @typedef {{name: string, args?: unknown}} Call
- * @typedef {{name?: string, content: string, is_error?: boolean}} Result
- * @typedef {{role: string, content?: string, tool_calls?: Call[], tool_results?: Result[]}} Message
- * @typedef {{history?: Message[], ended?: string, evidence?: string[]}} About
+ * What is known of a conversation beside its messages.
+ * @typedef {object} About
+ * @property {Message[]} [history]
+ * @property {string} [ended]
+ * @property {string[]} [evidence] the messages that the judge pointed at
+ * @property {Mismatch[]} [mismatches]
+ * @property {string} [place] what the names of places in it start with; without it, they have none
  */
 
 /** @type {Map<string | undefined, string>} */
@@ -16,13 +24,39 @@ const endings = new Map([
 ]);
 
 /** @param {Message} m */
-const opensTurn = (m) => m.role === "user" && !m.tool_results?.length;
+export const opensTurn = (m) => m.role === "user" && !m.tool_results?.length;
 
-/** @param {Call} call */
-function drawCall(call) {
+/**
+ * Writes a value as JSON, and marks what lies at the end of each path.
+ * @param {unknown} value
+ * @param {string[][]} paths
+ * @returns {Child[]}
+ */
+function marked(value, paths) {
+  const arrived = paths.some(([step]) => step === undefined || !hasMembers(value) || !Object.hasOwn(value, step));
+  if (arrived || !paths.length || !hasMembers(value)) return [arrived ? h("mark", JSON.stringify(value)) : JSON.stringify(value)];
+  const [open, close] = Array.isArray(value) ? "[]" : "{}";
+  const members = Object.entries(value).flatMap(([key, v], i) => [i && ",", open === "{" && JSON.stringify(key) + ":", ...marked(v, under(paths, key))]);
+  return [open, ...members, close];
+}
+
+/** @type {(paths: string[][], key: string) => string[][]} */
+const under = (paths, key) => paths.filter(([step]) => step === key).map((path) => path.slice(1));
+
+/**
+ * @param {Call} call
+ * @param {Mismatch[]} mismatches
+ */
+export function drawCall(call, mismatches = []) {
+  const own = mismatches.filter((m) => m.calls.includes(call));
+  /** @type {[string, unknown][]} */
   const args = hasMembers(call.args) ? Object.entries(call.args) : call.args === undefined ? [] : [["", call.args]];
-  return h("div.tool", h("p.call", h("span.note", "calls "), h("b", call.name)),
-    args.length && h("dl", args.flatMap(([name, value]) => [h("dt", String(name)), h("dd", folded(JSON.stringify(value)))])));
+  const rows = args.flatMap(([name, value]) => {
+    const paths = under(own.map((m) => m.path), name);
+    return [h("dt", name), h("dd", paths.length ? marked(value, paths) : folded(JSON.stringify(value)))];
+  });
+  return h("div.tool" + (own.length ? ".wrong" : ""), h("p.call", h("span.note", "calls "), h("b", call.name)),
+    rows.length && h("dl", rows), own.map((m) => h("p.complaint", m.note)));
 }
 
 /** @param {Result} r */
@@ -30,29 +64,29 @@ const drawResult = (r) => h("div.tool.result" + (r.is_error ? ".fail" : ""),
   h("p.call", h("b", r.name ?? "the tool"), h("span.note", r.is_error ? " failed" : " returned")), folded(r.content, 240) || h("p.note", "nothing"));
 
 /**
- * @param {Message[] | undefined} messages
- * @param {string[]} evidence
+ * @param {Message[]} messages
+ * @param {About} about
  * @param {number} earlier how many of them are the case's history, and so in no turn
  */
-function drawMessages(messages = [], evidence = [], earlier = messages.length) {
+export function drawMessages(messages, { evidence = [], mismatches, place } = {}, earlier = messages.length) {
   const hasTurns = messages.slice(earlier).filter(opensTurn).length > 1;
   let turn = 0;
   return !!messages.length && h("ol.messages", messages.map((m, i) => {
     const ref = "m" + (i + 1);
     const item = h("li" + (opensTurn(m) ? ".user" : "") + (evidence.includes(ref) ? ".evidence" : ""),
       h("p.who", h("span.ref", ref), m.role, hasTurns && i >= earlier && opensTurn(m) && h("span.note.turn", "turn " + ++turn), evidence.includes(ref) && pill("evidence")),
-      h("div", folded(m.content ?? "", m.role === "system" ? 240 : 1500), (m.tool_calls ?? []).map(drawCall), (m.tool_results ?? []).map(drawResult)));
-    item.dataset.ref = ref;
-    item.tabIndex = -1;
-    return item;
+      h("div", folded(m.content ?? "", m.role === "system" ? 240 : 1500),
+        (m.tool_calls ?? []).map((call) => drawCall(call, mismatches)), (m.tool_results ?? []).map(drawResult)));
+    return place === undefined ? item : having(item, { "data-at": place + ref, tabindex: "-1" });
   }));
 }
 
 /**
- * @param {Message[] | undefined} messages
+ * @param {Message[]} messages
  * @param {About} about
  */
-function drawTalk(messages = [], { history = [], ended, evidence }) {
+export function drawTalk(messages, about) {
+  const { history = [], ended } = about;
   const earlier = JSON.stringify(messages.slice(0, history.length)) === JSON.stringify(history) ? history.length : 0;
   const turns = messages.slice(earlier).filter(opensTurn).length;
   const calls = messages.slice(earlier).flatMap((m) => m.tool_calls ?? []).length;
@@ -60,6 +94,6 @@ function drawTalk(messages = [], { history = [], ended, evidence }) {
   const isTalk = turns > 1 || !!ending;
   return part(isTalk ? "Conversation" : "Transcript",
     isTalk && turns && h("p.note", counted(turns, "turn") + " · " + counted(calls, "tool call")),
-    drawMessages(messages, evidence, earlier),
+    drawMessages(messages, about, earlier),
     ending && h("p.ending." + (ended === "user_done" ? "skipped" : "miss"), ending));
 }

@@ -1,0 +1,61 @@
+package render_test
+
+import (
+	"crypto/sha256"
+	"encoding/base64"
+	"encoding/json"
+	"regexp"
+	"strings"
+	"testing"
+
+	"example.com/assay/internal/report"
+	"example.com/assay/internal/report/render"
+	"example.com/assay/internal/testkit"
+)
+
+// between returns what lies between the first from and the next to.
+func between(s, from, to string) string {
+	_, rest, _ := strings.Cut(s, from)
+	inside, _, _ := strings.Cut(rest, to)
+	return inside
+}
+
+func TestHTMLKeepsTextOutOfItsMarkup(t *testing.T) {
+	const text = `</script><blink title="é">`
+	page := written(t, render.HTML, withText(text))
+	testkit.Lacks(t, page, "<blink")
+
+	line := between(page, `class="cases">`, "</script>")
+	var stored report.Detail
+	if err := json.Unmarshal([]byte(line), &stored); err != nil || stored.Output.Answer != text {
+		t.Errorf("the case is stored as %s: %v", line, err)
+	}
+}
+
+func TestHTMLAllowsOnlyItsOwnScripts(t *testing.T) {
+	page := written(t, render.HTML, reportOf(fullSuite()))
+	var want []string
+	for _, opening := range []string{"<script>", `<script type="module">`} {
+		digest := sha256.Sum256([]byte(between(page, opening, "</script>")))
+		want = append(want, "'sha256-"+base64.StdEncoding.EncodeToString(digest[:])+"'")
+	}
+	if got := between(page, "script-src ", `"`); got != strings.Join(want, " ") {
+		t.Errorf("the page allows the scripts %s, want %s", got, want)
+	}
+}
+
+// The modules are joined into one, where an import or a name declared twice would stop them all.
+func TestHTMLScriptsJoin(t *testing.T) {
+	script := between(written(t, render.HTML, reportOf(fullSuite())), `<script type="module">`, "</script>")
+	testkit.Lacks(t, script, "\nimport ")
+	declared := map[string]bool{}
+	for _, match := range regexp.MustCompile(`(?m)^(?:export )?(?:const|let|(?:async )?function\*?) (\w+)`).FindAllStringSubmatch(script, -1) {
+		if declared[match[1]] {
+			t.Errorf("two modules declare %s", match[1])
+		}
+		declared[match[1]] = true
+	}
+	if !declared["drawCase"] {
+		t.Errorf("the script lacks a module: %v", declared)
+	}
+}

@@ -1,0 +1,20 @@
+// Draws the verdicts that people have committed on a case, and what came of them.
+import { h, oriented, part, pill, prose } from "./dom.js";
+import { inLine } from "./text.js";
+/** @import {Opinion, Review} from "./report.js" */
+
+/** @param {Opinion} o */
+const drawOpinion = (o) => h("li",
+  h("p.who", o.verdict && pill(o.verdict), oriented(h("b", o.reviewer)), o.lapsed && pill("lapsed"),
+    h("span.note", inLine(o.lapsed && "on an answer that has since changed", o.sample && "given blind"))),
+  prose(o.note), o.expected && h("div", h("span.note", "Expects, where the dataset does not yet:"), prose(o.expected)));
+
+/** @param {Review} review */
+export function drawOpinions(review) {
+  const findings = [
+    review.overruled && `People overruled the judge: the case is a ${review.overruled}, and would otherwise be a ${review.judged}.`,
+    review.disputed && "The reviewers disagree, so the fail holds.",
+    review.lapsed && "The verdict has lapsed, because the answer changed. The judge decides until someone reviews the new one.",
+  ];
+  return part("People's verdicts", findings.map((finding) => finding && h("p.finding", finding)), h("ul.opinions", review.opinions.map(drawOpinion)));
+}
