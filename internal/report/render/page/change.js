@@ -40,7 +40,7 @@ function drawShift(c, before, outcome, isExcerpt) {
  */
 function drawAnswers(c, before, isExcerpt) {
   if (c.word_diff) return drawDiff(c.word_diff, isExcerpt);
-  if (!before.answer_digest) return h("p.note", "The baseline does not hold the old answer. It will once it is written again.");
+  if (!before.answer_digest) return !isExcerpt && h("p.note", "The baseline does not hold the old answer. It will once it is written again.");
   return h("p.note", c.answer_digest ? "The answer is as it was." : "There is no answer to compare this time.");
 }
 
