@@ -5,8 +5,10 @@ FUZZTIME ?= 30s
 GOLANGCI_LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 UV := uv==0.14.0
 INTEROP_MODULES := interop interop/go/genkit
+ASSAY_TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/assay-ci
+MODELS ?= sentence-transformers/all-MiniLM-L6-v2
 
-.PHONY: eval test update junit lint fuzz bench interop interop-lint
+.PHONY: eval test update junit lint fuzz bench models interop interop-lint
 
 eval: ## Replay the shipped suite and print its summary
 	go test
@@ -31,6 +33,14 @@ fuzz: ## Fuzz each parser in turn
 bench: ## Measure speed and memory; BENCH=regexp picks sections
 	go run ./internal/bench -peer '$(PEER)' -run '$(BENCH)'
 
+models: $(MODELS:%=$(ASSAY_TOOLS)/models/%.gguf) ## Download small pretrained models and convert them for llama-server; MODELS names them
+
+$(ASSAY_TOOLS)/models/%.gguf: | $(ASSAY_TOOLS)/models/.venv
+	mkdir -p $(@D) && $|/bin/python .ci/models/convert.py $* $@
+
+$(ASSAY_TOOLS)/models/.venv:
+	python3 -m venv $@ && $@/bin/pip install --quiet -r .ci/models/requirements.txt || { rm -rf $@; exit 1; }
+
 # The SDKs are large, and compile a third sooner unoptimised.
 interop interop-lint: export GOFLAGS += $(foreach sdk,github.com/openai github.com/anthropics google.golang.org/genai,'-gcflags=$(sdk)/...=-N -l')
 
@@ -42,6 +52,8 @@ interop-lint: interop/js/node_modules interop/.venv ## Lint interop's Go, and li
 	for m in $(INTEROP_MODULES); do (cd $$m && go mod tidy -diff && go run $(GOLANGCI_LINT) run ./...) || exit 1; done
 	cd interop/python && for check in "ruff check --config" "ruff format --check --config" "mypy --config-file"; do \
 		../.venv/bin/$$check pyproject.toml . ../../internal/bench/apps || exit 1; done
+	cd interop/python && for check in "ruff check --config" "ruff format --check --config" "mypy --ignore-missing-imports --config-file"; do \
+		../.venv/bin/$$check pyproject.toml ../../.ci/models || exit 1; done
 
 interop/js/node_modules: interop/js/package-lock.json
 	npm ci --silent --prefix interop/js --ignore-scripts
