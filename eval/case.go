@@ -20,6 +20,9 @@ type Case struct {
 	Tags []string `json:"tags,omitzero"`
 	// Critical makes any failure of this case fail the run, whatever the pass rate.
 	Critical bool `json:"critical,omitzero"`
+	// KnownFailure says why the case is expected to fail. It is then listed on every run and
+	// left out of the pass rate, and fails the run once it passes. A critical case cannot have one.
+	KnownFailure string `json:"known_failure,omitzero"`
 	// Metadata is for your target and evaluators. A list or mapping in a
 	// dataset arrives as JSON text.
 	Metadata map[string]string `json:"metadata,omitzero" doc:"json"`

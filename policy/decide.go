@@ -41,12 +41,22 @@ type Result struct {
 	Label eval.Label
 	// Before is the case's outcome in the baseline, or nil if it is not there.
 	Before *Outcome
+	// AnswerChanged says whether its answer differs from the baseline's, or is nil if either is unknown.
+	AnswerChanged *bool
+	// KnownFailure reports that the case is expected to fail, which keeps it out of the pass rate.
+	KnownFailure bool
 	// Mutants counts the damaged copies of the case's output that were made to test
 	// its evaluators. Caught counts those that failed, as they should.
 	Mutants, Caught int
 	// Reviewable reports that people's random sample can draw the case: it counts toward the
 	// pass rate, was measured, and failed no deterministic check.
 	Reviewable bool
+	// Overrulable reports that judged checks decide the case. Judged is their outcome, or nil
+	// if that is Outcome because no person has overruled them.
+	Overrulable bool
+	Judged      *Outcome
+	// Blind is people's verdict on the case in the random sample, if they have given one.
+	Blind eval.Label
 }
 
 // ofApp yields the unlabelled cases, which test the app and not the judge.
@@ -60,10 +70,10 @@ func (r Results) ofApp() iter.Seq[Result] {
 	}
 }
 
-// count counts the unlabelled cases that keep accepts, or all of them if keep is nil.
+// count counts the cases in the pass rate that keep accepts, or all of them if keep is nil.
 func (r Results) count(keep func(Result) bool) (passed, total int) {
 	for c := range r.ofApp() {
-		if keep != nil && !keep(c) {
+		if c.KnownFailure || keep != nil && !keep(c) {
 			continue
 		}
 		if total++; c.Outcome == Pass {
@@ -104,9 +114,9 @@ func (d Decision) Pass() bool {
 }
 
 // Decide applies the policy to one suite. The gates are ordered with the most
-// fundamental first: complete, invalid, critical, mechanical, pass_rate and
-// min_cases; then, if the policy sets them, each floor, regression, min_kappa and
-// min_caught. A shard gets only the first four.
+// fundamental first: complete, invalid, critical, mechanical, known_failure (if a
+// case is marked so), pass_rate and min_cases; then, if the policy sets them, each floor,
+// regression, min_kappa, min_corrected_rate and min_caught. A shard gets only those before pass_rate.
 func (p Policy) Decide(r Results) Decision {
 	p = Default().Override(p)
 	var ids [Pass + 1][]string
@@ -126,6 +136,11 @@ func (p Policy) Decide(r Results) Decision {
 		none(Critical, ids[Critical], "had a critical failure"),
 		none(Mechanical, ids[Mechanical], "failed a deterministic check"),
 	}
+	if r.hasKnownFailure() {
+		g := none(UnexpectedPass, ids[UnexpectedPass], "passed though marked as a known failure")
+		g.Name = KnownFailure.String()
+		gates = append(gates, g)
+	}
 	if r.Shard {
 		return Decision{gates}
 	}
@@ -139,10 +154,17 @@ func (p Policy) Decide(r Results) Decision {
 	if p.MinKappa != nil {
 		gates = append(gates, p.minKappa(r))
 	}
+	if p.MinCorrectedRate != nil {
+		gates = append(gates, p.minCorrectedRate(r))
+	}
 	if p.MinCaught != nil {
 		gates = append(gates, p.minCaught(r))
 	}
 	return Decision{gates}
+}
+
+func (r Results) hasKnownFailure() bool {
+	return slices.ContainsFunc(r.Cases, func(c Result) bool { return c.KnownFailure || c.Outcome == UnexpectedPass })
 }
 
 // none returns a gate that holds if ids, the cases with outcome o, is empty.
@@ -161,6 +183,8 @@ func (p Policy) passRate(r Results) Gate {
 		return rate(name, passed, total, "passed", p.PassRate)
 	case len(r.Cases) == 0:
 		return Gate{name, false, "no case ran"}
+	case r.hasKnownFailure():
+		return r.undefined(name, "every case of the app is a known failure, so nothing gates the suite; add a case that passes")
 	case p.MinKappa != nil:
 		return Gate{name, true, "not applied: every case is labelled"}
 	}

@@ -30,12 +30,16 @@ func floorsOf[K ~string](kind string, bars map[K]float64, names func(Result) []s
 	return list
 }
 
+func (f floor) covers(c Result) bool {
+	return slices.ContainsFunc(f.names(c), func(n string) bool { return strings.EqualFold(n, f.name) })
+}
+
 func (f floor) gate(r Results) Gate {
 	name := "floor." + f.kind + "." + f.name
-	passed, total := r.count(func(c Result) bool {
-		return slices.ContainsFunc(f.names(c), func(n string) bool { return strings.EqualFold(n, f.name) })
-	})
-	if total == 0 {
+	passed, total := r.count(f.covers)
+	if total == 0 && slices.ContainsFunc(r.Cases, func(c Result) bool { return c.KnownFailure && f.covers(c) }) {
+		return r.undefined(name, fmt.Sprintf("every case with the %s %s is a known failure; add one that passes, or remove its floor", f.kind, wording.Quote(f.name)))
+	} else if total == 0 {
 		return r.undefined(name, fmt.Sprintf("no case has the %s %s; correct its floor, or remove it", f.kind, wording.Quote(f.name)))
 	}
 	g := rate(name, passed, total, "passed", f.bar)

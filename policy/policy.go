@@ -5,7 +5,7 @@
 // [Policy.Decide] gates a suite on the outcomes of all of them.
 //
 // The pass rate exists to absorb judge noise and nothing else. Only a [Miss]
-// counts against it; every other failure fails the run by itself.
+// counts against it; every other failure fails the run by itself, unless it is a [KnownFailure].
 package policy
 
 import (
@@ -38,9 +38,12 @@ type Policy struct {
 	Floors Floors `json:"floors,omitzero"`
 	// FailOnRegression fails a run that did worse than its baseline, or that has no baseline.
 	FailOnRegression Regression `json:"fail_on_regression,omitzero"`
-	// MinKappa is the minimum agreement between the judge and the labelled cases, as
+	// MinKappa is the minimum agreement between the judge and people's labels, as
 	// Cohen's kappa: above 0, at most 1.
 	MinKappa *float64 `json:"min_kappa,omitzero"`
+	// MinCorrectedRate is the minimum pass rate once it is corrected for the judge's errors, by
+	// people's verdicts on a random sample: above 0, at most 1.
+	MinCorrectedRate *float64 `json:"min_corrected_rate,omitzero"`
 	// Mutate also grades mutants: damaged copies of each passing output, which the
 	// evaluators should fail.
 	Mutate bool `json:"mutate,omitzero"`

@@ -48,7 +48,7 @@ type Changes struct {
 	Significant bool `json:"significant"`
 }
 
-// Changes compares each unlabelled case with its outcome in the baseline.
+// Changes compares each unlabelled case with the baseline. A known failure neither breaks nor is fixed.
 func (r Results) Changes() Changes {
 	var ch Changes
 	for c := range r.ofApp() {
@@ -57,9 +57,16 @@ func (r Results) Changes() Changes {
 			continue
 		}
 		ch.Compared++
-		if was, is := *c.Before == Pass, c.Outcome == Pass; was && !is {
+		if c.AnswerChanged != nil {
+			if ch.Answers++; *c.AnswerChanged {
+				ch.Changed = append(ch.Changed, c.ID)
+			}
+		}
+		switch was, is := *c.Before == Pass || *c.Before == UnexpectedPass, c.Outcome == Pass; {
+		case c.KnownFailure:
+		case was && !is:
 			ch.Broke = append(ch.Broke, c.ID)
-		} else if is && !was {
+		case is && !was:
 			ch.Fixed = append(ch.Fixed, c.ID)
 		}
 	}
@@ -76,11 +83,23 @@ func (ch Changes) Is(kind Regression) bool {
 	return len(ch.Broke) > 0
 }
 
-// String says how many cases changed, and whether that exceeds noise.
+// String says how many outcomes and answers changed, and whether the outcomes' change exceeds noise.
 func (ch Changes) String() string {
-	if len(ch.Broke)+len(ch.Fixed) == 0 {
-		return "no change in " + wording.Count(ch.Compared, "case")
+	answers := fmt.Sprintf("%d of %s changed", len(ch.Changed), wording.Count(ch.Answers, "answer"))
+	switch moved := len(ch.Broke)+len(ch.Fixed) > 0; {
+	case moved && len(ch.Changed) > 0:
+		return ch.outcomes() + "; " + answers
+	case moved:
+		return ch.outcomes()
+	case len(ch.Changed) > 0:
+		return answers + "; no case broke or was fixed"
+	case ch.Answers < ch.Compared:
+		return fmt.Sprintf("no change in %s by outcome, but %s could not be compared", wording.Count(ch.Compared, "case"), wording.Count(ch.Compared-ch.Answers, "answer"))
 	}
+	return "no change in " + wording.Count(ch.Compared, "case")
+}
+
+func (ch Changes) outcomes() string {
 	finding := "within noise"
 	if ch.Is(SignificantRegression) {
 		finding = "worse beyond noise"

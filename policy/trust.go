@@ -19,15 +19,20 @@ type Agreement struct {
 	FalseFail int `json:"false_fail"`
 }
 
-// Agreement compares the judge's verdicts with the labels, leaving out invalid cases.
+// Agreement compares the judge's verdicts with the dataset's labels and with people's
+// blind verdicts, leaving out invalid cases.
 func (r Results) Agreement() Agreement {
 	var a Agreement
 	for _, c := range r.Cases {
-		switch agrees := c.Outcome == Pass; {
-		case c.Label == "" || c.Outcome.known() == Invalid:
-		case c.Label == eval.Good && agrees:
+		label, agrees := c.Label, c.Outcome == Pass
+		if label == "" && c.Overrulable {
+			label, agrees = c.Blind, c.judgePassed() == (c.Blind == eval.Good)
+		}
+		switch {
+		case label == "" || c.Outcome.known() == Invalid:
+		case label == eval.Good && agrees:
 			a.BothPass++
-		case c.Label == eval.Good:
+		case label == eval.Good:
 			a.FalseFail++
 		case agrees:
 			a.BothFail++

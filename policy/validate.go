@@ -28,6 +28,7 @@ func (e *Error) Error() string { return e.Key + ": " + e.Problem }
 func (p Policy) Validate() error {
 	var v validator
 	v.share("pass_rate", &p.PassRate)
+	v.share("min_corrected_rate", p.MinCorrectedRate)
 	v.share("min_caught", p.MinCaught)
 	for _, f := range p.Floors.list() {
 		v.share("floors", &f.bar)

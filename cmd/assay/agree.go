@@ -27,6 +27,8 @@ func agreeCommand() *cobra.Command {
 match in any letter case, numbers by their value, and yes or true matches pass. A
 row with a blank in either column is skipped, and counted.
 If every value is a number it adds correlations.
+If some rows have only the judge's pass or fail, it estimates the pass rate that people
+would give them all. For that, the rows that they labelled must be a random sample.
 A figure that is undefined is null.`,
 		Example: `  assay agree labels.csv --human Reviewer --judge Model
   assay agree scores.jsonl --human human --judge llm.score --where criterion=tone --json
@@ -68,7 +70,11 @@ func (f *agreeFlags) run(cmd *cobra.Command, args []string) error {
 		stats.Agreement
 		stats.Correlation
 		Skipped int `json:"skipped"`
+		*stats.Corrected
 	}{Agreement: classes.Agreement(), Skipped: rated.skipped}
+	if result.Corrected, err = rated.corrected(); err != nil {
+		defer fmt.Fprintf(cmd.ErrOrStderr(), "\nnote: %s, so there is no corrected pass rate; --map VALUE=pass gives it a meaning\n", wording.Line(err.Error()))
+	}
 	var numbers *stats.Correlation
 	if stray == "" {
 		result.Correlation = stats.Correlate(human, judge)
@@ -79,5 +85,8 @@ func (f *agreeFlags) run(cmd *cobra.Command, args []string) error {
 	if f.asJSON {
 		return printJSON(cmd.OutOrStdout(), result)
 	}
-	return render.Agreement(cmd.OutOrStdout(), classes, numbers, rated.skipped)
+	if err := render.Agreement(cmd.OutOrStdout(), classes, numbers, rated.skipped); err != nil || result.Corrected == nil {
+		return err
+	}
+	return render.Corrected(cmd.OutOrStdout(), *result.Corrected, len(rated.pairs))
 }

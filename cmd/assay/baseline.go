@@ -33,10 +33,6 @@ anything unmeasured.`,
 // writeBaselines writes a baseline for each suite in r. It writes none if any
 // suite cannot be a baseline.
 func writeBaselines(cmd *cobra.Command, r *report.Report) error {
-	cwd, err := os.Getwd()
-	if err != nil {
-		return err
-	}
 	var suites []*report.Suite
 	for _, s := range r.Suites {
 		if err := s.CanBeBaseline(); err == nil {
@@ -49,9 +45,9 @@ func writeBaselines(cmd *cobra.Command, r *report.Report) error {
 		return fmt.Errorf("there is nothing to write: %s", r.Reason)
 	}
 	for _, s := range suites {
-		root := filepath.Join(disk.Repository(cwd), s.Dir)
-		if !isDir(root) {
-			return fmt.Errorf("%s ran in %s, which is not here; run this in its repository", s.Name, s.Dir)
+		root, err := rootOf(s.Name, s.Dir)
+		if err != nil {
+			return err
 		}
 		if err := s.WriteBaseline(root); err != nil {
 			return err
@@ -59,4 +55,17 @@ func writeBaselines(cmd *cobra.Command, r *report.Report) error {
 		fmt.Fprintf(cmd.OutOrStdout(), "wrote %s: %d of %d passed\n", wording.Line(display(filepath.Join(root, report.BaselinePath(s.Name)))), s.Passed, s.Total)
 	}
 	return nil
+}
+
+// rootOf finds in this repository the folder in which a suite ran, perhaps on another machine.
+func rootOf(suite, dir string) (string, error) {
+	cwd, err := os.Getwd()
+	if err != nil {
+		return "", err
+	}
+	root := filepath.Join(disk.Repository(cwd), dir)
+	if !isDir(root) {
+		return "", fmt.Errorf("%s ran in %s, which is not here; run this in its repository", suite, dir)
+	}
+	return root, nil
 }

@@ -67,7 +67,7 @@ It exits with 0 on a pass, 1 on a failed gate, and 2 on bad usage or input.`,
 	cmd.AddCommand(examCommand())
 
 	cmd.AddCommand(runCommand(), initCommand(), validateCommand(), importCommand(), schemaCommand(),
-		reportCommand(), mergeCommand(), baselineCommand(), compareCommand(), agreeCommand())
+		reportCommand(), mergeCommand(), baselineCommand(), compareCommand(), labelCommand(), agreeCommand())
 	return cmd
 }
 

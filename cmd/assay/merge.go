@@ -17,7 +17,7 @@ func mergeCommand() *cobra.Command {
 		Long: `Merge joins the reports of runs with ASSAY_SHARD=i/n into the one that a single run
 would have written, applies the policy that they ran under, and exits as assay run
 does. It fails if a shard is missing, repeated or unfinished, or if the shards
-differ in their commit, dataset, baseline, filter, policy, judge or mode.`,
+differ in their commit, dataset, baseline, labels, filter, policy, judge or mode.`,
 		Example: `  ASSAY_SHARD=1/2 assay run & ASSAY_SHARD=2/2 assay run; wait
   assay merge .assay/shard-*.json -o merged.json`,
 		Args: cobra.MinimumNArgs(1),

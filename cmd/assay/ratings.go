@@ -20,6 +20,8 @@ type ratings struct {
 	pairs   []stats.Pair
 	lines   []int
 	skipped int
+	// unlabelled holds the judge's verdicts in the skipped rows whose human cell is empty.
+	unlabelled []string
 }
 
 func (f *agreeFlags) read(path string) (r ratings, _ error) {
@@ -53,7 +55,9 @@ func (f *agreeFlags) read(path string) (r ratings, _ error) {
 		switch p := (stats.Pair{Human: read(row.Cells[0]), Judge: read(row.Cells[1])}); {
 		case !slices.EqualFunc(row.Cells[2:], wanted, func(value, want string) bool { return class(value) == want }):
 		case p.Human == "" || p.Judge == "":
-			r.skipped++
+			if r.skipped++; p.Judge != "" && class(row.Cells[0]) == "" { // not one that --map has skipped
+				r.unlabelled = append(r.unlabelled, p.Judge)
+			}
 		default:
 			r.pairs, r.lines = append(r.pairs, p), append(r.lines, row.Line)
 		}
@@ -65,14 +69,41 @@ func (f *agreeFlags) read(path string) (r ratings, _ error) {
 	return r, nil
 }
 
+var meaning = map[string]string{
+	"pass": "pass", "yes": "pass", "y": "pass", "true": "pass", "1": "pass",
+	"fail": "fail", "no": "fail", "n": "fail", "false": "fail", "0": "fail",
+}
+
+// corrected estimates the pass rate that people would give all the rows. It returns nil if they
+// have labelled every row, and an error if a value is neither a pass nor a fail.
+func (r ratings) corrected() (*stats.Corrected, error) {
+	if r.unlabelled == nil {
+		return nil, nil
+	}
+	pairs := slices.Clone(r.pairs)
+	for _, judge := range r.unlabelled {
+		pairs = append(pairs, stats.Pair{Judge: judge})
+	}
+	strata := map[string]*stats.Stratum{"pass": {}, "fail": {}}
+	for _, p := range pairs {
+		var label *bool
+		for _, value := range []string{p.Human, p.Judge} {
+			if value != "" && meaning[value] == "" {
+				return nil, fmt.Errorf("%s is neither pass nor fail", wording.Quote(value))
+			}
+		}
+		if p.Human != "" {
+			label = new(meaning[p.Human] == "pass")
+		}
+		strata[meaning[p.Judge]].Add(label)
+	}
+	return stats.Correct(*strata["pass"], *strata["fail"], 0), nil
+}
+
 // shareVocabulary rewrites the judge's column in the human column's words, so that
 // yes and no can agree with pass and fail. It changes nothing unless each column
 // uses at most one word for each meaning.
 func shareVocabulary(pairs []stats.Pair) {
-	meaning := map[string]string{
-		"pass": "pass", "yes": "pass", "y": "pass", "true": "pass", "1": "pass",
-		"fail": "fail", "no": "fail", "n": "fail", "false": "fail", "0": "fail",
-	}
 	human, judge := map[string]string{}, map[string]string{} // each column's word for a meaning
 	for _, p := range pairs {
 		h, j := meaning[p.Human], meaning[p.Judge]

@@ -42,9 +42,15 @@ func (s *Suite) Case(ctx context.Context, c *dataset.Case, name string) *report.
 	if !saved {
 		trials[0].err = throttle.ErrStopped
 	}
+	canOverrule, reviewed := c.Label == "" && overrulable(&p, trials), review(&p, trials, tape.Masks)
 	result, shown := s.summarise(&p, trials)
+	result.Overrulable, result.Review = canOverrule, reviewed
+	if err := s.noteAnswers(result, trials, shown); err != nil {
+		result.SetOutcome(policy.Invalid)
+		result.Reason = err.Error()
+	}
 	outcome := result.Outcome()
-	if outcome == policy.Pass && p.Mutate {
+	if outcome == policy.Pass && p.Mutate && shown.overruled == nil { // a judge that fails the original would seem to catch every mutant
 		mutantTape := shown.tape.Mutants()
 		result.Mutants = s.mutants(ctx, &p, shown, mutantTape)
 		more, _ := s.save(mutantTape, !slices.ContainsFunc(result.Mutants, func(m report.Mutant) bool { return m.Fate == report.Unmeasured }))
@@ -58,6 +64,9 @@ func (s *Suite) Case(ctx context.Context, c *dataset.Case, name string) *report.
 		result.Record = confirm + s.options.Command(name, false)
 	}
 	masks := tape.Masks.Quoting(result.Detail)
+	if result.KnownFailure != "" {
+		result.KnownFailure = wording.Clip(masks.Text(result.KnownFailure), maxReason)
+	}
 	switch {
 	case outcome == policy.Pass:
 	case outcome == policy.Invalid && (log.Stopped || errors.Is(shown.err, throttle.ErrStopped) || ctx.Err() != nil):
@@ -130,6 +139,7 @@ func (s *Suite) summarise(c *plan.Case, trials []trial) (*report.Case, *trial) {
 		result.Reason = heading + shown.reason()
 	}
 	c.ApplyLabel(result, graded.Scores)
+	c.ApplyKnownFailure(result)
 	return result, shown
 }
 

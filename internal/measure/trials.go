@@ -25,11 +25,16 @@ type trial struct {
 	driven *drive.Result
 	graded *grade.Result
 	err    error
+	// answer is nil unless the app gave a whole output that people could label.
+	answer    *report.Answer
+	overruled *overruling
 }
 
 func (t trial) outcome() policy.Outcome {
 	if t.err != nil || t.graded == nil {
 		return policy.Invalid
+	} else if t.overruled != nil {
+		return t.overruled.outcome
 	}
 	return t.graded.Outcome
 }
@@ -46,6 +51,8 @@ func (t trial) output() *eval.Output {
 func (t trial) reason() string {
 	if t.err != nil {
 		return t.err.Error()
+	} else if t.overruled != nil {
+		return t.overruled.reason
 	}
 	return t.graded.Reason()
 }
@@ -68,7 +75,11 @@ func (s *Suite) runTrials(ctx context.Context, c *dataset.Case, first *replay.Ta
 		}
 		trials[n] = s.attempt(ctx, &p, tape, func(ctx context.Context) trial {
 			driven, err := p.Drive.Run(ctx, c, tape)
-			return gradeTrial(ctx, p.Grade, c, &driven, err, tape)
+			t := gradeTrial(ctx, p.Grade, c, &driven, err, tape)
+			if t.err == nil && c.Label == "" {
+				t.answer = identify(&p, &driven, tape)
+			}
+			return t
 		})
 	})
 	return p, trials

@@ -4,6 +4,7 @@
 package plan
 
 import (
+	"errors"
 	"fmt"
 	"time"
 
@@ -15,6 +16,7 @@ import (
 	"example.com/assay/internal/grade"
 	"example.com/assay/internal/grade/phrase"
 	"example.com/assay/internal/input/dataset"
+	"example.com/assay/internal/input/labels"
 	"example.com/assay/internal/report"
 	"example.com/assay/internal/settings"
 )
@@ -27,6 +29,9 @@ type Suite struct {
 	// Baseline and Comparison are nil if the suite has no baseline.
 	Baseline   report.Baseline
 	Comparison *report.Comparison
+	OldAnswers *report.OldAnswers
+	// Labels holds people's verdicts, by the id of the case.
+	Labels map[string][]labels.Label
 	// KeepStale keeps unused recordings from being pruned. It is set when the judge or the
 	// grading mode is overridden, as the run may then skip calls that a usual one makes.
 	KeepStale bool
@@ -60,7 +65,7 @@ func Load(run settings.Run, root string, code settings.Code, options Options) (*
 	}
 	s.options.TargetToCome = options.TargetToCome && s.NeedsTarget()
 	firstToNeed, errs := s.validate()
-	errs = append(errs, s.loadJudge(firstToNeed[eval.NeedsJudge]), s.loadEmbedder(firstToNeed[eval.NeedsEmbeddings]), s.loadSimulator(), s.loadBaseline(), s.describeShard())
+	errs = append(errs, s.loadJudge(firstToNeed[eval.NeedsJudge]), s.loadEmbedder(firstToNeed[eval.NeedsEmbeddings]), s.loadSimulator(), s.loadBaseline(), s.loadLabels(), s.describeShard())
 	for _, c := range s.Cases {
 		if s.IDs = append(s.IDs, c.ID); c.FormerID != "" {
 			s.IDs = append(s.IDs, c.FormerID)
@@ -82,6 +87,8 @@ type Case struct {
 	Timeout time.Duration
 	// Mutate says whether damaged copies of its output are graded, if it passes.
 	Mutate bool
+	// Labels are people's verdicts on the outputs that the case has had.
+	Labels []labels.Label
 }
 
 // Compile returns the plan for c. Plans are not cached, as a suite can have very many cases.
@@ -98,6 +105,8 @@ func (s *Suite) Compile(c *dataset.Case) Case {
 	p.Drive.ChecksTools = p.Drive.App != nil && p.Grade.Has("tool_calls")
 	if testsJudge(c) {
 		p.Grade, p.Mutate = p.Grade.JudgesOnly(), false
+	} else {
+		p.Labels = s.Labels[c.ID]
 	}
 	return p
 }
@@ -128,7 +137,10 @@ func (s *Suite) loadDeclines() error {
 }
 
 func (s *Suite) loadBaseline() (err error) {
-	if s.Baseline, err = report.ReadBaseline(s.Root, s.Name); s.Baseline == nil {
+	s.OldAnswers = new(report.OldAnswers)
+	if s.Baseline, err = report.ReadBaseline(s.Root, s.Name, s.OldAnswers); s.UpdateBaseline && errors.Is(err, strict.ErrConflict) {
+		return nil // this run takes its place
+	} else if s.Baseline == nil {
 		return err
 	}
 	var ids []string

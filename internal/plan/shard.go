@@ -56,7 +56,7 @@ func (s *Suite) describeShard() error {
 	if s.simulator != nil {
 		fmt.Fprintln(h, s.simulator.Config.Model)
 	}
-	err := json.MarshalWrite(h, []any{inGo, s.Baseline}, json.Deterministic(true), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+	err := json.MarshalWrite(h, []any{inGo, s.Baseline, s.Labels}, json.Deterministic(true), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
 	s.Shard.Commit, s.Shard.CICommit = commits(s.Root)
 	s.Shard.Cases, s.Shard.Digest = len(s.Cases), fmt.Sprintf("%.12x", h.Sum(nil))
 	return err

@@ -57,6 +57,7 @@ func (s *Suite) validateCase(c *dataset.Case) (_ eval.Needs, errs []error) {
 	add(c.Rubric.ExpectedConfidence.UnmarshalText([]byte(c.Rubric.ExpectedConfidence)))
 	add(validateScenario(c))
 	add(validateLabel(c))
+	add(resolveKnownFailure(c))
 	add(s.resolveTrials(c))
 
 	p := s.Compile(c)

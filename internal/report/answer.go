@@ -2,6 +2,9 @@ package report
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"slices"
 
 	"github.com/go-json-experiment/json"
 )
@@ -16,6 +19,37 @@ type Answer struct {
 	Text string `json:"text"`
 	// Checksum tells apart texts that masking has made the same. It is empty if nothing was masked.
 	Checksum string `json:"checksum,omitzero"`
+}
+
+func compareAnswers(a, b Answer) int {
+	return cmp.Or(cmp.Compare(a.Text, b.Text), cmp.Compare(a.Checksum, b.Checksum))
+}
+
+// distinct returns answers in order and without repeats, as it does not matter which trial gave which.
+func distinct(answers []Answer) []Answer {
+	return slices.CompactFunc(slices.SortedFunc(slices.Values(answers), compareAnswers), func(a, b Answer) bool { return compareAnswers(a, b) == 0 })
+}
+
+// DigestOf returns the AnswerDigest of a case with these answers, or "" if there are none.
+func DigestOf(answers []Answer) string {
+	if len(answers) == 0 {
+		return ""
+	}
+	h := sha256.New()
+	for _, a := range distinct(answers) {
+		fmt.Fprintf(h, "%s %d %s", a.Checksum, len(a.Text), a.Text)
+	}
+	return fmt.Sprintf("%.8x", h.Sum(nil))
+}
+
+// ChangeBetween picks from each side an answer that the other lacks, if it has one. Neither may be empty.
+func ChangeBetween(before, after []Answer) *AnswerChange {
+	own := func(side, other []Answer) string {
+		return side[max(0, slices.IndexFunc(side, func(a Answer) bool {
+			return !slices.ContainsFunc(other, func(b Answer) bool { return compareAnswers(a, b) == 0 })
+		}))].Text
+	}
+	return &AnswerChange{own(before, after), own(after, before)}
 }
 
 // An AnswerChange is an answer in the baseline and the one in its place. The two are

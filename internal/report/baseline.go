@@ -2,11 +2,10 @@ package report
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
-	"maps"
 	"path"
 	"path/filepath"
 	"slices"
@@ -16,13 +15,14 @@ import (
 
 	"example.com/assay/internal/base/disk"
 	"example.com/assay/internal/base/naming"
-	"example.com/assay/internal/base/strict"
 	"example.com/assay/internal/base/wording"
+	"example.com/assay/internal/replay/golden"
 	"example.com/assay/policy"
 )
 
 // baselineVersion is the format version of the files that users keep in baselines/.
-const baselineVersion = 1
+// Version 1 has no answers.
+const baselineVersion = 2
 
 // A Baseline holds each case's result in an earlier run, by id.
 type Baseline map[string]*Entry
@@ -35,39 +35,32 @@ type Entry struct {
 	AnswerDigest string `json:"answer_digest,omitzero"`
 }
 
+// A storedEntry is a case in a baseline's file. It has no digest, which a merge in git could leave stale.
+type storedEntry struct {
+	Outcome policy.Outcome     `json:"outcome"`
+	Scores  map[string]float64 `json:"scores,omitzero"`
+	storedAnswer
+	// Others are the answers of the trials that differ from the first.
+	Others []storedAnswer `json:"other_answers,omitzero"`
+}
+
+type storedAnswer struct {
+	Text     *golden.Lines `json:"answer,omitzero"`
+	Checksum string        `json:"checksum,omitzero"`
+}
+
+func (e *storedEntry) answers() (list []Answer) {
+	for _, a := range append([]storedAnswer{e.storedAnswer}, e.Others...) {
+		if a.Text != nil {
+			list = append(list, Answer{Text: string(*a.Text), Checksum: a.Checksum})
+		}
+	}
+	return list
+}
+
 // BaselinePath returns the path of a suite's baseline, relative to the package's folder.
 func BaselinePath(suite string) string {
 	return path.Join("baselines", naming.Portable(suite)+".baseline.json")
-}
-
-// ReadBaseline returns a suite's baseline, or nil if it has none.
-func ReadBaseline(root, suite string) (Baseline, error) {
-	pos := strict.Pos{File: BaselinePath(suite)}
-	data, err := disk.ReadFile(filepath.Join(root, pos.File))
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	} else if err != nil {
-		return nil, strict.FileError(pos.File, err)
-	}
-	var file struct {
-		Version int      `json:"version"`
-		Cases   Baseline `json:"cases"`
-	}
-	const remedy = "restore it from version control, or delete it and write it again"
-	switch err := json.Unmarshal(data, &file); {
-	case file.Version > baselineVersion:
-		return nil, pos.TooNew(file.Version, baselineVersion)
-	case err != nil:
-		return nil, fmt.Errorf("%w; %s", strict.JSONError(pos, data, 0, err), remedy)
-	case file.Version < 1 || len(file.Cases) == 0:
-		return nil, pos.Errorf("it is not a baseline; %s", remedy)
-	}
-	for id, entry := range file.Cases {
-		if entry == nil || entry.Outcome == policy.Invalid {
-			return nil, pos.Errorf("the case %s has no outcome; %s", wording.Quote(id), remedy)
-		}
-	}
-	return file.Cases, nil
 }
 
 // baseline returns the suite's cases as a baseline holds them.
@@ -94,25 +87,27 @@ func (s *Suite) CanBeBaseline() error {
 		return errors.New("the run was filtered; run the whole suite")
 	case s.Unmeasured() > 0:
 		return fmt.Errorf("%s went unmeasured; mend that first", wording.Count(s.Unmeasured(), "case"))
-	case s.Total == 0:
+	case s.Total+len(s.KnownFailures) == 0:
 		return ErrNoCases
 	}
 	return nil
 }
 
-// WriteBaseline stores the suite as its own baseline, with a line for each case.
+// WriteBaseline stores the suite as its own baseline. The outcome, the ratings and each line of
+// the answer get a line, so that git shows what changed and merges changes to different cases.
 func (s *Suite) WriteBaseline(root string) error {
 	if err := s.CanBeBaseline(); err != nil {
 		return err
 	}
-	b := s.baseline()
+	cases := s.ofApp()
+	slices.SortFunc(cases, func(a, b *Case) int { return cmp.Compare(a.ID, b.ID) })
 	return disk.Write(filepath.Join(root, BaselinePath(s.Name)), func(out io.Writer) error {
 		w := bufio.NewWriter(out)
 		fmt.Fprintf(w, "{\n  \"version\": %d,\n  \"cases\": {", baselineVersion)
 		separator := ""
-		for _, id := range slices.Sorted(maps.Keys(b)) {
-			key, keyErr := json.Marshal(id)
-			entry, err := json.Marshal(b[id], json.Deterministic(true), jsontext.SpaceAfterColon(true), jsontext.SpaceAfterComma(true))
+		for _, c := range cases {
+			key, keyErr := json.Marshal(c.ID)
+			entry, err := c.entry()
 			if err := errors.Join(keyErr, err); err != nil {
 				return err
 			}
@@ -122,4 +117,21 @@ func (s *Suite) WriteBaseline(root string) error {
 		fmt.Fprint(w, "\n  }\n}\n")
 		return w.Flush()
 	})
+}
+
+// entry returns the case's [storedEntry] as JSON.
+func (c *Case) entry() ([]byte, error) {
+	texts, err := c.Texts()
+	if err != nil {
+		return nil, err
+	}
+	e := storedEntry{Outcome: c.Outcome(), Scores: c.Scores}
+	for i, a := range distinct(texts.Answers) {
+		if stored := (storedAnswer{new(golden.Lines(a.Text)), a.Checksum}); i == 0 {
+			e.storedAnswer = stored
+		} else {
+			e.Others = append(e.Others, stored)
+		}
+	}
+	return json.Marshal(e, caseOptions, jsontext.WithIndent("  "), jsontext.WithIndentPrefix("    "))
 }

@@ -2,6 +2,8 @@ package report_test
 
 import (
 	"math"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -13,26 +15,61 @@ import (
 	"example.com/assay/policy"
 )
 
-func TestBaselineIsStoredInOrderWithALineForEachCase(t *testing.T) {
-	s, root := suiteOf(miss, pass, pass), t.TempDir()
+func TestBaselineIsStoredInOrderWithALineForEachFact(t *testing.T) {
+	s, root, old := suiteOf(miss, pass, pass), t.TempDir(), new(report.OldAnswers)
+	answers := []report.Answer{{Text: "One.\nTwo."}, {Text: "Write to [redacted].", Checksum: "0a1b"}}
+	s.Cases[0].Answers = []report.Answer{answers[1], answers[0], answers[1]}
 	s.Cases[0].ID, s.Cases[0].Scores, s.Cases[2].Label = "z", map[string]float64{"tone": 4, "grounding": 2}, eval.Good
-	if b, err := report.ReadBaseline(root, "s"); b != nil || err != nil {
+	if b, err := report.ReadBaseline(root, "s", old); b != nil || err != nil {
 		t.Errorf("before it is written, got %v, %v", b, err)
 	}
 	testkit.Must(t, report.Decide(s).WriteBaseline(root))
-	got, err := report.ReadBaseline(root, "s")
+	got, err := report.ReadBaseline(root, "s", old)
 	testkit.Must(t, err)
 	file := testkit.Files{"baselines/s.baseline.json": `{
-  "version": 1,
+  "version": 2,
   "cases": {
-    "c1": {"outcome": "pass"},
-    "z": {"outcome": "miss", "scores": {"grounding": 2, "tone": 4}}
+    "c1": {
+      "outcome": "pass"
+    },
+    "z": {
+      "outcome": "miss",
+      "scores": {
+        "grounding": 2,
+        "tone": 4
+      },
+      "answer": [
+        "One.",
+        "Two."
+      ],
+      "other_answers": [
+        {
+          "answer": "Write to [redacted].",
+          "checksum": "0a1b"
+        }
+      ]
+    }
   }
 }
 `}
-	want := report.Baseline{"c1": {Outcome: pass}, "z": {Outcome: miss, Scores: s.Cases[0].Scores}}
+	want := report.Baseline{"c1": {Outcome: pass}, "z": {Outcome: miss, Scores: s.Cases[0].Scores, AnswerDigest: report.DigestOf(answers)}}
 	if diff := cmp.Diff(file, testkit.ReadDir(t, root)) + cmp.Diff(want, got); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
+func TestEveryAnswerOfALargeBaselineComesBack(t *testing.T) {
+	s, root, old := suiteOf(slices.Repeat([]policy.Outcome{pass}, 300)...), t.TempDir(), new(report.OldAnswers)
+	for _, c := range s.Cases {
+		c.Answers = []report.Answer{{Text: strings.Repeat(c.ID+" é\n", 2000)}}
+	}
+	testkit.Must(t, report.Decide(s).WriteBaseline(root))
+	b, err := report.ReadBaseline(root, "s", old)
+	testkit.Must(t, err)
+	for _, c := range s.Cases {
+		if got, err := old.Get(b[c.ID]); err != nil || !slices.Equal(got, c.Answers) {
+			t.Fatalf("%s: got another answer, and %v", c.ID, err)
+		}
 	}
 }
 
@@ -56,15 +93,15 @@ func TestOnlyAWholeRunBecomesABaseline(t *testing.T) {
 
 func TestReadBaselineRefuses(t *testing.T) {
 	for content, want := range map[string]string{
-		"{\n<<<<<<< HEAD":                                         ":2: not valid JSON",
-		`{"version": 2, "cases": []}`:                             ": it has format version 2",
+		"{\n<<<<<<< HEAD":                                         ":2: git has left a conflict marker",
+		`{"version": 3, "cases": []}`:                             ": it has format version 3",
 		`{"version": 1, "cases": {}}`:                             ": it is not a baseline",
 		`{"cases": {"a": {"outcome": "pass"}}}`:                   ": it is not a baseline",
 		`{"version": 1, "cases": {"a": null}}`:                    `: the case "a" has no outcome`,
 		`{"version": 1, "cases": {"a": {"outcom": "pass"}}}`:      `: the case "a" has no outcome`,
 		`{"version": 1, "cases": {"a": {"outcome": "passable"}}}`: `:1: not valid JSON: the value at "/cases/a/outcome"`,
 	} {
-		_, err := report.ReadBaseline(testkit.Files{report.BaselinePath("s"): content}.Dir(t), "s")
+		_, err := report.ReadBaseline(testkit.Files{report.BaselinePath("s"): content}.Dir(t), "s", new(report.OldAnswers))
 		testkit.ErrorContains(t, err, "baselines/s.baseline.json"+want)
 	}
 }

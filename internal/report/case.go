@@ -185,11 +185,17 @@ func (c *Case) flaky() bool {
 func (c *Case) result() policy.Result {
 	r := policy.Result{
 		ID: c.ID, Outcome: c.Outcome(), Category: c.Category, Segment: c.Segment, Tags: c.Tags,
-		Label: c.Label, Mutants: len(c.Mutants),
+		Label: c.Label, Mutants: len(c.Mutants), KnownFailure: c.KnownFailure != "", Overrulable: c.Overrulable,
 		Reviewable: c.Digest != "" && c.KnownFailure == "" && (c.Overrulable || c.Outcome() == policy.Pass),
 	}
 	if c.Before != nil {
 		r.Before = &c.Before.Outcome
+	}
+	if changed, known := c.AnswerChanged(); known {
+		r.AnswerChanged = &changed
+	}
+	if c.Review != nil {
+		r.Judged, r.Blind = &c.Review.Judged, c.Review.Blind
 	}
 	for _, m := range c.Mutants {
 		if m.Fate == Caught {

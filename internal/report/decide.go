@@ -24,7 +24,15 @@ func (s *Suite) Results() policy.Results {
 // its problems and its policy. It changes nothing that s points to.
 func Decide(s Suite) *Suite {
 	results := s.Results()
-	cases := s.ofApp()
+	var cases []*Case // those in the pass rate
+	s.KnownFailures = nil
+	for _, c := range s.ofApp() {
+		if c.KnownFailure == "" {
+			cases = append(cases, c)
+		} else {
+			s.KnownFailures = append(s.KnownFailures, c.ID)
+		}
+	}
 	s.Rate, s.Failures, s.Usage = Rate{Total: len(cases)}, map[policy.Outcome]int{}, s.Setup
 	for _, c := range cases {
 		if o := c.Outcome(); o == policy.Pass {
@@ -43,6 +51,10 @@ func Decide(s Suite) *Suite {
 	s.Tags = groups(cases, func(c *Case) []string { return c.Tags })
 	s.PassAtK, s.PassHatK, s.Flaky = trials(cases)
 	s.Agreement, s.Mutation = agreement(results.Agreement(), s.Cases), mutation(cases)
+	sample := results.Sample()
+	if s.Reviews, s.CorrectedRate, s.CorrectedInterval = reviews(s.Cases, sample), nil, nil; sample.N > 0 {
+		s.CorrectedRate, s.CorrectedInterval = &sample.Rate, &sample.Interval
+	}
 	if s.Baseline != nil {
 		s.Baseline = &Comparison{results.Changes(), s.Baseline.Removed, shifts(s.Dimensions, cases)}
 	}
@@ -70,10 +82,10 @@ func (s *Suite) ofApp() []*Case {
 }
 
 // Failed returns the unlabelled cases that did not pass, and the labelled cases
-// whose outcome fails the run.
+// whose outcome fails the run. It leaves out those that failed as they were known to.
 func (s *Suite) Failed() []*Case {
 	return slices.DeleteFunc(slices.Clone(s.Cases), func(c *Case) bool {
-		return c.Outcome() == policy.Pass || c.Label != "" && !c.Outcome().Blocks()
+		return c.Outcome() == policy.Pass || c.Outcome() == policy.KnownFailure || c.Label != "" && !c.Outcome().Blocks()
 	})
 }
 

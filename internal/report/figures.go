@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"strings"
 
@@ -15,12 +14,9 @@ import (
 func (r Rate) complete() Rate {
 	r.PassRate = float64(r.Passed) / float64(max(r.Total, 1))
 	r.Interval = stats.Interval(r.Passed, r.Total)
-	r.Interval = [2]float64{tidy(r.Interval[0]), tidy(r.Interval[1])}
+	r.Interval = [2]float64{stats.Tidy(r.Interval[0]), stats.Tidy(r.Interval[1])}
 	return r
 }
-
-// tidy drops the last digits of an estimate, which differ between processors.
-func tidy(f float64) float64 { return math.Round(f*1e9) / 1e9 }
 
 func dimensions(p policy.Policy, cases []*Case) (list []Dimension) {
 	for _, dimension := range p.Dimensions {
@@ -105,13 +101,13 @@ func trials(cases []*Case) (passAt, passHat []float64, flaky []string) {
 		}
 	}
 	for i := range fewest {
-		passAt[i], passHat[i] = tidy(passAt[i]/float64(len(cases))), tidy(passHat[i]/float64(len(cases)))
+		passAt[i], passHat[i] = stats.Tidy(passAt[i]/float64(len(cases))), stats.Tidy(passHat[i]/float64(len(cases)))
 	}
 	return passAt, passHat, flaky
 }
 
 func agreement(table policy.Agreement, cases []*Case) *Agreement {
-	if !slices.ContainsFunc(cases, func(c *Case) bool { return c.Label != "" }) {
+	if table == (policy.Agreement{}) && !slices.ContainsFunc(cases, func(c *Case) bool { return c.Label != "" }) {
 		return nil
 	}
 	agreed := table.BothPass + table.BothFail
@@ -130,6 +126,13 @@ func agreement(table policy.Agreement, cases []*Case) *Agreement {
 	slices.SortStableFunc(wrong, func(a, b *Case) int { return cmp.Compare(badness(b), badness(a)) })
 	for _, c := range wrong {
 		a.Disagreements = append(a.Disagreements, c.ID)
+	}
+	for _, blind := range []eval.Label{eval.Bad, eval.Good} {
+		for _, c := range cases {
+			if r := c.Review; r != nil && c.Overrulable && r.Blind == blind && (r.Judged == policy.Pass) != (blind == eval.Good) {
+				a.Disagreements = append(a.Disagreements, c.ID)
+			}
+		}
 	}
 	return a
 }

@@ -17,7 +17,7 @@ type Shard struct {
 	Count int `json:"count"`
 	// Cases is the number of cases in the whole suite.
 	Cases int `json:"suite_cases"`
-	// Digest is a hash of the dataset, the baseline and the filter.
+	// Digest is a hash of the dataset, the baseline, the labels and the filter.
 	Digest string `json:"digest"`
 	// Commit and CICommit identify the code according to git and to CI. Each is empty if unknown.
 	Commit   string `json:"commit,omitzero"`
@@ -130,7 +130,7 @@ func difference(a, b part) string {
 	case a.shard().Count != b.shard().Count:
 		return "number of shards"
 	case a.shard().Digest != b.shard().Digest:
-		return "dataset, baseline or filter"
+		return "dataset, baseline or filter, or in people's labels"
 	case !reflect.DeepEqual(a.Policy, b.Policy):
 		return "policy"
 	case a.Judge != b.Judge:

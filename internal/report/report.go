@@ -77,7 +77,7 @@ type Suite struct {
 	Reason   string  `json:"reason"`
 	Filtered bool    `json:"filtered"`
 	Shard    *Shard  `json:"shard,omitzero"`
-	// Rate leaves out labelled cases, as do the other figures about the app.
+	// Rate leaves out labelled cases and known failures, as do the other figures about the app.
 	Rate
 	// CorrectedRate estimates the pass rate that people would give, from the judge's verdicts and
 	// the random sample of labels. CorrectedInterval is its 95% interval. Both are nil with no sample.
@@ -170,7 +170,7 @@ type Group struct {
 	Rate
 }
 
-// An Agreement measures the judge against the labelled cases. An undefined figure is nil.
+// An Agreement measures the judge against the labelled cases and people's blind verdicts. An undefined figure is nil.
 type Agreement struct {
 	N        int      `json:"n"`
 	Accuracy *float64 `json:"accuracy"`

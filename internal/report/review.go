@@ -1,6 +1,8 @@
 package report
 
 import (
+	"slices"
+
 	"example.com/assay/eval"
 	"example.com/assay/policy"
 )
@@ -35,6 +37,9 @@ type Opinion struct {
 	Sample bool `json:"sample,omitzero"`
 }
 
+// Fails reports whether o fails a present output.
+func (o Opinion) Fails() bool { return o.Verdict == eval.Bad && !o.Lapsed }
+
 // Reviews sums up people's verdicts on a suite. Its lists hold the ids of cases.
 type Reviews struct {
 	// Cases counts the cases with a verdict on a present output.
@@ -49,6 +54,34 @@ type Reviews struct {
 	// order up to the first gap. Gaps lists the cases whose missing verdict keeps later ones from counting.
 	Sample int      `json:"sample"`
 	Gaps   []string `json:"sample_gaps"`
+}
+
+func reviews(cases []*Case, sample policy.Sample) *Reviews {
+	if !slices.ContainsFunc(cases, func(c *Case) bool { return c.Review != nil }) {
+		return nil
+	}
+	sum := &Reviews{Sample: sample.N, Gaps: sample.Gaps}
+	for _, c := range cases {
+		r := c.Review
+		if r == nil {
+			continue
+		}
+		if slices.ContainsFunc(r.Opinions, func(o Opinion) bool { return o.Verdict != "" && !o.Lapsed }) {
+			sum.Cases++
+		}
+		for list, is := range map[*[]string]bool{
+			&sum.OverruledToPass: r.Overruled == eval.Good,
+			&sum.OverruledToFail: r.Overruled == eval.Bad,
+			&sum.Lapsed:          r.Lapsed,
+			&sum.Disputed:        r.Disputed,
+			&sum.Corrections:     slices.ContainsFunc(r.Opinions, func(o Opinion) bool { return o.Expected != "" }),
+		} {
+			if is {
+				*list = append(*list, c.ID)
+			}
+		}
+	}
+	return sum
 }
 
 // SampleOrder returns the cases that the random sample draws on, in the order in which to label them.

@@ -158,7 +158,8 @@ func isBelow(dir, path string) bool {
 // temporary files, names that Go's own tools ignore, and Assay's other files.
 func ignored(name string) bool {
 	return strings.ContainsAny(name[:1], "._~") ||
-		strings.HasSuffix(name, ".golden.json") || strings.HasSuffix(name, ".baseline.json") || strings.HasSuffix(name, ".schema.json")
+		strings.HasSuffix(name, ".golden.json") || strings.HasSuffix(name, ".baseline.json") ||
+		strings.HasSuffix(name, ".label.json") || strings.HasSuffix(name, ".schema.json")
 }
 
 // unreadable records err for path, unless err is nil or the extension rules out cases.

@@ -55,8 +55,8 @@ func AssignIDs(cases []*Case, mask func(string) string) error {
 		}
 		content := whole.Case
 		content.ID = cmp.Or(c.FormerID, content.ID)
-		content.Attachments = nil
-		for _, file := range c.Attached { // their paths differ between machines
+		content.Attachments, content.KnownFailure = nil, "" // marking a case must not rename it
+		for _, file := range c.Attached {                   // their paths differ between machines
 			content.Attachments = append(content.Attachments, eval.Attachment{Path: file.SHA256})
 		}
 		sum := "-" + digest(content, c.checks)

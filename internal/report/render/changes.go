@@ -7,6 +7,7 @@ import (
 
 	"example.com/assay/internal/base/wording"
 	"example.com/assay/internal/report"
+	"example.com/assay/policy"
 )
 
 // Changes remembers the request diffs that a log has shown, as one edit to a prompt
@@ -26,25 +27,46 @@ func (seen *Changes) Explain(c *report.Case) string {
 	return e.lines("")
 }
 
-// firstOfEachChange leaves out each case whose request changed as an earlier one's did.
-// others holds their ids, by the case that stays.
-func firstOfEachChange(cases []*report.Case) (kept []*report.Case, others map[*report.Case][]string) {
-	first, others := map[string]*report.Case{}, map[*report.Case][]string{}
+// manyAlike is how many cases must fail for one reason for a summary to show them as one.
+const manyAlike = 5
+
+// firstOfEachCause leaves out each case whose request changed as an earlier one's did, or whose
+// reason is that of at least alike cases. others holds their ids, by the case that stays.
+func firstOfEachCause(cases []*report.Case, alike int) (kept []*report.Case, others map[*report.Case][]string) {
+	type cause struct {
+		outcome        policy.Outcome
+		change, reason string
+	}
+	causeOf := func(c *report.Case) cause {
+		if c.Change != "" {
+			return cause{change: c.Change}
+		}
+		return cause{outcome: c.Outcome(), reason: c.Reason + whyNotOverruled(c)}
+	}
+	count := map[cause]int{}
 	for _, c := range cases {
-		if earlier := first[c.Change]; earlier != nil && c.Change != "" {
+		count[causeOf(c)]++
+	}
+	first, others := map[cause]*report.Case{}, map[*report.Case][]string{}
+	for _, c := range cases {
+		key := causeOf(c)
+		if earlier := first[key]; earlier != nil && (c.Change != "" || count[key] >= alike) {
 			others[earlier] = append(others[earlier], c.ID)
 		} else {
-			first[c.Change], kept = c, append(kept, c)
+			first[key], kept = c, append(kept, c)
 		}
 	}
 	return kept, others
 }
 
-// describeShared returns the entry for a case, which also stands for others with its change.
+// describeShared returns the entry for a case, which also stands for others with its cause.
 func describeShared(c *report.Case, others []string) entry {
-	e := describe(c)
+	e, shared := describe(c), "fail for this reason"
+	if c.Change != "" {
+		shared = "have this change"
+	}
 	if others != nil {
-		e.text += fmt.Sprintf("\n%d cases have this change: %s", len(others)+1, wording.Some(append([]string{c.ID}, others...)))
+		e.text += fmt.Sprintf("\n%d cases %s: %s", len(others)+1, shared, wording.Some(append([]string{c.ID}, others...)))
 	}
 	return e
 }

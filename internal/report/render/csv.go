@@ -29,6 +29,11 @@ func CSV(out io.Writer, r *report.Report) error {
 			}
 		}
 	}
+	// These come last, and only if needed, so that the others keep their places.
+	reviewed := slices.ContainsFunc(r.Suites, func(s *report.Suite) bool { return s.Baseline != nil || s.Reviews != nil || s.KnownFailures != nil })
+	if reviewed {
+		head = append(head, "answer_changed", "overruled", "known_failure")
+	}
 	w := csv.NewWriter(out)
 	_ = w.Write(head) // w keeps its first error
 	caseless := func(name string, v report.Verdict, reason string) {
@@ -45,6 +50,9 @@ func CSV(out io.Writer, r *report.Report) error {
 			row, err := csvRow(s, c, dimensions)
 			if err != nil {
 				return err
+			}
+			if reviewed {
+				row = append(row, reviewCells(c)...)
 			}
 			_ = w.Write(row)
 		}
@@ -87,6 +95,17 @@ func csvRow(s *report.Suite, c *report.Case, dimensions []string) ([]string, err
 		}
 	}
 	return row, err
+}
+
+func reviewCells(c *report.Case) []string {
+	cells := []string{"", "", cell(c.KnownFailure)}
+	if changed, known := c.AnswerChanged(); known {
+		cells[0] = strconv.FormatBool(changed)
+	}
+	if c.Review != nil {
+		cells[1] = string(c.Review.Overruled)
+	}
+	return cells
 }
 
 func amount(f *float64) string {

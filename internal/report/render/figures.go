@@ -9,11 +9,10 @@ import (
 	"example.com/assay/internal/report"
 )
 
-// figures returns the tables that follow a suite's overview.
+// figures returns the tables that follow a suite's overview and its changes.
 func figures(s *report.Suite) []table {
 	return nonEmpty(
-		changes("baseline", s.Baseline), dimensions(s),
-		groups("category", s.Categories), groups("segment", s.Segments), groups("tag", s.Tags),
+		dimensions(s), groups("category", s.Categories), groups("segment", s.Segments), groups("tag", s.Tags),
 		trials(s), confusion(s.Agreement), mutants(s), usage(s))
 }
 
@@ -22,6 +21,7 @@ func changes(name string, c *report.Comparison) (t table) {
 		t.add(name, c.String())
 		t.addCases("broke", c.Broke)
 		t.addCases("fixed", c.Fixed)
+		t.addCases("changed", c.Changed)
 		t.addCases("added", c.Added)
 		t.addIDs("removed", c.Removed)
 	}

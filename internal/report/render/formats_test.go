@@ -116,7 +116,7 @@ func TestMarkdownShowsMarkupAsCode(t *testing.T) {
 func TestMarkdownFitsACommentAndKeepsTheCause(t *testing.T) {
 	long := suiteOf(slices.Repeat([]policy.Outcome{policy.Pass, policy.Miss}, 50)...)
 	for _, c := range long.Cases {
-		c.Reason = strings.Repeat("x", 2000)
+		c.Reason = strings.Repeat("x", 2000) + c.ID
 	}
 	failing := suiteOf(policy.Critical)
 	failing.Name = "last"

@@ -17,7 +17,7 @@ func FuzzReport(f *testing.F) {
 	stored := func(name string) string { return testkit.ReadFile(f, "../../e2e/testdata/stored/v1/"+name) }
 	testkit.Fuzz(f, func(t *testing.T, input string) {
 		dir := testkit.Files{"r.json": input, report.BaselinePath("s"): input}.Dir(t)
-		_, _ = report.ReadBaseline(dir, "s")
+		_, _ = report.ReadBaseline(dir, "s", new(report.OldAnswers))
 		details, err := spool.New(dir)
 		testkit.Must(t, err)
 		defer details.Close()

@@ -60,8 +60,8 @@ func Properties(c *report.Case) (list []Property) {
 	return list
 }
 
-// JUnit writes the report as gotestsum would for the same run: a miss is
-// skipped, and each of the policy's rules is a test.
+// JUnit writes the report as gotestsum would for the same run: a miss or a known
+// failure is skipped, and each of the policy's rules is a test.
 func JUnit(w io.Writer, r *report.Report) error {
 	var root struct {
 		XMLName xml.Name `xml:"testsuites"`
@@ -106,7 +106,7 @@ func junit(s *report.Suite) junitSuite {
 		}
 		if o := c.Outcome(); o.Blocks() {
 			jc.Failure, j.Failures = message(o.String(), c.Reason, wording.Line(c.Source)+"\n"+Explain(c)), j.Failures+1
-		} else if o == policy.Miss {
+		} else if o != policy.Pass {
 			jc.Skipped, j.Skipped = message("", c.Reason, wording.Line(c.Source)+"\n"+Explain(c)), j.Skipped+1
 		}
 		j.Cases = append(j.Cases, jc)

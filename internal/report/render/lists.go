@@ -3,6 +3,7 @@ package render
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -24,11 +25,15 @@ type entry struct {
 	*report.Case
 	kind, text    string
 	verb, command string
+	// brief leaves out the case's conversation and command.
+	brief bool
+	// diff holds the answer before and after, as lines that are safe to print.
+	diff []string
 }
 
 // lists returns a suite's non-empty lists, the most important first.
 func lists(s *report.Suite) []list {
-	return slices.DeleteFunc([]list{failures(s), disagreements(s), survivors(s), grades(s)},
+	return slices.DeleteFunc(slices.Concat([]list{groupedFailures(s, manyAlike), knownFailures(s)}, reviewLists(s), []list{disagreements(s), survivors(s), grades(s)}),
 		func(l list) bool { return len(l.entries)+len(l.rest) == 0 })
 }
 
@@ -56,7 +61,7 @@ func where(cases []*report.Case, keep func(*report.Case) bool) (kept []*report.C
 // describe returns the entry for a case: why it failed or, for a scenario that
 // passed, the agent judge's grade.
 func describe(c *report.Case) entry {
-	e := entry{Case: c, kind: c.Outcome().String(), text: c.Reason, verb: "rerun", command: c.Rerun}
+	e := entry{Case: c, kind: c.Outcome().String(), text: c.Reason + whyNotOverruled(c), verb: "rerun", command: c.Rerun}
 	if c.Reason == "" && c.Agent != nil {
 		e.text = "agent: " + wording.Clip(c.Agent.String(), 2000)
 	}
@@ -75,14 +80,18 @@ func (e entry) gist() string {
 	return lines[0]
 }
 
-func failures(s *report.Suite) list {
+// failures lists the cases that did not pass, each with its own place in the dataset.
+func failures(s *report.Suite) list { return groupedFailures(s, math.MaxInt) }
+
+// groupedFailures is failures with one entry for a reason that at least alike cases share.
+func groupedFailures(s *report.Suite, alike int) list {
 	all := where(s.Failed(), func(c *report.Case) bool { return s.Mode != dryRun || c.Record == "" }) // a dry run lists unrecorded cases separately
 	failed := where(all, func(c *report.Case) bool { return !c.Stopped })
 	// Sort by outcome, worst first, and then put first the cases that did best in the baseline.
 	slices.SortStableFunc(failed, func(a, b *report.Case) int {
 		return cmp.Or(cmp.Compare(a.Outcome(), b.Outcome()), cmp.Compare(before(b), before(a)))
 	})
-	distinct, others := firstOfEachChange(failed)
+	distinct, others := firstOfEachCause(failed, alike)
 	l := listOf("Failures", "failure", maxEntries, distinct, func(c *report.Case) entry { return describeShared(c, others[c]) })
 	if stopped := len(all) - len(failed); stopped > 0 {
 		l.rest = append(l.rest, fmt.Sprintf("invalid: %s did not finish, because the run was stopped", wording.Count(stopped, "case")))
@@ -135,6 +144,6 @@ func survivors(s *report.Suite) list {
 				lines = append(lines, fmt.Sprintf("%s was not measured: %s", m.Kind, cause))
 			}
 		}
-		return entry{c, "mutants", strings.Join(lines, "\n"), "record", c.Record}
+		return entry{Case: c, kind: "mutants", text: strings.Join(lines, "\n"), verb: "record", command: c.Record}
 	})
 }

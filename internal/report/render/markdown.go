@@ -24,6 +24,10 @@ func Markdown(w io.Writer, r *report.Report) error {
 	for _, s := range suites {
 		name := inline(title(r, s))
 		causes, folded = append(causes, markdownCause(name, s)), append(folded, markdownFigures(name, s))
+		changed := answerLists(s)
+		for _, l := range changed { // each within a share of the page, so that the failures still fit
+			details = append(details, within(maxMarkdown/2/len(changed)/len(suites), markdownList(name, l))...)
+		}
 		for _, l := range lists(s) {
 			details = append(details, markdownList(name, l)...)
 		}
@@ -44,6 +48,16 @@ func Markdown(w io.Writer, r *report.Report) error {
 	}
 	_, err := b.WriteTo(w)
 	return err
+}
+
+// within returns the first block, and as many more as fit in size bytes.
+func within(size int, blocks []string) []string {
+	for i, block := range blocks {
+		if size -= len(block); size < 0 && i > 0 && i < len(blocks)-1 {
+			return append(blocks[:i:i], "The others are in `evaluation.json` and the HTML report.\n\n")
+		}
+	}
+	return blocks
 }
 
 func redFirst(s *report.Suite) int {
@@ -83,10 +97,14 @@ func markdownCause(name string, s *report.Suite) string {
 }
 
 // markdownList returns a block for each entry. Each line of an entry's text starts
-// with |, so that it cannot close the code fence.
+// with |, - or +, so that it cannot close the code fence.
 func markdownList(suite string, l list) (blocks []string) {
 	for _, e := range l.entries {
-		blocks = append(blocks, fmt.Sprintf("**%s** %s (%s)\n\n```text\n%s```\n\n", e.kind, code(wording.Line(e.ID)), inline(e.Source), e.lines("")))
+		language, lines := "text", e.lines("")
+		if e.diff != nil {
+			language, lines = "diff", lines+strings.Join(e.diff, "\n")+"\n"
+		}
+		blocks = append(blocks, fmt.Sprintf("**%s** %s (%s)\n\n```%s\n%s```\n\n", e.kind, code(wording.Line(e.ID)), inline(e.Source), language, lines))
 	}
 	for _, sentence := range l.rest {
 		blocks = append(blocks, inline(sentence)+"\n\n")
@@ -98,9 +116,7 @@ func markdownList(suite string, l list) (blocks []string) {
 func markdownFigures(name string, s *report.Suite) string {
 	var tables strings.Builder
 	for _, t := range figures(s) {
-		if t.head != nil { // the table with no head is the baseline's changes, which markdownCause shows
-			markdownTable(&tables, t)
-		}
+		markdownTable(&tables, t)
 	}
 	if tables.Len() == 0 {
 		return ""

@@ -51,6 +51,8 @@ func circumstances(s *report.Suite) (t table) {
 	if s.Filtered {
 		t.add("filtered", "only the selected cases ran, so this is no verdict on the whole suite")
 	}
+	t.addCases("known failures", s.KnownFailures)
+	t.addReviews(s)
 	t.addCases("flaky", s.Flaky)
 	if s.Judge != "" {
 		t.add("judge", s.Judge)

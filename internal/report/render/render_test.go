@@ -111,6 +111,9 @@ func TestFormatNamed(t *testing.T) {
 
 func TestFailuresComeWorstFirstAndAreCounted(t *testing.T) {
 	s := suiteOf(append(slices.Repeat([]policy.Outcome{policy.Miss}, 51), policy.Mechanical, policy.Critical, policy.Invalid, policy.Invalid)...)
+	for _, c := range s.Cases {
+		c.Reason += " of " + c.ID
+	}
 	s.Cases[7].Before, s.Cases[54].Stopped = &report.Entry{Outcome: policy.Pass}, true
 	text := written(t, plainText, reportOf(s))
 	headings := regexp.MustCompile(`(?m)\w+: c\d+ \(`).FindAllString(text, -1)

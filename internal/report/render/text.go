@@ -12,8 +12,8 @@ import (
 	"example.com/assay/internal/report"
 )
 
-// Text writes the summary for a console: each suite's verdict and reason, then
-// its figures, then its failures. Only its own headings start a line, so nothing
+// Text writes the summary for a console: each suite's verdict and reason, what changed, its
+// figures, and then its failures. Only its own headings start a line, so nothing
 // from a model can pass for a test result.
 func Text(w io.Writer, r *report.Report, colour bool) error {
 	var b console
@@ -50,16 +50,10 @@ func (b *console) suite(s *report.Suite) {
 	if len(s.Cases) == 0 {
 		return
 	}
-	b.tables(overview(s))
+	b.tables(overview(s), changes("baseline", s.Baseline))
+	b.lists(answerLists(s))
 	b.tables(figures(s)...)
-	for _, l := range lists(s) {
-		for _, e := range l.entries {
-			fmt.Fprintf(b, "\n  %s: %s (%s)\n%s", e.kind, wording.Line(e.ID), wording.Line(e.Source), e.lines("    "))
-		}
-		for _, sentence := range l.rest {
-			fmt.Fprintf(b, "\n  %s\n", sentence)
-		}
-	}
+	b.lists(lists(s))
 	if s.Mode == dryRun {
 		calls, summary := plan(s)
 		b.tables(calls)
@@ -67,6 +61,20 @@ func (b *console) suite(s *report.Suite) {
 	}
 	if s.Record != "" {
 		fmt.Fprintf(b, "\n  record all that is missing: %s\n", wording.Line(s.Record))
+	}
+}
+
+func (b *console) lists(lists []list) {
+	for _, l := range lists {
+		for _, e := range l.entries {
+			fmt.Fprintf(b, "\n  %s: %s (%s)\n%s", e.kind, wording.Line(e.ID), wording.Line(e.Source), e.lines("    "))
+			for _, line := range e.diff {
+				fmt.Fprintf(b, "    | %s\n", line)
+			}
+		}
+		for _, sentence := range l.rest {
+			fmt.Fprintf(b, "\n  %s\n", sentence)
+		}
 	}
 }
 
@@ -98,6 +106,9 @@ func (b *console) tables(tables ...table) {
 
 func (e entry) lines(indent string) string {
 	s := indent + "| " + wording.Block(e.text, indent) + "\n"
+	if e.brief {
+		return s
+	}
 	if talk := talk(e.Case); talk != "" {
 		s += indent + "| " + wording.Block(talk, indent) + "\n"
 	}

@@ -1,0 +1,30 @@
+package plan
+
+import (
+	"maps"
+	"slices"
+
+	"example.com/assay/internal/base/wording"
+	"example.com/assay/internal/input/labels"
+)
+
+// loadLabels reads people's verdicts, and notes those that no case will use.
+func (s *Suite) loadLabels() error {
+	all, err := labels.Load(s.Root, s.Name)
+	if err != nil || all == nil {
+		return err
+	}
+	s.Labels = map[string][]labels.Label{}
+	for _, l := range all {
+		s.Labels[l.Case] = append(s.Labels[l.Case], l)
+	}
+	unused := maps.Clone(s.Labels)
+	for c := range s.casesOfApp() {
+		delete(unused, c.ID)
+	}
+	if len(unused) > 0 {
+		s.Note("%s has labels for %s that the suite no longer has; delete them, or correct their case: %s",
+			labels.Dir(s.Name), wording.Count(len(unused), "case"), wording.Some(slices.Sorted(maps.Keys(unused))))
+	}
+	return nil
+}
