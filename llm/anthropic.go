@@ -17,10 +17,12 @@ type anthropic struct{}
 // leaves room for thinking.
 const anthropicMaxTokens = 8192
 
+const anthropicVersion = "2026-10-21"
+
 func (anthropic) endpoint() endpoint.Endpoint { return endpoint.Anthropic }
 
 func (anthropic) header(cfg Config, keyEnv, key string) http.Header {
-	h := http.Header{"Anthropic-Version": {"2026-10-21"}, "X-Api-Key": {key}}
+	h := http.Header{"Anthropic-Version": {anthropicVersion}, "X-Api-Key": {key}}
 	if cfg.Temperature != nil {
 		h.Set("Anthropic-Version", "2023-06-01") // the last version that accepts a temperature
 	}
@@ -32,7 +34,8 @@ func (anthropic) header(cfg Config, keyEnv, key string) http.Header {
 }
 
 type anthropicRequest struct {
-	Model       string        `json:"model"`
+	Model       string        `json:"model,omitzero"`
+	Version     string        `json:"anthropic_version,omitzero"` // on Vertex, in place of the header
 	MaxTokens   int           `json:"max_tokens"`
 	System      string        `json:"system,omitzero"`
 	Messages    []chatMessage `json:"messages"`
@@ -47,6 +50,10 @@ type anthropicRequest struct {
 }
 
 func (anthropic) encode(cfg Config, req Request) (string, any) {
+	return "v1/messages", anthropicBody(cfg, req)
+}
+
+func anthropicBody(cfg Config, req Request) anthropicRequest {
 	body := anthropicRequest{
 		Model:       cfg.Model,
 		MaxTokens:   cmp.Or(cfg.MaxTokens, anthropicMaxTokens),
@@ -58,7 +65,7 @@ func (anthropic) encode(cfg Config, req Request) (string, any) {
 	if req.Schema != nil {
 		body.Output.Format.Type, body.Output.Format.Schema = "json_schema", req.Schema
 	}
-	return "v1/messages", body
+	return body
 }
 
 func anthropicPart(a Attachment) any {
@@ -69,6 +76,8 @@ func anthropicPart(a Attachment) any {
 	return object{"type": kind, "source": object{"type": "base64", "media_type": a.MediaType, "data": a.Data}}
 }
 
+var anthropicStops = stopReasons{whole: "end_turn stop_sequence", cutOff: "max_tokens model_context_window_exceeded", refused: "refusal"}
+
 func (anthropic) decode(data []byte) (string, error) {
 	var body struct {
 		Content []struct {
@@ -76,6 +85,10 @@ func (anthropic) decode(data []byte) (string, error) {
 			Text string `json:"text"`
 		} `json:"content"`
 		StopReason string `json:"stop_reason"`
+		Details    struct {
+			Category    string `json:"category"`
+			Explanation string `json:"explanation"`
+		} `json:"stop_details"`
 	}
 	if err := unmarshal(data, &body); err != nil || body.Content == nil {
 		return "", cmp.Or(err, errors.New("no content"))
@@ -86,5 +99,5 @@ func (anthropic) decode(data []byte) (string, error) {
 			text.WriteString(block.Text)
 		}
 	}
-	return text.String(), stopped(body.StopReason, "end_turn", []string{"max_tokens", "model_context_window_exceeded"}, []string{"refusal"})
+	return text.String(), anthropicStops.check(body.StopReason, strings.Trim(body.Details.Category+": "+body.Details.Explanation, ": "))
 }

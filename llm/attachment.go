@@ -49,6 +49,9 @@ func CheckAttachments(m Model, req Request) error {
 			return reject("it has an attachment (%s), and the model does not say that it reads them; "+
 				"have it send Request.Attachments, and wrap it in llm.Accepting", a.MediaType)
 		case !m.Accepts(a.MediaType):
+			if _, ok := m.(*program); ok {
+				return reject("it has an attachment, and the command does not say that it reads them; if it does, add accepts: [%s] beside it", a.MediaType)
+			}
 			return reject("the model takes no attachment of the type %s; convert the file, or use another model", a.MediaType)
 		case a.Message < 0 || a.Message >= len(req.Messages):
 			return reject("an attachment belongs to Messages[%d], which does not exist", a.Message)

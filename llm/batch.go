@@ -11,8 +11,8 @@ type batchingClient struct{ *client }
 
 // BatchRequest returns the URL of a batch's line, and the body that Complete would send.
 func (c batchingClient) BatchRequest(req Request) (url string, body []byte, err error) {
-	path, fields := c.provider.encode(c.cfg, req)
-	if body, err = c.marshal(fields); err == nil && c.secrets.Scrub(string(body)) != string(body) {
+	path, fields := c.provider.encode(c.cfg, c.cfg.placeSchema(req))
+	if body, err = c.cfg.marshal(fields); err == nil && c.secrets.Scrub(string(body)) != string(body) {
 		return "", nil, errors.New("the request holds the judge's key, which no file may")
 	}
 	return "/v1/" + path, body, err

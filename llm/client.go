@@ -2,17 +2,14 @@ package llm
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"net/http"
 	"net/url"
 	"os"
 	"strings"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 
 	"example.com/assay/internal/base/endpoint"
 	"example.com/assay/internal/base/text"
@@ -38,8 +35,11 @@ type client struct {
 	header   http.Header
 	secrets  mask.Secrets
 	keyEnv   string
-	needsKey bool // no key is set, and the server is known to require one
-	http     *http.Client
+	// unready is why no call can be made, such as a missing key. A replay makes none.
+	unready error
+	// signIn, if set, gives each request its credentials.
+	signIn func(req *http.Request, body []byte) error
+	http   *http.Client
 }
 
 func newClient(cfg Config) (c *client, err error) {
@@ -62,7 +62,19 @@ func newClient(cfg Config) (c *client, err error) {
 	default:
 		c.keyEnv = "api_key_env"
 	}
-	c.needsKey = key == "" && (official || cfg.APIKeyEnv != "")
+	p, isCloud := c.provider.(cloud)
+	if isCloud {
+		c.unready = p.located(official)
+	}
+	if key == "" && isCloud && usual && cfg.APIKeyEnv == "" {
+		c.signIn, c.keyEnv = p.signIn, p.credentials()
+		c.secrets.AddEnv(os.Environ())
+	} else if key == "" && (official || cfg.APIKeyEnv != "") {
+		c.unready = &Error{Kind: BadKey, Message: "no API key; set " + c.keyEnv}
+	}
+	if _, ok := c.provider.(bedrock); ok {
+		c.cfg.SchemaIn = cmp.Or(cfg.SchemaIn, inPrompt) // many of its models refuse a schema
+	}
 	c.secrets.Add(key)
 	if c.header = c.provider.header(cfg, c.keyEnv, key); cfg.APIKeyHeader != "" {
 		c.header = c.provider.header(cfg, c.keyEnv, "")
@@ -71,7 +83,7 @@ func newClient(cfg Config) (c *client, err error) {
 	maps.DeleteFunc(c.header, func(_ string, values []string) bool { return values[0] == "" })
 	c.header.Set("Content-Type", "application/json")
 	c.header.Set("User-Agent", "assay")
-	if usual {
+	if usual && !isCloud {
 		c.addEnvHeaders(strings.ToUpper(e.Name))
 	}
 	return c, nil
@@ -105,7 +117,7 @@ func (c *client) Complete(ctx context.Context, req Request) (reply Reply, err er
 	if err := CheckAttachments(c, req); err != nil {
 		return Reply{}, err
 	}
-	path, body := c.provider.encode(c.cfg, req)
+	path, body := c.provider.encode(c.cfg, c.cfg.placeSchema(req))
 	err = c.post(ctx, path, body, c.decodeInto(&reply))
 	return reply, err
 }
@@ -115,31 +127,17 @@ func (c *client) decodeInto(reply *Reply) func([]byte) error {
 	return func(data []byte) (err error) {
 		reply.Usage = Usage(endpoint.ResponseUsage(data))
 		reply.Text, err = c.provider.decode(data)
-		if e, ok := errors.AsType[*Error](err); ok && e.Kind == CutOff && c.cfg.MaxTokens > 0 {
-			e.Message += fmt.Sprintf("; max_tokens is %d, so raise it", c.cfg.MaxTokens)
-		} else if ok && e.Kind == CutOff {
-			e.Message += "; set a higher max_tokens"
-		}
 		return err
 	}
-}
-
-// marshal returns the bytes of a request's body.
-func (c *client) marshal(body any) ([]byte, error) {
-	data, err := json.Marshal(body, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
-	if err == nil && c.cfg.Extra != nil {
-		return merge(data, c.cfg.Extra)
-	}
-	return data, err
 }
 
 // post sends body and hands a successful response to decode. No credential
 // reaches decode or the error, even from a server that echoes one.
 func (c *client) post(ctx context.Context, path string, body any, decode func([]byte) error) error {
-	if c.needsKey {
-		return &Error{Kind: BadKey, Message: "no API key; set " + c.keyEnv}
+	if c.unready != nil {
+		return c.unready
 	}
-	data, err := c.marshal(body)
+	data, err := c.cfg.marshal(body)
 	if err != nil {
 		return &Error{Kind: Rejected, Message: err.Error()}
 	}
@@ -148,6 +146,11 @@ func (c *client) post(ctx context.Context, path string, body any, decode func([]
 		return &Error{Kind: Rejected, Message: "the base URL and the model's name make no valid URL"}
 	}
 	req.Header = c.header.Clone()
+	if c.signIn != nil {
+		if err := c.signIn(req, data); err != nil {
+			return cmp.Or(context.Cause(ctx), err)
+		}
+	}
 	secrets := c.secrets.Clone()
 	secrets.AddRequest(req)
 
@@ -162,20 +165,22 @@ func (c *client) post(ctx context.Context, path string, body any, decode func([]
 	return c.read(resp.StatusCode, resp.Header, secrets.Scrub(string(data)), decode)
 }
 
-// read hands a successful response to decode, and returns an *Error for any other.
+// read hands a successful response to decode. Its error is an *Error, with any remedy.
 func (c *client) read(status int, header http.Header, body string, decode func([]byte) error) error {
-	data := []byte(body)
-	if e := ResponseError(status, header, data); e != nil {
-		if e.Kind == BadKey {
-			e.Message += "; check " + c.keyEnv
+	e := ResponseError(status, header, []byte(body))
+	if e == nil {
+		err := decode([]byte(body))
+		if err == nil {
+			return nil
 		}
-		return e
+		if e, _ = errors.AsType[*Error](err); e == nil {
+			return &Error{Kind: Unavailable, Status: status, Message: "the response is not what this provider sends: " + wording.Quote(body)}
+		}
 	}
-	err := decode(data)
-	if _, named := errors.AsType[*Error](err); err != nil && !named {
-		return &Error{Kind: Unavailable, Status: status, Message: "the response is not what this provider sends: " + wording.Quote(body)}
+	if remedy := c.remedy(e); remedy != "" {
+		e.Message += "; " + remedy
 	}
-	return err
+	return e
 }
 
 func (c *client) do(req *http.Request) (*http.Response, []byte, error) {
@@ -186,28 +191,4 @@ func (c *client) do(req *http.Request) (*http.Response, []byte, error) {
 	defer resp.Body.Close()
 	data, err := endpoint.ReadReply(resp.Body)
 	return resp, data, err
-}
-
-// unmarshal accepts invalid UTF-8, which real servers send and which affects no verdict.
-func unmarshal(data []byte, v any) error {
-	return json.Unmarshal(data, v, jsontext.AllowInvalidUTF8(true))
-}
-
-// merge merges the JSON object over into base. Members stay as raw JSON, so that a
-// schema keeps the order of its properties.
-func merge(base, over []byte) ([]byte, error) {
-	var members, more map[string]jsontext.Value
-	if jsontext.Value(base).Kind() != '{' || jsontext.Value(over).Kind() != '{' {
-		return over, nil
-	}
-	err := errors.Join(json.Unmarshal(base, &members), json.Unmarshal(over, &more))
-	for name, value := range more {
-		if err == nil {
-			members[name], err = merge(members[name], value)
-		}
-	}
-	if err != nil {
-		return nil, err
-	}
-	return json.Marshal(members, json.Deterministic(true))
 }

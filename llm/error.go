@@ -3,7 +3,10 @@ package llm
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"time"
+
+	"example.com/assay/internal/base/wording"
 )
 
 // An Error describes a call that gave no complete reply. Its Kind decides what a
@@ -76,16 +79,23 @@ func (k Kind) String() string {
 	return "the model is unavailable"
 }
 
-// stopped returns an error unless reason is whole, the provider's stop reason for
-// a complete reply. Providers add new reasons, so an unknown one is a failure.
-func stopped(reason, whole string, cutOff, refused []string) error {
+// stopReasons lists a protocol's reasons for a reply to end, in lower case and with spaces between them.
+type stopReasons struct{ whole, cutOff, refused string }
+
+// check returns an error, with any detail that the provider gave, unless reason is one for a complete
+// reply. Providers add new reasons, so an unknown one is a failure.
+func (s stopReasons) check(reason, detail string) error {
+	in := func(list string) bool { return slices.Contains(strings.Fields(list), strings.ToLower(reason)) }
 	e := &Error{Kind: Unfinished, Message: fmt.Sprintf("its stop reason is %q", reason)}
+	if detail != "" {
+		e.Message += " (" + wording.Clip(detail, 400) + ")"
+	}
 	switch {
-	case reason == whole:
+	case in(s.whole):
 		return nil
-	case slices.Contains(cutOff, reason):
+	case in(s.cutOff):
 		e.Kind = CutOff
-	case slices.Contains(refused, reason):
+	case in(s.refused):
 		e.Kind = Refused
 	}
 	return e

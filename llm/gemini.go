@@ -6,7 +6,6 @@ import (
 	"errors"
 	"net/http"
 	"net/url"
-	"os"
 	"slices"
 	"strings"
 
@@ -24,8 +23,17 @@ func (gemini) header(_ Config, _, key string) http.Header {
 
 func geminiModel(cfg Config) string { return strings.TrimPrefix(cfg.Model, "models/") }
 
+// geminiVersion returns the API's version, as Google's SDKs choose it.
+func geminiVersion(usual, beta string) string {
+	_, version := endpoint.Getenv("GOOGLE_GENAI_API_VERSION")
+	if version == "beta" {
+		return beta
+	}
+	return cmp.Or(version, usual)
+}
+
 func geminiPath(cfg Config, method string) string {
-	return cmp.Or(os.Getenv("GOOGLE_GENAI_API_VERSION"), "v1") + "/models/" + url.PathEscape(geminiModel(cfg)) + ":" + method
+	return geminiVersion("v1", "v1beta") + "/models/" + url.PathEscape(geminiModel(cfg)) + ":" + method
 }
 
 type geminiContent struct {
@@ -65,7 +73,10 @@ type geminiRequest struct {
 }
 
 func (gemini) encode(cfg Config, req Request) (string, any) {
-	var body geminiRequest
+	return geminiPath(cfg, "generateContent"), geminiBody(cfg, req)
+}
+
+func geminiBody(cfg Config, req Request) (body geminiRequest) {
 	if req.System != "" {
 		body.System = geminiMessage("", req.System)
 	}
@@ -76,7 +87,13 @@ func (gemini) encode(cfg Config, req Request) (string, any) {
 	if req.Schema != nil {
 		body.Config.MIMEType, body.Config.Schema = "application/json", req.Schema
 	}
-	return geminiPath(cfg, "generateContent"), body
+	return body
+}
+
+var geminiStops = stopReasons{
+	whole:   "stop",
+	cutOff:  "max_tokens continuation",
+	refused: "safety recitation language blocklist prohibited_content spii escalation model_armor pup_limited_disabled image_safety image_prohibited_content image_recitation",
 }
 
 func (gemini) decode(data []byte) (string, error) {
@@ -85,7 +102,8 @@ func (gemini) decode(data []byte) (string, error) {
 			Content struct {
 				Parts []geminiPart `json:"parts"`
 			} `json:"content"`
-			FinishReason string `json:"finishReason"`
+			FinishReason  string `json:"finishReason"`
+			FinishMessage string `json:"finishMessage"`
 		} `json:"candidates"`
 		Feedback struct {
 			BlockReason string `json:"blockReason"`
@@ -107,7 +125,7 @@ func (gemini) decode(data []byte) (string, error) {
 	if reason == "STOP" && slices.ContainsFunc(parts, func(p geminiPart) bool { return p.FunctionCall != nil }) {
 		reason = "a function call"
 	}
-	return text.String(), stopped(reason, "STOP", []string{"MAX_TOKENS"}, []string{"SAFETY", "RECITATION", "BLOCKLIST", "PROHIBITED_CONTENT", "SPII"})
+	return text.String(), geminiStops.check(reason, body.Candidates[0].FinishMessage)
 }
 
 func (gemini) encodeEmbed(cfg Config, texts []string) (string, any) {

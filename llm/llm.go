@@ -1,5 +1,5 @@
 // Package llm is the small interface between Assay and a language model, and the
-// clients for OpenAI, Anthropic and Gemini.
+// clients for OpenAI, Anthropic, Gemini, Bedrock, Vertex AI and a program of your own.
 //
 // A client makes one request for each call. A suite adds the timeout, the
 // retries and the bound on concurrency that its policy sets, so a [Model] of

@@ -4,9 +4,14 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"net/http"
+	"slices"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"example.com/assay/internal/base/endpoint"
+	"example.com/assay/internal/base/text"
 )
 
 // openAI is the chat completions protocol, which many other servers speak too.
@@ -66,24 +71,77 @@ func openAIPart(a Attachment) any {
 	return object{"type": "image_url", "image_url": object{"url": a.dataURL()}}
 }
 
+// openAIStops has the words of other servers too, such as Together's eos and Mistral's model_length.
+var openAIStops = stopReasons{
+	whole:   "stop eos eos_token end_turn stop_sequence",
+	cutOff:  "length max_tokens model_length",
+	refused: "content_filter",
+}
+
+// onlyReasoning describes a reply that the server took for thinking. A verdict in it may be only a draft, so it is not read.
+const onlyReasoning = "it is empty, and the server gave all of the model's text as reasoning"
+
 func (openAI) decode(data []byte) (string, error) {
 	var body struct {
 		Choices []struct {
 			Message struct {
-				Content string `json:"content"`
-				Refusal string `json:"refusal"`
+				Content          jsontext.Value `json:"content"`
+				Refusal          string         `json:"refusal"`
+				Reasoning        any            `json:"reasoning"`
+				ReasoningContent any            `json:"reasoning_content"`
 			} `json:"message"`
 			FinishReason string `json:"finish_reason"`
+			Error        struct {
+				Message string `json:"message"`
+			} `json:"error"` // from OpenRouter, for a failure in mid-reply
 		} `json:"choices"`
 	}
 	if err := unmarshal(data, &body); err != nil || len(body.Choices) == 0 {
 		return "", cmp.Or(err, errors.New("no choices"))
 	}
-	choice := body.Choices[0]
-	if choice.Message.Refusal != "" {
-		return choice.Message.Content, &Error{Kind: Refused, Message: choice.Message.Refusal}
+	choice, m := body.Choices[0], body.Choices[0].Message
+	said, err := openAIText(m.Content)
+	if m.Refusal != "" {
+		err = &Error{Kind: Refused, Message: m.Refusal}
 	}
-	return choice.Message.Content, stopped(choice.FinishReason, "stop", []string{"length"}, []string{"content_filter"})
+	if err = cmp.Or(err, openAIStops.check(choice.FinishReason, choice.Error.Message)); err != nil || !text.Blank(said) {
+		return said, err
+	}
+	for _, reasoning := range []any{m.ReasoningContent, m.Reasoning} {
+		if s, _ := reasoning.(string); !text.Blank(s) {
+			return said, &Error{Kind: Unfinished, Message: onlyReasoning + " (reasoning_content)"}
+		}
+	}
+	return said, nil
+}
+
+// openAIText returns the text of a message's content, which some servers give as a list of chunks.
+func openAIText(content jsontext.Value) (said string, _ error) {
+	if content == nil {
+		return "", nil
+	} else if content.Kind() != '[' {
+		err := unmarshal(content, &said)
+		return said, err
+	}
+	var chunks []struct {
+		Type    string `json:"type"`
+		Text    any    `json:"text"`
+		Refusal string `json:"refusal"`
+	}
+	if err := unmarshal(content, &chunks); err != nil {
+		return "", err
+	}
+	for _, chunk := range chunks {
+		switch s, isText := chunk.Text.(string); {
+		case isText && slices.Contains([]string{"text", "output_text", ""}, chunk.Type):
+			said += s
+		case chunk.Type == "refusal":
+			return said, &Error{Kind: Refused, Message: chunk.Refusal}
+		case !containsAny(chunk.Type, "thinking", "reasoning", "reference"):
+			return said, &Error{Kind: Unfinished, Message: fmt.Sprintf("its content has a chunk of the type %q, which is not text", chunk.Type)}
+		}
+	}
+	return said, nil
 }
 
 func (openAI) encodeEmbed(cfg Config, texts []string) (string, any) {

@@ -24,7 +24,8 @@ func ResponseError(status int, header http.Header, body []byte) *Error {
 		return nil
 	}
 	var envelope struct {
-		Error jsontext.Value `json:"error"`
+		Error   jsontext.Value `json:"error"`
+		Message any            `json:"message,case:ignore"` // Bedrock has no envelope
 	}
 	_ = unmarshal(body, &envelope) // a body that is not JSON is shown as it is
 	if ok && (envelope.Error.Kind() != '{' && envelope.Error.Kind() != '"' || len(envelope.Error) == len(`""`)) {
@@ -37,7 +38,8 @@ func ResponseError(status int, header http.Header, body []byte) *Error {
 	if unmarshal(envelope.Error, &detail) != nil {
 		_ = unmarshal(envelope.Error, &detail.Message) // some servers give only text
 	}
-	message := cmp.Or(detail.Message, string(body), http.StatusText(status))
+	bare, _ := envelope.Message.(string)
+	message := cmp.Or(detail.Message, bare, string(body), http.StatusText(status))
 	e := &Error{
 		Status:     status,
 		Message:    wording.Clip(strings.Join(strings.Fields(wording.Clip(message, 2000)), " "), 400),
@@ -68,29 +70,36 @@ var (
 // kindOf checks the body as well as the status, because a spent quota often has
 // the status of a rate limit, and waiting will not fix it.
 func kindOf(status int, body string) Kind {
-	says := func(marks ...string) bool {
-		return slices.ContainsFunc(marks, func(m string) bool { return strings.Contains(body, m) })
-	}
+	says := func(marks ...string) bool { return containsAny(body, marks...) }
 	switch {
 	case status == http.StatusPaymentRequired,
 		says("insufficient_quota", "credit_balance_exhausted", "usage_limit_exceeded", "spend_limit_", "credit balance is too low", "specified api usage limits"),
 		status == http.StatusTooManyRequests && dailyQuota.MatchString(body):
 		return QuotaSpent
-	case status == http.StatusTooManyRequests:
+	case says("request too large") && says("tokens per"): // it alone is over the rate limit
+		return TooLong
+	case status == http.StatusTooManyRequests, status/100 == 2 && says("rate_limit_exceeded", "rate_limit_error"):
 		return RateLimited
-	case says("context_length_exceeded", "exceed_context_size", "maximum context length", "prompt is too long", "exceeds the maximum number of tokens"),
+	case says("context_length_exceeded", "exceed_context_size", "maximum context length", "prompt is too long", "exceeds the maximum number of tokens",
+		"input is too long", "too large to process"),
 		status == http.StatusRequestEntityTooLarge:
 		return TooLong
 	case status/100 == 4 && says("content_filter", "moderation"):
 		return Refused
 	case status == http.StatusUnauthorized, status == http.StatusForbidden, says("invalid_api_key", "api_key_invalid"):
 		return BadKey
-	case status == http.StatusNotFound, says("model_not_found", "invalid model id"):
+	case status == http.StatusNotFound, says("model_not_found", "invalid model id", "model identifier is invalid", "with on-demand throughput"):
 		return UnknownModel
-	case status == http.StatusRequestTimeout, status == http.StatusConflict, status/100 == 5, status/100 == 2:
+	case status/100 == 2 && says("invalid_prompt"):
+		return Rejected
+	case status == http.StatusRequestTimeout, status == http.StatusConflict, status == http.StatusFailedDependency, status/100 == 5, status/100 == 2:
 		return Unavailable
 	}
 	return Rejected
+}
+
+func containsAny(s string, marks ...string) bool {
+	return slices.ContainsFunc(marks, func(m string) bool { return strings.Contains(s, m) })
 }
 
 func retryAfter(h http.Header) time.Duration {

@@ -83,7 +83,7 @@ func newStore(s *settings.Suite, place replay.Place) *replay.Store {
 	}
 	store := &replay.Store{
 		Place: place, Mode: s.Mode, Partial: s.Shard != nil || s.Filter != [2]string{}, Record: s.Record, MaxCalls: s.Policy.MaxCalls, Masks: s.Masks,
-		Transport: transport, Live: throttle.NewGate(s.Policy, &place.Shared.Meter),
+		Batch: place.Shared.Batch, Transport: transport, Live: throttle.NewGate(s.Policy, &place.Shared.Meter),
 	}
 	if !s.NoTimeout {
 		store.HangLimit = s.Policy.RequestTimeout

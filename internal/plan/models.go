@@ -3,8 +3,10 @@ package plan
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
 
+	"example.com/assay/internal/base/text"
 	"example.com/assay/internal/drive"
 	"example.com/assay/internal/grade"
 	"example.com/assay/internal/input/dataset"
@@ -14,6 +16,17 @@ import (
 	"example.com/assay/llm"
 )
 
+// AssertSuite is the name of the suite that holds the one case of an evaltest.Assert.
+const AssertSuite = "+assert"
+
+// whereToName says where a model can be named, beside a variable.
+func (s *Suite) whereToName(field string) string {
+	if s.Name == AssertSuite {
+		return "policy.yaml in the package's folder"
+	}
+	return "the dataset's header, policy.yaml or " + field
+}
+
 // loadJudge creates the judge's clients. c is the first case that needs a judge,
 // or nil if none does.
 func (s *Suite) loadJudge(c *dataset.Case) error {
@@ -22,18 +35,18 @@ func (s *Suite) loadJudge(c *dataset.Case) error {
 	}
 	if len(s.Judge.Panel) == 0 && !s.options.CodeToCome {
 		return c.Pos.Errorf("case %q needs a judge, and none is named; "+
-			`add judge: {model: "openai:gpt-5-mini"} to the dataset's header, or set Suite.Judge or ASSAY_JUDGE`, c.ID)
+			`add judge: {model: "openai:gpt-5-mini"} to %s, or set ASSAY_JUDGE`, c.ID, s.whereToName("Suite.Judge"))
 	}
 	if s.KeepStale = s.KeepStale || s.Judge.FromVariable; s.Judge.Changed {
-		s.Note("ASSAY_JUDGE sets the judge to %s", s.Judge.Panel[0].Model)
+		s.Note("ASSAY_JUDGE sets the judge to %s", s.Judge.Panel[0].Name())
 	}
 	samples := map[string]int{}
 	for _, j := range s.Judge.Panel {
-		client, err := newClient(j.Config)
+		client, err := s.loadModel("judge", &j.Config)
 		if j.Samples < 0 || j.Samples > maxRepeats {
 			err = fmt.Errorf("samples is %d; want 1 to %d", j.Samples, maxRepeats)
 		}
-		if err = cmp.Or(err, s.checkModel("judge", j.Model)); err != nil {
+		if err != nil {
 			return s.Judge.Pos.Errorf("judge: %w", err)
 		}
 		for range j.Samples {
@@ -44,8 +57,26 @@ func (s *Suite) loadJudge(c *dataset.Case) error {
 	return nil
 }
 
-func newClient(cfg llm.Config) (llm.Model, error) {
-	if cfg.Model == judgefake.OfflineModel && cfg.Client == nil {
+// loadModel creates the client of a judge or a simulator, and gives cfg its name.
+func (s *Suite) loadModel(role string, cfg *llm.Config) (llm.Model, error) {
+	if cfg.Model = cfg.Name(); !filepath.IsAbs(cfg.Dir) {
+		cfg.Dir = filepath.Join(s.Root, cfg.Dir)
+	}
+	// Not an error, as a gateway may drop it, and a replay sends nothing.
+	if cfg.Temperature != nil && *cfg.Temperature != 1 && cfg.Client == nil && cfg.Command == nil && fixedTemperature().MatchString(cfg.Model) {
+		s.Note("%s takes no temperature, so Anthropic will reject its calls; remove temperature from the %s's settings", cfg.Model, role)
+	}
+	client, err := NewModel(*cfg)
+	return client, cmp.Or(err, s.checkModel(role, cfg.Model))
+}
+
+// fixedTemperature matches the names of Claude models after 4.6.
+var fixedTemperature = text.LazyRegexp(`claude-[a-z]+-(4[-.][7-9]|[5-9])\b`)
+
+// NewModel returns the model that a judge's settings describe: a provider's client, a
+// command or the stand-in. It has no recording, timeout or retries; a tape adds those.
+func NewModel(cfg llm.Config) (llm.Model, error) {
+	if cfg.Model == judgefake.OfflineModel && cfg.Client == nil && cfg.Command == nil {
 		cfg.Client = judgefake.Offline()
 	}
 	return llm.New(cfg)
@@ -62,8 +93,8 @@ func (s *Suite) loadSimulator() error {
 		return s.Cases[i].Pos.Errorf("case %q has a user, and no model is named to play it; "+
 			`add simulator: {model: "openai:gpt-5-mini"} to the dataset's header, or set Suite.Simulator`, s.Cases[i].ID)
 	}
-	client, err := newClient(*cfg)
-	if err = cmp.Or(err, s.checkModel("simulated user", cfg.Model)); err != nil {
+	client, err := s.loadModel("simulated user", cfg)
+	if err != nil {
 		return s.Simulator.Pos.Errorf("simulator: %w", err)
 	}
 	s.simulator = &drive.Simulator{Config: *cfg, Client: client}
@@ -78,7 +109,7 @@ func (s *Suite) loadEmbedder(c *dataset.Case) error {
 		return nil
 	case s.Embeddings.Config == nil:
 		return c.Pos.Errorf("case %q needs an embedding model, and none is named; "+
-			`add embeddings: {model: "openai:text-embedding-3-small"} to the dataset's header, or set Suite.Embeddings`, c.ID)
+			`add embeddings: {model: "openai:text-embedding-3-small"} to %s`, c.ID, s.whereToName("Suite.Embeddings"))
 	}
 	cfg := *s.Embeddings.Config
 	if cfg.Model == judgefake.OfflineModel && cfg.Embedder == nil {

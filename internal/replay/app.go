@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"example.com/assay/internal/base/wording"
+	"example.com/assay/llm"
 )
 
 // appCalls tracks the app's own model calls during one trial.
@@ -96,7 +97,7 @@ func (t *Tape) AppErr() error {
 		case s.err != nil && t.mode.Offline():
 			return s.err
 		case s.err != nil:
-			return fmt.Errorf("a call of the app failed: %w", s.err)
+			return fmt.Errorf("a call of the app failed: %w%s", s.err, outageRemedy(s.err))
 		}
 	}
 	switch a := &t.app; {
@@ -108,6 +109,13 @@ func (t *Tape) AppErr() error {
 		return fmt.Errorf("a call of the app failed: it was redirected to %s, and the app did not follow; check its base URL", a.redirects[0])
 	}
 	return nil
+}
+
+func outageRemedy(err error) string {
+	if e, ok := errors.AsType[*llm.Error](err); ok && (e.Kind == llm.Unavailable || e.Kind == llm.RateLimited) {
+		return "; nothing was recorded for it, so try again, or have the app retry"
+	}
+	return ""
 }
 
 var errDiverted = errors.New("a model call on a copy of the default transport did not reach the recorder; " +

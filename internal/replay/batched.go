@@ -24,32 +24,30 @@ type batchClient interface {
 
 // A batchable is a call of the judge, in a run that has a batch. Its methods need tape.mu.
 type batchable struct {
-	*model
+	*question
 	*batch.Batch
-	call *call
-	req  llm.Request
-	id   string
+	id string
 }
 
 // batchable returns nil if the call has nothing to do with a batch.
-func (m *model) batchable(c *call, req llm.Request) *batchable {
-	t := m.tape
-	if m.by != cost.Judge || t.store.Shared.Batch == nil {
+func (q *question) batchable() *batchable {
+	t, c := q.tape, q.call
+	if q.by != cost.Judge || t.store.Batch == nil {
 		return nil
 	}
 	// Cases that ask the same share a reply, but votes and trials are meant to be drawn apart.
 	identity := fmt.Appendf(nil, "%s %d %d", c.request, t.trial, c.Sample)
 	same := func(s string) string { return s }
-	if whole, _ := m.key(req, keyText{same, same}, ""); !bytes.Equal(whole, c.request) {
+	if whole, _ := q.key(q.first, keyText{same, same}, ""); !bytes.Equal(whole, c.request) {
 		// The key leaves something out, in which other cases may differ.
 		identity = fmt.Appendf(identity, " %s %s", c.Checksum, t.name())
 	}
-	return &batchable{m, t.store.Shared.Batch, c, req, batch.ID(identity)}
+	return &batchable{q, t.store.Batch, batch.ID(identity)}
 }
 
 // settle is given the call's recording, or nil. It returns what answers the call, or why
 // nothing does. With neither, the call is missed or made as if there were no batch.
-func (b *batchable) settle(found *call, usable func(*call) error) (*call, error) {
+func (b *batchable) settle(found *call) (*call, error) {
 	if found != nil {
 		for _, r := range b.RepliesTo(b.id) {
 			b.Settle(r, batch.Unneeded, cost.Tally{}, "")
@@ -59,7 +57,7 @@ func (b *batchable) settle(found *call, usable func(*call) error) (*call, error)
 	client, obstacle := b.client()
 	var failure error
 	if obstacle == nil {
-		if found, failure = b.takeReply(client, usable); found != nil {
+		if found, failure = b.takeReply(client); found != nil {
 			return found, nil
 		}
 	}
@@ -83,7 +81,7 @@ func (b *batchable) client() (batchClient, error) {
 	client, ok := b.live.(batchClient)
 	switch {
 	case !ok:
-		return nil, fmt.Errorf("%s is not called through openai:", b.cfg.Model) //nolint:staticcheck,revive // the colon is part of the name
+		return nil, fmt.Errorf("%s is not called through openai:, whose form a batch has", b.cfg.Name())
 	case b.tape.masking != Unmasked:
 		return nil, errors.New("the app's recording is partly masked, so a later run cannot repeat what the judge must see")
 	}
@@ -91,7 +89,7 @@ func (b *batchable) client() (batchClient, error) {
 }
 
 // takeReply records the first usable reply to the call. If there are only others, it says why the last was no use.
-func (b *batchable) takeReply(client batchClient, usable func(*call) error) (_ *call, failure error) {
+func (b *batchable) takeReply(client batchClient) (_ *call, failure error) {
 	t, c := b.tape, b.call
 	for _, r := range b.RepliesTo(b.id) {
 		status, body, err := b.Response(r)
@@ -99,11 +97,11 @@ func (b *batchable) takeReply(client batchClient, usable func(*call) error) (_ *
 			return nil, err
 		}
 		got, err := client.BatchReply(status, body)
-		fate, paid := batch.Failed, t.store.Live.Prices.Call(c.model, got.Usage)
-		if err = b.receive(c, got, err); err == nil {
-			fate, err = batch.Unusable, usable(c)
+		fate, paid := batch.Unusable, t.store.Live.Prices.Call(c.model, got.Usage)
+		if err != nil {
+			fate = batch.Failed
 		}
-		if err == nil {
+		if err = b.receive(got, err); err == nil {
 			b.Settle(r, batch.Recorded, paid, "")
 			t.keep(c)
 			c.used = false // so that it is counted as replayed, as this run made no call
@@ -116,7 +114,7 @@ func (b *batchable) takeReply(client batchClient, usable func(*call) error) (_ *
 }
 
 func (b *batchable) addRequest(client batchClient) error {
-	url, body, err := client.BatchRequest(b.req)
+	url, body, err := client.BatchRequest(b.next)
 	if err != nil {
 		return err
 	}
@@ -130,12 +128,12 @@ func (b *batchable) addRequest(client batchClient) error {
 // holdsSecret looks at the texts as well as the body, where JSON may have escaped a secret.
 func (b *batchable) holdsSecret(body string) bool {
 	holds := func(s string) bool { return b.tape.Masks.Secrets.Scrub(s) != s }
-	return holds(body) || holds(b.req.System) || slices.ContainsFunc(b.req.Messages, func(m llm.Message) bool { return holds(m.Content) })
+	return holds(body) || holds(b.next.System) || slices.ContainsFunc(b.next.Messages, func(m llm.Message) bool { return holds(m.Content) })
 }
 
 // noteWaiting counts a call with no recording, in a run that writes requests. t.mu must be held.
 func (t *Tape) noteWaiting(c *call) {
-	if b := t.store.Shared.Batch; b == nil || b.Requests == "" {
+	if b := t.store.Batch; b == nil || b.Requests == "" {
 		return
 	}
 	why := ""

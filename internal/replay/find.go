@@ -25,7 +25,7 @@ func (t *Tape) find(want *call, x exchange) (*call, error) {
 	found, why := t.match(want, x.usable)
 	if x.batch != nil {
 		var err error
-		if found, err = x.batch.settle(found, x.usable); err != nil {
+		if found, err = x.batch.settle(found); err != nil {
 			t.plan(want)
 			return nil, err
 		}

@@ -2,25 +2,26 @@ package replay
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"example.com/assay/internal/base/wording"
+	"example.com/assay/internal/base/text"
 	"example.com/assay/internal/input/attach"
 	"example.com/assay/internal/replay/cost"
 	"example.com/assay/internal/replay/golden"
 	"example.com/assay/llm"
 )
 
-// A modelRequest is the recording key of a model call. It leaves out the base URL
-// and the API key.
+// A modelRequest is the recording key of a model call. It leaves out the base URL,
+// the API key, and a cloud's region and account.
 type modelRequest struct {
 	Model           string         `json:"model"`
+	Command         []string       `json:"command,omitzero"`
 	Temperature     *float64       `json:"temperature,omitzero"`
 	MaxTokens       int            `json:"max_tokens,omitzero"`
 	ReasoningEffort string         `json:"reasoning_effort,omitzero"`
+	SchemaIn        string         `json:"schema_in,omitzero"`
 	Extra           jsontext.Value `json:"extra,omitzero"`
 	System          golden.Lines   `json:"system,omitzero"`
 	Messages        []message      `json:"messages"`
@@ -58,20 +59,20 @@ func (m *model) Complete(ctx context.Context, req llm.Request) (llm.Reply, error
 	return m.CompleteUsable(ctx, req, nil)
 }
 
-// CompleteUsable is like Complete, but retries if accept rejects a reply, and does
-// not record rejected replies. Package judge finds it through a type assertion.
+// CompleteUsable is like Complete, but if accept rejects a reply it tells the model why and asks again.
+// Only an accepted reply is recorded, as the answer to req. Package judge finds this through a type assertion.
 func (m *model) CompleteUsable(ctx context.Context, req llm.Request, accept func(llm.Reply) error) (llm.Reply, error) {
 	if err := llm.CheckAttachments(m.live, req); err != nil { // in replay too, where -update would be no remedy
 		return llm.Reply{}, err
 	}
-	c := newCall(m.by, m.cfg.Model)
+	c := newCall(m.by, m.cfg.Name())
 	c.Sample, c.attachedTokens = m.sample, attach.Tokens(req.Attachments)
 	if err := m.tape.setModelKey(c, func(k keyText, answer golden.Lines) ([]byte, error) { return m.key(req, k, answer) }); err != nil {
 		return llm.Reply{}, err
 	}
-	x := exchange{retry: true, batch: m.batchable(c, req), attempt: func(ctx context.Context) error {
-		got, err := m.live.Complete(ctx, req)
-		return m.receive(c, got, err)
+	q := &question{model: m, call: c, first: req, next: req, accept: accept}
+	x := exchange{retry: true, batch: q.batchable(), attempt: func(ctx context.Context) error {
+		return q.receive(m.live.Complete(ctx, q.next))
 	}}
 	if accept != nil {
 		x.usable = func(c *call) error { return accept(c.modelReply()) }
@@ -83,25 +84,28 @@ func (m *model) CompleteUsable(ctx context.Context, req llm.Request, accept func
 	return served.modelReply(), nil
 }
 
-// receive fills in c with what the model returned.
-func (m *model) receive(c *call, got llm.Reply, err error) error {
-	m.tape.setReply(c, golden.Reply{}.WithBody([]byte(got.Text)))
-	if c.Usage = got.Usage; err != nil && got.Text != "" {
-		return fmt.Errorf("%w; the reply was %s", err, wording.Quote(string(c.Reply.Body)))
-	}
-	return err
-}
+// bedrockPlace matches what a model's name on Bedrock says of its region and account.
+var bedrockPlace = text.LazyRegexp(`^(bedrock:)(arn:[\w-]+:bedrock:[\w-]*:\d*:((inference-profile|foundation-model)/)?)?((us|us-gov|eu|apac|au|ca|jp|global)\.)?`)
 
 func (m *model) key(req llm.Request, k keyText, answer golden.Lines) ([]byte, error) {
 	key := modelRequest{
 		Answer:          answer,
-		Model:           m.cfg.Model,
+		Model:           m.cfg.Name(),
+		SchemaIn:        m.cfg.SchemaIn,
 		Temperature:     m.cfg.Temperature,
 		MaxTokens:       m.cfg.MaxTokens,
 		ReasoningEffort: m.cfg.ReasoningEffort,
 		Extra:           jsontext.Value(m.cfg.Extra),
 		System:          golden.Lines(k.of(req.System)),
 		Schema:          string(req.Schema),
+	}
+	if m.cfg.Client == nil { // the name of the user's own client is theirs to choose
+		key.Model = bedrockPlace().ReplaceAllString(key.Model, "$1")
+	}
+	if program, ok := m.live.(interface{ Identity() []string }); ok {
+		for _, word := range program.Identity() {
+			key.Command = append(key.Command, k.mask(word))
+		}
 	}
 	for _, msg := range req.Messages {
 		key.Messages = append(key.Messages, message{Role: msg.Role, Content: golden.Lines(k.of(msg.Content))})

@@ -24,7 +24,7 @@ import (
 type Shared struct {
 	// Meter holds what they have spent.
 	Meter cost.Meter
-	// Batch, if set, takes the judge's missing requests or has replies to them.
+	// Batch, if set, is the one that their stores use.
 	Batch *batch.Batch
 
 	folders sync.Map // by folderKey
@@ -52,6 +52,7 @@ func (s *Shared) folder(root, suite, suffix string) *golden.Folder {
 const (
 	mutantsSuffix = "+mutants"
 	setupSuffix   = "+setup"
+	assertSuffix  = "+assert"
 )
 
 // A Place says where a suite's recordings are, and whose they are.
@@ -85,6 +86,8 @@ type Store struct {
 	Live      *throttle.Gate
 	Transport http.RoundTripper
 	Masks     mask.Rules
+	// Batch, if set, takes the judge's missing requests or has replies to them.
+	Batch *batch.Batch
 
 	once           sync.Once
 	cases          *golden.Folder
@@ -114,6 +117,12 @@ func (s *Store) Tape(id string) *Tape {
 func (s *Store) SetupTape(name string) *Tape {
 	s.init()
 	return s.newTape(s.Shared.folder(s.Root, s.Suite, setupSuffix), name, forSetup)
+}
+
+// AssertTape returns the tape for the answers that an ordinary test grades. No suite prunes its folder.
+func (s *Store) AssertTape(test string) *Tape {
+	s.init()
+	return s.newTape(s.Shared.folder(s.Root, s.Suite, assertSuffix), test, forCase)
 }
 
 func (s *Store) newTape(folder *golden.Folder, id string, use use) *Tape {

@@ -2,6 +2,7 @@ package settings
 
 import (
 	"cmp"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -28,7 +29,7 @@ type Model struct {
 	Pos    strict.Pos
 }
 
-func isSet(cfg llm.Config) bool { return cfg.Model != "" || cfg.Client != nil || cfg.Embedder != nil }
+func isSet(cfg llm.Config) bool { return cfg.Name() != "" || cfg.Client != nil || cfg.Embedder != nil }
 
 func resolveJudge(variable string, code Code, set *dataset.Set) (j Judge) {
 	if isSet(code.Judge) {
@@ -39,6 +40,9 @@ func resolveJudge(variable string, code Code, set *dataset.Set) (j Judge) {
 	}
 	if j.Panel == nil && set.Judge != nil {
 		j = Judge{Panel: slices.Clone(*set.Judge), Pos: set.Where("judge")}
+		for i := range j.Panel {
+			j.Panel[i].Dir = folderOf(j.Pos)
+		}
 	}
 	if variable != "" {
 		j = replaceJudge(j.Panel, variable)
@@ -55,13 +59,13 @@ func resolveJudge(variable string, code Code, set *dataset.Set) (j Judge) {
 func replaceJudge(panel []dataset.Judge, model string) Judge {
 	var j dataset.Judge
 	if len(panel) > 0 {
-		j = panel[max(0, slices.IndexFunc(panel, func(j dataset.Judge) bool { return j.Model == model }))]
+		j = panel[max(0, slices.IndexFunc(panel, func(j dataset.Judge) bool { return j.Name() == model }))]
 	}
-	changed := model != j.Model || len(panel) > 1
-	if Provider(model) != Provider(j.Model) {
-		j.Config = llm.Config{}
-	}
-	if model != j.Model {
+	changed := model != j.Name() || len(panel) > 1
+	if model != j.Name() {
+		if Provider(model) != Provider(j.Model) || Provider(model) == "command" {
+			j.Config = llm.Config{}
+		}
 		j.Model, j.Client = model, nil
 	}
 	return Judge{Panel: []dataset.Judge{j}, Pos: strict.Pos{File: "ASSAY_JUDGE"}, FromVariable: true, Changed: changed}
@@ -71,8 +75,14 @@ func resolveModel(inCode llm.Config, field string, inHeader *llm.Config, pos str
 	if isSet(inCode) {
 		return Model{&inCode, strict.Pos{File: field}}
 	}
+	if inHeader != nil {
+		inHeader.Dir = folderOf(pos)
+	}
 	return Model{inHeader, pos}
 }
+
+// folderOf returns the folder of a file that names a model, from the suite's root.
+func folderOf(pos strict.Pos) string { return filepath.Dir(filepath.FromSlash(pos.File)) }
 
 // Provider returns the provider in provider:model, normalised by [naming.Key].
 func Provider(model string) string {

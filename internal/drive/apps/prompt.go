@@ -28,6 +28,7 @@ func newPrompt(spec *dataset.Target) (answerer, error) {
 		p.system, p.user = strings.TrimSpace(p.system+"\n\n"+p.user), "{{input}}"
 	}
 	var err error
+	p.cfg.Dir = spec.Dir
 	p.model, err = llm.New(p.cfg)
 	return p, err
 }

@@ -1,14 +1,19 @@
 package dataset
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
+	"reflect"
+	"slices"
 	"strings"
 
 	"example.com/assay/internal/base/disk"
 	"example.com/assay/internal/base/strict"
+	"example.com/assay/llm"
 	"example.com/assay/policy"
 )
 
@@ -18,12 +23,14 @@ func isPolicy(path string) bool {
 }
 
 // LoadPolicy returns the default policy, overridden in turn by the policy file in
-// root, by the policy in set's headers, and by over. It validates the result.
+// root, by the policy in set's headers, and by over. It validates the result. Where set
+// names no judge or embedding model, it is given the file's.
 func LoadPolicy(root string, set *Set, over policy.Policy) (policy.Policy, error) {
 	file, err := readPolicy(root)
 	if err != nil {
 		return policy.Default(), err
 	}
+	set.inheritModels(&file)
 	layers := []layer{file}
 	if header := set.origins["policy"]; set.Policy != nil {
 		layers = append(layers, layer{strict.NewDecoder(header.pos.File), *header.node})
@@ -51,6 +58,32 @@ func LoadPolicy(root string, set *Set, over policy.Policy) (policy.Policy, error
 		errs = append(errs, placed)
 	}
 	return policy.Default(), strict.Join(errs)
+}
+
+// policyModels are the keys of the policy file that are no part of the bar.
+type policyModels struct {
+	// Judge is the judge of evaltest.Assert, and of the suites that name none.
+	Judge *[]Judge `json:"judge"`
+	// Embeddings is the model for similar checks, where no other is named.
+	Embeddings *llm.Config `json:"embeddings"`
+}
+
+// inheritModels takes the models out of the policy file, which keeps any errors in them.
+func (s *Set) inheritModels(file *layer) {
+	fields, given := strict.FieldsOf(reflect.TypeFor[policyModels]()), strict.Node{Kind: strict.Map}
+	file.keys.Items = slices.DeleteFunc(file.keys.Items, func(n strict.Node) bool {
+		if fields.Find(n.Key) == nil {
+			return false
+		}
+		given.Items = append(given.Items, n)
+		return true
+	})
+	var models policyModels
+	file.checkValues(&given)
+	file.Decode(&given, &models)
+	origins := originsOf(file.Decoder, &given)
+	maps.Copy(origins, s.origins)
+	s.Judge, s.Embeddings, s.origins = cmp.Or(s.Judge, models.Judge), cmp.Or(s.Embeddings, models.Embeddings), origins
 }
 
 // A layer is the policy settings from one file. Each is decoded on top of the

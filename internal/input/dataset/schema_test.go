@@ -29,7 +29,11 @@ import (
 func TestSchemas(t *testing.T) {
 	golden := goldie.New(t, goldie.WithFixtureDir("../../../cmd/assay/schemas"), goldie.WithNameSuffix(".schema.json"))
 	for name, root := range map[string]func(*generator) object{
-		"policy": func(g *generator) object { return g.fields(reflect.TypeFor[policy.Policy]()) },
+		"policy": func(g *generator) object {
+			schema := g.fields(reflect.TypeFor[policy.Policy]())
+			maps.Copy(schema["properties"].(object), g.fields(reflect.TypeFor[policyModels]())["properties"].(object))
+			return schema
+		},
 		"dataset": func(g *generator) object {
 			cases, isCase := g.of(reflect.TypeFor[[]eval.Case]()), []object{{"type": "array"}}
 			for _, key := range caseKeys {

@@ -121,5 +121,5 @@ func atBatchPrices(t cost.Tally) string {
 	if t.USD == nil {
 		return ""
 	}
-	return fmt.Sprintf("; $%s at half the policy's prices", wording.Number(*t.USD/2))
+	return fmt.Sprintf("; $%s at half the policy's prices", wording.Against(*t.USD/2, 0))
 }

@@ -32,7 +32,7 @@ const (
 
 var fateWords = [...]string{
 	unknown:    "not for any request of this run, as when a case has changed or was not selected",
-	others:     "left to other packages",
+	others:     "left to other packages or tests",
 	unreadable: "not a batch's result, with a custom_id and a response or an error",
 	duplicate:  "a duplicate of a line that was taken",
 	Unneeded:   "for a request that was already recorded",

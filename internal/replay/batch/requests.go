@@ -188,7 +188,7 @@ func (b *Batch) writeLines(w io.Writer, requests []request) (err error) {
 func (b *Batch) requestNotes(paths []string, others int) []string {
 	note := fmt.Sprintf("wrote %s to %s", wording.Count(len(b.requests), "request"), wording.Some(paths))
 	if others > 0 {
-		note += fmt.Sprintf(", beside %d of other packages", others)
+		note += fmt.Sprintf(", beside %d of other packages or tests", others)
 	}
 	if len(b.requests) == 0 {
 		return []string{note}

@@ -202,6 +202,7 @@ func TestWhole(t *testing.T) {
 		sse(`{"choices":[{"finish_reason":"error"}]}`, `[DONE]`):                        "failed",
 		sse(`{"type":"message-end","delta":{"finish_reason":"ERROR"}}`):                 "failed",
 		sse(`{"event_type":"interaction.completed","interaction":{"status":"failed"}}`): "failed",
+		`{"object":"response","status":"failed","error":null}`:                          "failed",
 		`{"object":"interaction","status":"failed"}`:                                    "failed",
 		lines(`{"error":"busy"}`, `{"error":"busy"}`):                                   "busy",
 		" ": "empty",

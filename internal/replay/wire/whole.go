@@ -71,10 +71,16 @@ func wholeJSON(body []byte) error {
 	switch p := protocolOf(slices.Values(all)); {
 	case p != nil && (p.lines || len(all) > 1 || p == geminiStream && value(body).kind() == '['):
 		return wholeStream(all)
-	case len(all) == 1 && (p != nil || all[0].data.get("object").text() == "interaction" || all[0].data.get("message") != nil):
+	case len(all) == 1 && (p != nil || hasStatus(all[0].data) || all[0].data.get("message") != nil):
 		return all[0].failure()
 	}
 	return nil // other lists and lines are data, such as a batch's results, and may tell of errors
+}
+
+// hasStatus reports whether a reply is of the Interactions or the Responses API, where a status says if it failed.
+func hasStatus(reply value) bool {
+	object := reply.get("object").text()
+	return object == "interaction" || object == "response"
 }
 
 // failure returns the error that an event reports, if any.
@@ -99,7 +105,7 @@ func (e event) saysFailed() bool {
 	if typ == "error" || typ == "response.failed" || typ == "response.error" {
 		return true
 	}
-	if strings.HasPrefix(typ, "interaction.") || e.data.get("object").text() == "interaction" {
+	if strings.HasPrefix(typ, "interaction.") || hasStatus(e.data) {
 		status := e.data.get("status").text() + e.data.get("interaction", "status").text()
 		return status == "failed" || status == "cancelled"
 	}
