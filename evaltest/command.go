@@ -17,6 +17,7 @@ import (
 // defineFlags defines Assay's flags. It reuses any that the test package or
 // another library has already defined, as defining one again would panic.
 func defineFlags() {
+	dropLateFlag()
 	for name, usage := range map[string]string{
 		"update":          "record the model calls that are new or changed (ASSAY_MODE=update)",
 		"update-baseline": "write this run as each suite's baseline (ASSAY_UPDATE_BASELINE=1)",

@@ -25,6 +25,8 @@
 // the policy to each suite. It then prints a summary and writes
 // .assay/evaluation.json.
 //
+// To grade one answer inside an ordinary test, with no TestMain, use [Assert].
+//
 // # Environment
 //
 //	ASSAY_MODE             replay (the default), update, refresh, live or dry-run

@@ -10,6 +10,7 @@ import (
 	"example.com/assay/eval"
 	"example.com/assay/evaltest"
 	"example.com/assay/internal/testkit"
+	"example.com/assay/judge"
 	"example.com/assay/llm"
 )
 
@@ -54,6 +55,21 @@ func ExampleSuite_session() {
 		})
 	}
 	_ = testShop
+}
+
+func ExampleAssert() {
+	// In a _test.go file, this is: func TestRefund(t *testing.T)
+	testRefund := func(t *testing.T) {
+		const question = "How long do refunds take?"
+		answer := "Refunds take 30 days." // from your app
+		evaltest.Assert(t, question, answer, check.Contains("30 days"), judge.Prompt("It is polite."))
+
+		// An evaluator that needs more takes it from a case and an output.
+		passages := []eval.Passage{{ID: "refunds", Text: "A refund takes 30 days."}}
+		evaltest.Assert(t, eval.Case{Input: question, Expected: "30 days"}, eval.Output{Answer: answer, Passages: passages},
+			judge.Correctness(), judge.Faithfulness())
+	}
+	_ = testRefund
 }
 
 func ExampleSetup() {

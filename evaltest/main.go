@@ -22,7 +22,7 @@ var current *session
 // code. If no test called [Run], there is no gate.
 //
 // Main defines the flags -update, -update-baseline, -mutate, -evaluator, -requests and
-// -replies unless the package has them, so call it before anything calls flag.Parse.
+// -replies unless the package has them.
 func Main(m interface{ Run() int }) int {
 	defineFlags()
 	stored := exitCode(m)

@@ -58,19 +58,19 @@ func (s *session) begin(t *testing.T, name string, run settings.Run) (*spool.Fil
 	if err != nil {
 		return nil, err
 	}
-	s.batchOnce.Do(func() { s.calls.Batch, s.batchErr = openBatch(run.Batch, s.dir) })
+	s.batchOnce.Do(func() { s.calls.Batch, s.batchErr = openBatch(run.Batch, s.dir, "") })
 	return file.Spool, s.batchErr
 }
 
-// openBatch opens files for the package in dir. A relative path starts from the module's
+// openBatch opens files for the package in dir, or for one of its tests. A relative path starts from the module's
 // root, so that every package agrees on it.
-func openBatch(files batch.Files, dir string) (*batch.Batch, error) {
+func openBatch(files batch.Files, dir, test string) (*batch.Batch, error) {
 	for _, path := range []*string{&files.Requests, &files.Replies} {
 		if *path != "" && !filepath.IsAbs(*path) {
 			*path = filepath.Join(disk.Module(dir), *path)
 		}
 	}
-	return batch.Open(files, "./"+disk.InRepository(dir))
+	return batch.Open(files, "./"+disk.InRepository(dir)+" "+test)
 }
 
 func (s *session) claim(t *testing.T, name string) error {

@@ -1,0 +1,92 @@
+package evaltest
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"sync"
+	"testing"
+
+	"example.com/assay/eval"
+	"example.com/assay/internal/base/wording"
+	"example.com/assay/internal/measure"
+	"example.com/assay/internal/replay/batch"
+	"example.com/assay/internal/settings"
+)
+
+// Assert grades one answer inside an ordinary test, and reports whether it passed. If not,
+// it fails t with the reason, and the test goes on. It needs no [Main], has no pass
+// rate, and is in no report.
+//
+// The input is the question, or a case if an evaluator needs more, such as the
+// expected answer. The answer is a text, or an output with its passages or tool calls.
+//
+// The judge is the one that ASSAY_JUDGE or the package's policy.yaml names. Its calls are
+// recorded by go test -update, in a file for each test under golden/+assert. The calls
+// that made the answer are not.
+func Assert[In string | eval.Case, Out string | eval.Output](t testing.TB, input In, answer Out, evaluators ...eval.Evaluator) bool {
+	t.Helper()
+	c, isCase := any(input).(eval.Case)
+	if !isCase {
+		c.Input = any(input).(string)
+	}
+	out, isOutput := any(answer).(eval.Output)
+	if !isOutput {
+		out.Answer = any(answer).(string)
+	}
+	c.Output = &out
+	all, err := assertionsOf(t)
+	if err == nil {
+		err = all.Check(t.Context(), c, evaluators)
+	}
+	if err != nil {
+		t.Errorf("evaltest.Assert: %s", wording.Block(err.Error(), ""))
+	}
+	return err == nil
+}
+
+// asserting holds the assertions of each test that is running.
+var asserting sync.Map // of testing.TB to func() (*measure.Assertions, error)
+
+func assertionsOf(t testing.TB) (*measure.Assertions, error) {
+	t.Helper()
+	open, _ := asserting.LoadOrStore(t, sync.OnceValues(func() (*measure.Assertions, error) { return beginAssertions(t) }))
+	return open.(func() (*measure.Assertions, error))()
+}
+
+// alone stands in for the session of a package that has no Main. Its folder is read before a test can leave it.
+var alone = func() *session {
+	dir, _ := os.Getwd() // Assert then finds no policy and no recording
+	return &session{dir: dir}
+}()
+
+// beginAssertions returns t's assertions, whose recordings are saved when t ends.
+func beginAssertions(t testing.TB) (*measure.Assertions, error) {
+	t.Cleanup(func() { asserting.Delete(t) })
+	s, run := cmp.Or(current, alone), runSettings()
+	resolved, err := settings.ForSetup(run, s.dir)
+	if err == nil && (!run.Mode.Offline() || run.Batch != batch.Files{}) {
+		err = defeatCache(filepath.Join(s.dir, ".assay"))
+	}
+	if err != nil {
+		return nil, err
+	}
+	// A test has a batch of its own, as without Main nothing runs after the last one.
+	own, err := openBatch(run.Batch, s.dir, t.Name())
+	if err != nil {
+		return nil, err
+	}
+	all := measure.NewAssertions(resolved, &s.calls, own, t.Name(), command(importPath(), t.Name())("", true))
+	t.Cleanup(func() {
+		summary := all.Close(!t.Skipped() && !t.Failed())
+		for _, note := range summary.Notes {
+			fmt.Fprintf(t.Output(), "assay: %s\n", wording.Line(note))
+		}
+		for _, problem := range summary.Problems {
+			fmt.Fprintf(t.Output(), "assay: %s\n", wording.Line(problem))
+			t.Fail()
+		}
+	})
+	return all, nil
+}
