@@ -72,8 +72,8 @@ func (a *Assertions) Check(ctx context.Context, c eval.Case, evaluators []eval.E
 
 // load plans a suite of the one case.
 func (a *Assertions) load(c eval.Case, evaluators []eval.Evaluator) (*plan.Suite, error) {
-	if c.Label != "" || c.Trials.Count > 1 || c.Outputs != nil || c.Turns != nil || c.User != nil {
-		return nil, errors.New("it grades one answer, so its case can have no label, trials, outputs, turns or user; use evaltest.Run")
+	if c.Label != "" || c.KnownFailure != "" || c.Trials.Count > 1 || c.Outputs != nil || c.Turns != nil || c.User != nil {
+		return nil, errors.New("it grades one answer, so its case can have no label, known failure, trials, outputs, turns or user; use evaltest.Run")
 	}
 	run := a.settings.Run
 	run.Shard, c.ID = nil, "answer" // ordinary tests run in every shard
