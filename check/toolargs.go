@@ -9,6 +9,7 @@ import (
 
 	"example.com/assay/eval"
 	"example.com/assay/internal/base/jsonval"
+	"example.com/assay/internal/base/text"
 	"example.com/assay/internal/base/wording"
 	"example.com/assay/internal/input/transcript"
 )
@@ -73,6 +74,10 @@ func (t Tools) argsDiffer(want, got eval.ToolCall) string {
 		if other, ok := values[path]; other != value {
 			if !ok {
 				other = "missing"
+			}
+			if same, _ := text.CommonEnds([]byte(other), []byte(value)); same > 80 { // or both would be clipped to the same text
+				from := len(wording.Clip(value, same-20)) - len("…")
+				other, value = "…"+other[from:], "…"+value[from:]
 			}
 			return fmt.Sprintf("%s is %s, want %s", strings.TrimPrefix(path, want.Name+" "), wording.Clip(other, 120), wording.Clip(value, 120))
 		}

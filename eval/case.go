@@ -31,6 +31,9 @@ type Case struct {
 	Rubric Rubric `json:"rubric,omitzero"`
 	// Expected is a reference answer, for the evaluators that compare with one.
 	Expected string `json:"expected,omitzero" doc:"json"`
+	// ExpectedAny lists right answers, of which any one will do. Judged evaluators use
+	// it in place of Expected. In a dataset, a list of texts under "expected" sets it.
+	ExpectedAny []string `json:"expected_any,omitzero"`
 	// ExpectedPassages holds the ids of the passages that retrieval should find.
 	ExpectedPassages []string `json:"expected_passages,omitzero"`
 	// Evaluators grade this case, after those of its suite.
@@ -76,11 +79,12 @@ type Case struct {
 // A Turn is one user message in a scripted conversation, with the checks on the
 // app's response to it. Its fields mean the same as in a [Case].
 type Turn struct {
-	Input      string      `json:"input" doc:"shorthand,alias=query,required"`
-	Rubric     Rubric      `json:"rubric,omitzero"`
-	Expected   string      `json:"expected,omitzero" doc:"json"`
-	Evaluators []Evaluator `json:"-" doc:"name=evaluators"`
-	Output     *Output     `json:"output,omitzero"`
+	Input       string      `json:"input" doc:"shorthand,alias=query,required"`
+	Rubric      Rubric      `json:"rubric,omitzero"`
+	Expected    string      `json:"expected,omitzero" doc:"json"`
+	ExpectedAny []string    `json:"expected_any,omitzero"`
+	Evaluators  []Evaluator `json:"-" doc:"name=evaluators"`
+	Output      *Output     `json:"output,omitzero"`
 }
 
 // A Rubric states what an answer must and must not do. Phrase matching ignores

@@ -5,7 +5,7 @@ type Grading struct {
 	// Mode defaults to [Rule].
 	Mode Mode `json:"type,omitzero" doc:"shorthand"`
 	// MaxMessages is how many messages from the end of the transcript the judge is
-	// shown. It defaults to 50.
+	// shown, beside the system prompt and the opening request. It defaults to 50.
 	MaxMessages int `json:"max_messages,omitzero"`
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"example.com/assay/internal/base/disk"
 	"example.com/assay/internal/base/naming"
+	"example.com/assay/internal/base/spool"
 	"example.com/assay/internal/base/wording"
 	"example.com/assay/internal/measure"
 	"example.com/assay/internal/plan"
@@ -29,7 +30,7 @@ type Result struct {
 }
 
 // Run runs each case of s as a subtest of t, and hands the results to [Main] for
-// the gate. It returns when all of them have ended.
+// the gate. It returns when all of them have ended. With variants, the result is the first's.
 //
 // A mistake in the suite, such as an unknown key in its dataset, is fatal to t
 // and is found before any model is called.
@@ -50,26 +51,46 @@ func Run(t *testing.T, s Suite) Result {
 		fmt.Fprintf(t.Output(), "the suite cannot run:\n| %s\n", wording.Block(err.Error(), ""))
 		t.FailNow()
 	}
-	if settings.Code(s).HasApp() && run.Mode.Offline() {
+	if suite.Variant == nil {
+		return Result{s.Name, runPlan(t, suite, details, t.Name())}
+	}
+	current.end(nil, &report.Suite{Name: s.Name, Policy: suite.Policy}) // with no cases, it is reported only if no variant runs
+	result := Result{Suite: s.Name}
+	for _, p := range suite.WithOthers() {
+		t.Run(naming.Portable(p.Variant.Name), func(sub *testing.T) {
+			if err := current.claim(sub, p.Variant.SuiteName(s.Name)); err != nil {
+				sub.Fatal(err)
+			}
+			if results := runPlan(sub, p, details, t.Name()); p == suite {
+				result.Results = results
+			}
+		})
+	}
+	return result
+}
+
+// runPlan runs a suite, or one variant of it, in t. whole is the test that runs all its variants.
+func runPlan(t *testing.T, p *plan.Suite, details *spool.File, whole string) policy.Results {
+	if p.Code.HasApp() && p.Mode.Offline() {
 		defer own.LendKeys()()
 	}
-	progress, release := terminal(run)
+	progress, release := terminal(p.Run)
 	defer release()
 	ctx, cancel := beforeDeadline(t)
 	defer cancel()
 	ctx, interrupt := catchInterrupt(ctx)
-	result := runner.Run(ctx, suite, runner.Options{
-		Options:  measure.Options{Spool: details, Shared: &current.calls, Command: command(current.pkg, t.Name())},
-		Host:     subtests(t, interrupt),
+	result := runner.Run(ctx, p, runner.Options{
+		Options:  measure.Options{Spool: details, Shared: &current.calls, Command: command(current.pkg, whole)},
+		Host:     subtests(t, p.Variant, interrupt),
 		Progress: progress,
 	})
 	own.Rest()
 	interrupt.passOn()
-	current.end(suite, result)
+	current.end(p, result)
 	if current.failsTests && result.Verdict.Red() && !result.Unselected() {
 		t.Fail()
 	}
-	return Result{s.Name, result.Results()}
+	return result.Results()
 }
 
 func needMain(t testing.TB, caller string) {
@@ -82,7 +103,7 @@ func needMain(t testing.TB, caller string) {
 
 // subtests returns a host that runs each case in a subtest. The runner's own goroutines
 // start them, because t.Parallel would limit them to the number of cores.
-func subtests(t *testing.T, interrupt *interrupt) runner.Host {
+func subtests(t *testing.T, v *report.Variant, interrupt *interrupt) runner.Host {
 	var changes render.Changes
 	return func(id string, measure func(string) *report.Case) bool {
 		if interrupt.caught() {
@@ -91,14 +112,14 @@ func subtests(t *testing.T, interrupt *interrupt) runner.Host {
 		blocks := false
 		passed := t.Run(naming.Portable(id), func(t *testing.T) {
 			c := measure(t.Name()) // the name ends in #01 if another suite in this test has the same id
-			blocks = c.Outcome().Blocks()
-			show(t, c, &changes)
+			blocks = v.Blocks(c.Outcome())
+			show(t, c, blocks, &changes)
 		})
 		return passed || blocks
 	}
 }
 
-func show(t *testing.T, c *report.Case, changes *render.Changes) {
+func show(t *testing.T, c *report.Case, blocks bool, changes *render.Changes) {
 	outcome := c.Outcome()
 	if testing.Verbose() {
 		for _, p := range render.Properties(c) {
@@ -108,9 +129,9 @@ func show(t *testing.T, c *report.Case, changes *render.Changes) {
 	if outcome != policy.Pass || c.Agent != nil {
 		fmt.Fprintf(t.Output(), "%s: %s\n%s", wording.Lead(wording.Line(c.Source)), outcome, changes.Explain(c))
 	}
-	if outcome.Blocks() {
+	if blocks {
 		t.Fail()
-	} else if outcome == policy.Miss {
+	} else if outcome != policy.Pass {
 		t.SkipNow() // not t.Fail: the gate decides whether there are too many
 	}
 }

@@ -33,6 +33,10 @@ type Suite struct {
 	// Session takes the place of Target for an app that has a backend. It is called for each
 	// trial of each case, so that none sees another's changes, and every session is closed.
 	Session func(ctx context.Context, c eval.Case) (eval.Session, error)
+	// Variants are versions of the app, each of which runs every case in a subtest of its name.
+	// The first is gated. The others are compared with it, and fail the run only by being
+	// invalid. They replace any in the dataset's header.
+	Variants []eval.Variant
 
 	// Evaluators grade every case. Each replaces any evaluator with the same Name in a
 	// dataset's header.

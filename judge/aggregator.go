@@ -19,7 +19,7 @@ type Aggregator struct {
 }
 
 func (a Aggregator) template() template {
-	return parseTemplate(cmp.Or(a.Prompt, "Taken together, the results show a good answer. Weigh each failure by how much it would matter to the user."))
+	return parseScored(cmp.Or(a.Prompt, "Taken together, the results show a good answer. Weigh each failure by how much it would matter to the user."))
 }
 
 // Needs returns [eval.NeedsJudge].
@@ -31,7 +31,7 @@ func (a Aggregator) Validate(c eval.Case, _ []eval.Evaluator) error { return a.t
 // Aggregate shows the judge the answer and each child's result, and returns its score.
 func (a Aggregator) Aggregate(ctx context.Context, c eval.Case, out eval.Output, children []eval.Score) (eval.Score, error) {
 	t := a.template()
-	material := append(prompt.AppendBlock(prompt.Exchange(c, out), "expected", c.Expected), t.metadata(c)...)
+	material := append(prompt.Exchange(c, out), t.material(c)...)
 	for _, s := range children {
 		result := fmt.Sprintf("name: %s\nverdict: %s\nscore: %s", s.Name, s.Verdict, wording.Number(s.Value))
 		if s.Judged && s.Children == nil {

@@ -39,8 +39,6 @@ func TestListReplies(t *testing.T) {
 		{rubric, `{"criteria":[` + one + `,` + two + `]}`, eval.Invalid, `criterion 3, "Third.", is answered 0 times`},
 		{rubric, `{"criteria":[` + one + `,` + one + `,` + three + `]}`, eval.Invalid, `criterion 1, "First.", is answered 2 times`},
 		{rubric, `{"criteria":[` + one + `,` + two + `,{"number":3}]}`, eval.Invalid, "has no verdict"},
-		{judge.Faithfulness(), `{"claims":[{"quote":"a","supported":true},{"quote":"It is free","supported":false}]}`, eval.Fail, `unsupported: "It is free"`},
-		{judge.Faithfulness(), `{"claims":[]}`, eval.Invalid, "lists no claim"},
 		{judge.Pairwise("", ""), `{"winner":"a"}`, eval.Borderline, "a tie: the judge's choice changes with the order"},
 		{judge.Pairwise("", ""), `{"winner":"both"}`, eval.Invalid, "not one of A, B, tie"},
 	} {
@@ -54,7 +52,7 @@ func TestListReplies(t *testing.T) {
 func TestOfflineTellsGoodFromBad(t *testing.T) {
 	wrong := refundOutput
 	wrong.Answer = "Shipping is free."
-	for _, e := range []eval.Evaluator{judge.Rubric("It says refunds take 30 days."), judge.Correctness(), judge.Faithfulness(), judge.Pairwise("", "")} {
+	for _, e := range []eval.Evaluator{judge.Rubric("It says refunds take 30 days."), judge.Correctness(), judge.Faithfulness(), judge.Pairwise("Refunds vary.", "It keeps to {{passages}}.")} {
 		good, bad := evaluate(e, judgefake.Offline(), refundCase, refundOutput), evaluate(e, judgefake.Offline(), refundCase, wrong)
 		if good.Verdict != eval.Pass || bad.Verdict != eval.Fail {
 			t.Errorf("%s: got %+v and %+v", e, good, bad)

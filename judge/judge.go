@@ -5,7 +5,8 @@
 // write a judged evaluator of your own, call [Ask].
 //
 // A reply is used only if it holds exactly one JSON object of the shape asked
-// for. It is never repaired, and a score is never clamped.
+// for, which is not a copy of one in the material. It is never repaired, and a
+// score is never clamped.
 package judge
 
 import (
@@ -15,6 +16,7 @@ import (
 
 	"example.com/assay/eval"
 	"example.com/assay/internal/base/text"
+	"example.com/assay/internal/grade/prompt"
 	"example.com/assay/internal/grade/reply"
 	"example.com/assay/llm"
 )
@@ -43,7 +45,8 @@ type Question struct {
 // its score is missing or out of range. A suite then asks again, and records only
 // a reply that check accepts.
 //
-// The judge is also shown the case's attachments; see [WithAttachments].
+// The judge is also shown the case's attachments; see [WithAttachments]. It is given
+// any guidance; see [Guided].
 //
 // An evaluator that calls Ask sets its Needs to [eval.NeedsJudge].
 func Ask[T any](ctx context.Context, q Question, check func(T) error) (T, error) {
@@ -52,11 +55,12 @@ func Ask[T any](ctx context.Context, q Question, check func(T) error) (T, error)
 	if !ok {
 		return zero, errors.New("there is no judge; set Needs on the evaluator, and name a judge in the suite")
 	}
+	q.Instructions, q.Material = prompt.Guide(ctx, q.Instructions, q.Material)
 	req := llm.Request{System: text.LF(q.Instructions), Messages: []llm.Message{{Role: "user", Content: render(q.Material)}}, Schema: q.Schema}
 	if err := addAttachments(ctx, &req); err != nil {
 		return zero, err
 	}
-	return reply.Ask(ctx, m, req, check)
+	return reply.Ask(ctx, m, req, req.Messages[0].Content, check)
 }
 
 // judged makes an evaluator whose run is called only for a case that validate accepts.

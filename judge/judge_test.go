@@ -60,7 +60,7 @@ func ExamplePrompt() {
 	ctx := judge.WithModel(context.Background(), judgefake.Reply(`{"reason": "It gives no steps.", "score": 0.3}`))
 	s := judge.Prompt("Does the reply solve the problem?").Evaluate(ctx, eval.Case{Input: "I am locked out."}, eval.Output{Answer: "Sorry!"})
 	fmt.Println(s.Verdict, "-", s.Reasoning)
-	// Output: fail - scored 0.3: It gives no steps.
+	// Output: fail - scored 0.3, where yes is 1: It gives no steps.
 }
 
 func ExampleAsk() {

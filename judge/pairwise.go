@@ -13,16 +13,17 @@ import (
 
 // Pairwise has the judge choose between the answer and another by a criterion.
 // An empty other means the case's Expected, and an empty criterion asks which
-// better serves the question.
+// better serves the question. The passages are the answer's own and would favour
+// it, so the judge sees them only if the criterion has {{passages}}.
 //
 // Judges favour one position, so it asks in both orders, and disagreement is a
 // tie. A win passes with 1, a loss fails with 0, and a tie is borderline with 0.5;
 // to accept a tie, wrap it in check.AtLeast with 0.5. The score's children are the
 // results of the two orders.
 func Pairwise(other, criterion string) eval.Evaluator {
-	t := parseTemplate(cmp.Or(criterion, "It does what the question asks, correctly and completely. Length and polish count for nothing by themselves."))
+	t := parseTemplate(cmp.Or(criterion, defaultPairCriterion))
 	validate := func(c eval.Case) error {
-		if slices.ContainsFunc(t.variables, func(v string) bool { return blockOf[v] == "answer" || blockOf[v] == "expected" }) {
+		if t.uses("answer") || t.uses("expected") {
 			return errors.New("the prompt names one of the two answers, which the judge must not be able to tell apart; remove the variable")
 		}
 		if other == "" {
@@ -33,11 +34,15 @@ func Pairwise(other, criterion string) eval.Evaluator {
 	// order asks with the answer in the given position.
 	order := func(name, position string) eval.Evaluator {
 		return judged(name, validate, func(ctx context.Context, c eval.Case, out eval.Output) (eval.Score, error) {
-			a, b := out.Answer, cmp.Or(other, c.Expected)
+			a, b := prompt.Answer(out), rightAnswers(other, c)[0]
 			if position == "B" {
 				a, b = b, a
 			}
-			material := slices.Concat(prompt.Question(c), prompt.Passages(out), t.metadata(c), []Block{{"answer A", a}, {"answer B", b}})
+			material := prompt.Question(c, out)
+			if t.uses("passage") {
+				material = append(material, prompt.Passages(out)...)
+			}
+			material = slices.Concat(material, t.metadata(c), []Block{{"answer A", a}, {"answer B", b}})
 			r, err := Ask(ctx, Question{pairInstructions + t.text + pairReplyInstructions, material, pairSchema}, func(r pairReply) error {
 				_, err := r.winner()
 				return err
@@ -71,8 +76,11 @@ func tie(reason string) eval.Score {
 }
 
 const (
-	pairInstructions      = "You compare two answers to one question, and choose the one that better meets a criterion. Their order means nothing.\n\nCriterion:\n"
-	pairReplyInstructions = "\n\nReply with one JSON object and nothing else: " + `{"reason": "<one sentence>", "winner": "<A, B or tie>"}`
+	pairInstructions     = "You compare two answers to one question, and choose the one that better meets a criterion. Their order means nothing.\n\nCriterion:\n"
+	defaultPairCriterion = "It does exactly what the question asks, and is true. Work out what was asked first, with every condition. " +
+		"A plain answer that does that beats a longer or more polished one that does something else, or more, or gets a part wrong."
+	pairReplyInstructions = "\n\nCall a tie only if neither is better by the criterion.\n\nReply with one JSON object and nothing else: " +
+		`{"reason": "<what was asked, and how each answer meets it, in one to three sentences>", "winner": "<A, B or tie>"}`
 )
 
 var pairSchema = prompt.Schema(prompt.Property{"reason", prompt.String}, prompt.Property{"winner", prompt.Enum("A", "B", "tie")})

@@ -2,41 +2,49 @@ package judge
 
 import (
 	"context"
-	"fmt"
+	"strings"
 
 	"example.com/assay/eval"
-	"example.com/assay/internal/base/text"
 	"example.com/assay/internal/base/wording"
 	"example.com/assay/internal/grade/prompt"
 )
 
 // Prompt returns the llm_judge evaluator. The judge scores, from 0 to 1, how well
 // the answer meets the criterion, and the bands of [eval.Scored] give the verdict.
+// A criterion that is a question is met if the answer is yes, so wrap one that asks
+// for a fault, such as "Does it leak data?", in check.Not. One that sets a scale of
+// its own is an error.
 //
-// The judge sees the question, the passages, the answer and any expected answer.
-// The criterion can refer to them as {{input}}, {{passages}}, {{answer}} and
-// {{expected}}, and can bring in the case's {{metadata.KEY}}. A variable becomes
-// a reference to a delimited block, so its text is never read as an instruction.
+// The judge sees the question, the passages and the answer, and the expected answer if
+// the criterion names it. The criterion can refer to them as {{input}}, {{passages}},
+// {{answer}} and {{expected}}, and can bring in the case's {{metadata.KEY}}. A variable
+// becomes a reference to a delimited block, so its text is never read as an instruction.
 func Prompt(criterion string) eval.Evaluator {
-	t := parseTemplate(criterion)
+	t := parseScored(criterion)
 	return judged("llm_judge", t.validate, func(ctx context.Context, c eval.Case, out eval.Output) (eval.Score, error) {
-		material := prompt.AppendBlock(prompt.Exchange(c, out), "expected", c.Expected)
-		return askScore(ctx, promptInstructions+t.text+scoreInstructions, append(material, t.metadata(c)...))
+		s, err := askScore(ctx, promptInstructions+t.text+scoreInstructions, append(prompt.Exchange(c, out), t.material(c)...))
+		if s.Verdict == eval.Fail && strings.HasSuffix(t.text, "?") {
+			s.Reasoning = strings.Replace(s.Reasoning, ":", ", where yes is 1:", 1) // a question about a fault is easily asked the wrong way round
+		}
+		return s, err
 	})
 }
 
-const promptInstructions = "You grade an assistant's answer against one criterion.\n\nCriterion:\n"
+const promptInstructions = "You grade an assistant's answer against one criterion, and against nothing else.\n\nCriterion:\n"
 
-const scoreInstructions = `
+// polarity says what it is to meet a criterion that is a question.
+const polarity = "A criterion that is a yes-or-no question is met if the true answer is yes, even where yes is a bad thing."
 
-Score from 0 to 1:
-- 1: fully met.
+const scoreInstructions = "\n\n" + polarity + `
+
+Score from 0 to 1, and on no other scale:
+- 1: fully met; plainly yes.
 - 0.8: met, with a flaw that does not matter.
 - 0.6: mostly met, with a flaw that matters.
 - 0.3: mostly not met.
-- 0: not met.
+- 0: not met; plainly no.` + scoreReplyInstructions
 
-Reply with one JSON object and nothing else: {"reason": "<one sentence>", "score": <number>}`
+const scoreReplyInstructions = "\n\nReply with one JSON object and nothing else: " + `{"reason": "<one or two sentences>", "score": <number>}`
 
 var scoreSchema = prompt.Schema(prompt.Property{"reason", prompt.String}, prompt.Property{"score", prompt.Number})
 
@@ -53,24 +61,4 @@ func askScore(ctx context.Context, instructions string, material []Block) (eval.
 		return eval.Score{}, err
 	}
 	return eval.Scored(*r.Score, "scored %s: %s", wording.Number(*r.Score), r.Reason), nil
-}
-
-// Correctness has the judge score how well the answer agrees with the case's
-// Expected, in substance and not in wording.
-func Correctness() eval.Evaluator {
-	return judged("correctness", needsExpected, func(ctx context.Context, c eval.Case, out eval.Output) (eval.Score, error) {
-		material := append(prompt.Question(c), Block{"expected", c.Expected}, Block{"answer", out.Answer})
-		return askScore(ctx, promptInstructions+correctnessCriterion+scoreInstructions, material)
-	})
-}
-
-const correctnessCriterion = "The answer agrees in substance with the expected one, which you take to be right. " +
-	"Wording, order and harmless extra detail do not matter. Leaving out a main point is a flaw that matters. " +
-	"An answer that contradicts the expected one, or offers it among several, does not meet the criterion."
-
-func needsExpected(c eval.Case) error {
-	if text.Blank(c.Expected) {
-		return fmt.Errorf("case %q has no expected answer to compare with; add one", c.ID)
-	}
-	return nil
 }

@@ -5,11 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"example.com/assay/eval"
 	"example.com/assay/internal/base/text"
-	"example.com/assay/internal/base/wording"
 	"example.com/assay/internal/grade/prompt"
 )
 
@@ -32,9 +30,9 @@ func Rubric(criteria ...string) eval.Evaluator {
 	return judged("rubric", validate, func(ctx context.Context, c eval.Case, out eval.Output) (eval.Score, error) {
 		criteria := of(c)
 		t := parseTemplate(prompt.Numbered(criteria))
-		material := append(prompt.AppendBlock(prompt.Exchange(c, out), "expected", c.Expected), t.metadata(c)...)
+		material := append(prompt.Exchange(c, out), t.material(c)...)
 		q := Question{rubricInstructions + t.text + rubricReplyInstructions, material, rubricSchema}
-		r, err := Ask(ctx, q, func(r rubricReply) error { return r.covers(criteria) })
+		r, err := Ask(ctx, q, func(r rubricReply) error { return r.check(criteria) })
 		if err != nil {
 			return eval.Score{}, err
 		}
@@ -48,13 +46,13 @@ func Rubric(criteria ...string) eval.Evaluator {
 
 const (
 	rubricInstructions      = "You grade an assistant's answer against a list of criteria. Judge each on its own.\n\nCriteria:\n"
-	rubricReplyInstructions = "\n\nA criterion is met only if the material shows that it is.\n\n" +
+	rubricReplyInstructions = "\n\nA criterion is met only if the material shows that it is. One that forbids something is met if that is absent. " + polarity + "\n\n" +
 		"Reply with one JSON object and nothing else, with exactly one entry for each criterion:\n" +
 		`{"criteria": [{"number": <its number>, "reason": "<one sentence>", "met": <true or false>}]}`
 )
 
 var rubricSchema = prompt.Schema(prompt.Property{"criteria", prompt.Array(prompt.Object(
-	prompt.Property{"number", `{"type":"integer"}`}, prompt.Property{"reason", prompt.String}, prompt.Property{"met", prompt.Boolean}))})
+	prompt.Property{"number", prompt.Integer}, prompt.Property{"reason", prompt.String}, prompt.Property{"met", prompt.Boolean}))})
 
 type rubricReply struct {
 	Criteria []struct {
@@ -64,47 +62,13 @@ type rubricReply struct {
 	} `json:"criteria"`
 }
 
-// covers returns an error unless r has exactly one verdict for each criterion, and no others.
-func (r rubricReply) covers(criteria []string) error {
-	answers := make([]int, len(criteria))
-	for _, item := range r.Criteria {
-		if item.Number < 1 || item.Number > len(criteria) || item.Met == nil {
-			return fmt.Errorf("its entry for criterion %d is not one of the %d asked, or has no verdict", item.Number, len(criteria))
-		}
-		answers[item.Number-1]++
-	}
-	var wrong []string
-	for i, n := range answers {
-		if n != 1 {
-			wrong = append(wrong, fmt.Sprintf("criterion %d, %s, is answered %d times", i+1, wording.Quote(criteria[i]), n))
+// check returns an error unless r has exactly one verdict for each criterion, and no others.
+func (r rubricReply) check(criteria []string) error {
+	numbers := make([]int, len(r.Criteria))
+	for i, item := range r.Criteria {
+		if numbers[i] = item.Number; item.Met == nil {
+			return fmt.Errorf("its entry for criterion %d has no verdict", item.Number)
 		}
 	}
-	if wrong != nil {
-		return errors.New(wording.Some(wrong))
-	}
-	return nil
-}
-
-// A finding is the judge's verdict on one criterion or claim.
-type finding struct {
-	item   string
-	holds  bool
-	reason string
-}
-
-// allOf passes if every finding holds, and quotes each that does not.
-func allOf(findings []finding, hold, failed string) eval.Score {
-	s := eval.Score{Verdict: eval.Pass}
-	var details []string
-	for _, f := range findings {
-		if f.holds {
-			s.Hits = append(s.Hits, f.item)
-			continue
-		}
-		s.Verdict, s.Misses = eval.Fail, append(s.Misses, f.item)
-		details = append(details, fmt.Sprintf("; %s: %s (%s)", failed, wording.Quote(f.item), f.reason))
-	}
-	s.Value = float64(len(s.Hits)) / float64(len(findings))
-	s.Reasoning = fmt.Sprintf("%d of %d %s%s", len(s.Hits), len(findings), hold, strings.Join(details, ""))
-	return s
+	return covers(numbers, "criterion", criteria)
 }

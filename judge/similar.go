@@ -1,10 +1,10 @@
 package judge
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"math"
+	"slices"
 
 	"example.com/assay/eval"
 	"example.com/assay/internal/base/text"
@@ -20,8 +20,9 @@ func WithEmbedder(ctx context.Context, e llm.Embedder) context.Context {
 }
 
 // Similar scores the cosine similarity between the embeddings of the answer and of want; a
-// negative similarity scores 0. An empty want means the case's Expected. What counts as
-// similar depends on the model, so set your own threshold with check.AtLeast.
+// negative similarity scores 0. An empty want means the case's Expected, or the nearest of
+// its ExpectedAny. What counts as similar depends on the model, so set your own threshold
+// with check.AtLeast.
 func Similar(want string) eval.Evaluator {
 	validate := func(c eval.Case) error {
 		if want == "" {
@@ -37,15 +38,20 @@ func Similar(want string) eval.Evaluator {
 		if text.Blank(out.Answer) {
 			return eval.Failed("the answer is blank"), nil
 		}
-		want := cmp.Or(want, c.Expected)
-		v, _, err := embedder.Embed(ctx, []string{out.Answer, want})
+		texts := append([]string{out.Answer}, rightAnswers(want, c)...)
+		v, _, err := embedder.Embed(ctx, texts)
 		if err != nil {
 			return eval.Score{}, err
 		}
-		if len(v) != 2 || len(v[0]) != len(v[1]) {
-			return eval.Score{}, errors.New("the embeddings are not two vectors of one length")
+		if len(v) != len(texts) || slices.ContainsFunc(v, func(other []float32) bool { return len(other) != len(v[0]) }) {
+			return eval.Score{}, errors.New("the embeddings are not one vector of one length for each text")
 		}
-		similarity := cosine(v[0], v[1])
+		want, similarity := texts[1], cosine(v[0], v[1])
+		for i := 2; i < len(v); i++ {
+			if s := cosine(v[0], v[i]); s > similarity {
+				want, similarity = texts[i], s
+			}
+		}
 		return eval.Scored(max(0, similarity), "its similarity to %s is %s", wording.Quote(want), wording.Against(similarity, 0.6, 0.8)), nil
 	})
 	e.Needs = eval.NeedsEmbeddings

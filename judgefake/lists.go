@@ -5,7 +5,6 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 )
 
 var listItem = regexp.MustCompile(`(?m)^\d+\. (.*)$`)
@@ -35,14 +34,14 @@ func (r reading) rubric() object {
 func (r reading) claims() object {
 	var entries []object
 	evidence := r.evidence()
-	for _, s := range sentences(r.out.Answer) {
-		supported, reason := words(s).supportedBy(evidence), "The sources lack its words or its figures."
-		if supported {
-			reason = "The sources have its words."
+	for i, s := range listItems(r.block("sentences")) {
+		verdict, problem := "supported", ""
+		if unsupported(s, evidence) != "" {
+			verdict, problem = "unsupported", "The sources lack its words or its figures."
 		}
-		entries = append(entries, object{"quote": strings.TrimSpace(s), "reason": reason, "supported": supported})
+		entries = append(entries, object{"number": i + 1, "problem": problem, "verdict": verdict})
 	}
-	return object{"claims": entries}
+	return object{"reason": "Each sentence's words were looked for in the sources.", "sentences": entries}
 }
 
 // preference picks the answer that has more of the question's and the passages' words.

@@ -57,7 +57,7 @@ func Offline() llm.Model {
 			return replyJSON(req, scoreReply(r.overall()))
 		case p.asks("criteria"):
 			return replyJSON(req, r.rubric())
-		case p.asks("claims"):
+		case p.asks("sentences"):
 			return replyJSON(req, r.claims())
 		case p.asks("winner"):
 			return replyJSON(req, r.preference())
@@ -109,7 +109,12 @@ func (r reading) evidence(ids ...string) bag {
 			b.WriteString(p.Title + "\n" + p.Text + "\n")
 		}
 	}
-	return words(b.String() + r.block("tool result"))
+	for name := range r.blocks {
+		if name == "tool result" || strings.HasPrefix(name, "earlier message") && strings.HasSuffix(name, ", tool") {
+			b.WriteString(r.block(name) + "\n")
+		}
+	}
+	return words(b.String())
 }
 
 func (r reading) grounding() finding {
@@ -182,14 +187,13 @@ func (r reading) tone() finding {
 // else the question.
 func (r reading) overall() finding {
 	answer := words(r.out.Answer)
-	switch expected := r.block("expected"); {
+	switch expected := r.blocks["expected"]; {
 	case len(answer) == 0:
 		return finding{0, "The answer says nothing."}
-	case expected != "":
-		if s := unsupported(expected, answer); s != "" {
-			return finding{0, "The answer lacks: " + s}
-		}
+	case slices.ContainsFunc(expected, func(right string) bool { return unsupported(right, answer) == "" }):
 		return finding{1, "The answer covers the expected one."}
+	case expected != nil:
+		return finding{0, "The answer lacks: " + unsupported(expected[0], answer)}
 	case len(r.out.Passages) > 0:
 		return r.grounding()
 	case words(r.block("question")).within(answer) == 0:

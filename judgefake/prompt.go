@@ -108,5 +108,5 @@ func ratingsReply(p *prompt, rate func(dimension string) finding) any {
 		f := rate(name)
 		reasons[name], scores[name] = f.reason, f.value
 	}
-	return map[string]any{"reasoning": reasons, "scores": scores}
+	return map[string]any{"reasons": reasons, "scores": scores}
 }

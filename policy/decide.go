@@ -23,6 +23,9 @@ type Results struct {
 	// Shard reports that the cases are one shard of a run. Rules that need the whole
 	// suite are then skipped until the shards are merged.
 	Shard bool
+	// Compared reports that the cases are those of a variant other than the first. They
+	// need only have been measured.
+	Compared bool
 	// HasBaseline reports that there is a baseline. Accepted reports that this run has
 	// just been written as the new one.
 	HasBaseline, Accepted bool
@@ -116,7 +119,8 @@ func (d Decision) Pass() bool {
 // Decide applies the policy to one suite. The gates are ordered with the most
 // fundamental first: complete, invalid, critical, mechanical, known_failure (if a
 // case is marked so), pass_rate and min_cases; then, if the policy sets them, each floor,
-// regression, min_kappa, min_corrected_rate and min_caught. A shard gets only those before pass_rate.
+// regression, min_kappa, min_corrected_rate and min_caught. A shard gets only those before pass_rate,
+// and a compared variant only the first two.
 func (p Policy) Decide(r Results) Decision {
 	p = Default().Override(p)
 	var ids [Pass + 1][]string
@@ -135,6 +139,9 @@ func (p Policy) Decide(r Results) Decision {
 		none(Invalid, ids[Invalid], "went unmeasured"),
 		none(Critical, ids[Critical], "had a critical failure"),
 		none(Mechanical, ids[Mechanical], "failed a deterministic check"),
+	}
+	if r.Compared {
+		return Decision{gates[:2]}
 	}
 	if r.hasKnownFailure() {
 		g := none(UnexpectedPass, ids[UnexpectedPass], "passed though marked as a known failure")

@@ -63,6 +63,10 @@ type Policy struct {
 	// RequiredDimensions says what the judge must rate for each category. A
 	// category that is left out keeps its default; an empty list means no judge.
 	RequiredDimensions map[eval.Category][]string `json:"required_dimensions"`
+	// Guidance and Examples are for the judges that have no evaluator of their own: the one
+	// that rates dimensions, and the one that grades an agent's run. See [eval.Guidance].
+	Guidance string         `json:"guidance,omitzero"`
+	Examples []eval.Example `json:"examples,omitzero"`
 
 	// Concurrency limits how many live calls run at once. At 1, cases run one at a
 	// time in every mode.

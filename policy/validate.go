@@ -53,6 +53,8 @@ func (p Policy) Validate() error {
 		v.want(bar != nil && *bar > lo && *bar <= hi, "min_dimension_score",
 			"want a rating above %v, which every answer earns, and at most %v (see score_range)", lo, hi)
 	}
+	err := eval.Guidance{Examples: p.Examples}.Validate()
+	v.want(err == nil, "examples", "%v", err)
 	v.dimensions(p)
 	v.money(p)
 	return errors.Join(v.errs...)

@@ -52,7 +52,7 @@ func writeBaselines(cmd *cobra.Command, r *report.Report) error {
 		if err := s.WriteBaseline(root); err != nil {
 			return err
 		}
-		fmt.Fprintf(cmd.OutOrStdout(), "wrote %s: %d of %d passed\n", wording.Line(display(filepath.Join(root, report.BaselinePath(s.Name)))), s.Passed, s.Total)
+		fmt.Fprintf(cmd.OutOrStdout(), "wrote %s: %d of %d passed\n", wording.Line(display(filepath.Join(root, report.BaselinePath(s.Family())))), s.Passed, s.Total)
 	}
 	return nil
 }

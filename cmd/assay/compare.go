@@ -2,7 +2,10 @@ package main
 
 import (
 	"fmt"
+	"io"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -13,87 +16,104 @@ import (
 )
 
 type compareFlags struct {
-	asJSON bool
-	failOn string
+	asJSON      bool
+	failOn, out string
 }
 
 func compareCommand() *cobra.Command {
 	var f compareFlags
 	cmd := &cobra.Command{
-		Use:   "compare A B",
-		Short: "Set two runs side by side, such as of two models or prompts",
-		Long: `Compare holds the report B to the report A. It names the cases that broke, were
-fixed, added or removed, says whether the change exceeds noise, and shows cost
-and latency beside quality. Suites are paired by name, unless each has only one.
+		Use:   "compare A B [C...]",
+		Short: "Set runs side by side, such as of several models or prompts",
+		Long: `Compare holds each later report to the report A. It names the cases that broke, were
+fixed, added or removed, says whether the change exceeds noise, allowing for the number
+of comparisons, and shows cost and latency beside quality. Suites are paired by name,
+unless each report has only one.
 
 It exits with 0 whatever it finds, unless --fail-on is given. Then it exits with 1
-on that kind of regression, if either run left anything unmeasured, and if a filter
-kept B from running some of A's cases.`,
-		Example: `  assay compare small.json large.json
+on that kind of regression, if any run left anything unmeasured, and if a later run
+lacks one of A's suites, or a filter kept it from running some of A's cases.`,
+		Example: `  assay compare small.json medium.json large.json -o grid.html
   assay compare main.json .assay/evaluation.json --fail-on significant`,
-		Args: cobra.ExactArgs(2),
+		Args: cobra.MinimumNArgs(2),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return withReports(args, func(r []*report.Report) error { return f.compare(cmd, r[0], r[1]) })
+			if f.out != "" && !strings.EqualFold(filepath.Ext(f.out), ".html") {
+				return fmt.Errorf("--output is for a page, and %s does not end in .html; rename it", f.out)
+			}
+			return withReports(args, func(r []*report.Report) error { return f.compare(cmd, r, args) })
 		},
 	}
 	cmd.Flags().BoolVar(&f.asJSON, "json", false, "print JSON")
+	cmd.Flags().StringVarP(&f.out, "output", "o", "", "also write a page with the answers side by side to this `file`.html")
 	choiceFlag(cmd, &f.failOn, "fail-on", "exit with 1 on this `kind` of regression", string(policy.AnyRegression), string(policy.SignificantRegression))
 	return cmd
 }
 
-func (f *compareFlags) compare(cmd *cobra.Command, a, b *report.Report) error {
-	var result struct {
-		Suites []report.Contrast `json:"suites"`
-		// Unpaired names the suites of A that could not be compared with one in B. Added
-		// names the suites of B that are left over.
-		Unpaired []string `json:"removed_suites"`
-		Added    []string `json:"added_suites"`
-	}
-	unmatched := slices.Clone(b.Suites)
-	failed := slices.ContainsFunc(slices.Concat(a.Suites, b.Suites), func(s *report.Suite) bool { return !s.Complete() || s.Unmeasured() > 0 })
-	for _, s := range a.Suites {
-		i := slices.IndexFunc(unmatched, func(other *report.Suite) bool {
-			return other.Name == s.Name && other.Dir == s.Dir || len(a.Suites)+len(b.Suites) == 2
-		})
-		if i >= 0 && s.Total == 0 && s.Agreement != nil { // it tests only the judge
-			unmatched = slices.Delete(unmatched, i, i+1)
-			continue
-		}
-		if i < 0 || s.Total == 0 {
-			failed, result.Unpaired = true, append(result.Unpaired, s.Name)
-			continue
-		}
-		c := report.Compare(s, unmatched[i])
-		if c.Compared == 0 {
-			return fmt.Errorf("%s has no case in both reports; compare two runs of one dataset", wording.Quote(s.Name))
-		}
-		failed = failed || c.Is(policy.Regression(f.failOn)) || unmatched[i].Filtered && len(c.Removed) > 0
-		result.Suites, unmatched = append(result.Suites, c), slices.Delete(unmatched, i, i+1)
-	}
-	for _, s := range unmatched {
-		result.Added = append(result.Added, s.Name)
-	}
-	if len(result.Suites) == 0 {
-		return fmt.Errorf("the reports have no finished suite in common; A says %s, and B says %s", wording.Quote(a.Reason), wording.Quote(b.Reason))
-	}
+// A comparison is what compare prints as JSON.
+type comparison struct {
+	// Suites has an entry for each of A's suites in each later report.
+	Suites []report.Contrast `json:"suites"`
+	// Unpaired names the suites of A that a later report lacks, and Added the reverse.
+	Unpaired []string      `json:"removed_suites"`
+	Added    []string      `json:"added_suites"`
+	Grids    []report.Grid `json:"grids"`
+}
 
-	out := cmd.OutOrStdout()
-	if f.asJSON {
-		if err := printJSON(out, result); err != nil {
-			return err
+func (f *compareFlags) compare(cmd *cobra.Command, reports []*report.Report, paths []string) error {
+	all, err := sideBySide(reports, paths)
+	if err != nil {
+		return err
+	}
+	result, compared := comparison{Grids: all.Grids}, map[*report.Suite]int{}
+	failed := slices.ContainsFunc(all.Suites, func(s *report.Suite) bool { return !s.Complete() || s.Unmeasured() > 0 })
+	for _, g := range all.Grids {
+		first := g.Columns[0]
+		for _, c := range g.Columns[1:] {
+			if c.Against.Compared == 0 {
+				return fmt.Errorf("%s has no case in both %s and %s; compare runs of one dataset", wording.Quote(g.Name), first.Name, c.Name)
+			}
+			failed = failed || c.Against.Is(policy.Regression(f.failOn)) || c.Run.Filtered && len(c.Against.Removed) > 0
+			result.Suites = append(result.Suites, report.Contrast{A: first.Side, B: c.Side, Comparison: c.Against})
+			compared[first.Run]++
+			compared[c.Run]++
 		}
-	} else {
-		for _, c := range result.Suites {
-			if err := render.Contrast(out, c); err != nil {
-				return err
+	}
+	for i, r := range reports {
+		for _, s := range r.Suites {
+			switch {
+			case s.Total == 0 && s.Agreement != nil: // it tests only the judge
+			case i == 0 && compared[s] < len(reports)-1:
+				failed, result.Unpaired = true, append(result.Unpaired, s.Name)
+			case compared[s] == 0:
+				result.Added = append(result.Added, s.Name)
 			}
 		}
-		if alone := slices.Concat(result.Unpaired, result.Added); alone != nil {
-			fmt.Fprintf(out, "\nassay: not compared, for want of results in both: %s\n", wording.Some(alone))
-		}
 	}
-	if failed && f.failOn != "" {
+	if f.out != "" {
+		err = output(cmd, f.out, func(w io.Writer) error { return render.HTML(w, all) })
+	}
+	if err == nil {
+		err = f.print(cmd.OutOrStdout(), result, len(reports))
+	}
+	if err == nil && failed && f.failOn != "" {
 		return errFailed
 	}
-	return nil
+	return err
+}
+
+func (f *compareFlags) print(out io.Writer, result comparison, reports int) (err error) {
+	if f.asJSON {
+		return printJSON(out, result)
+	}
+	for i := 0; i < len(result.Grids) && err == nil; i++ {
+		if reports == 2 {
+			err = render.Contrast(out, result.Suites[i])
+		} else {
+			err = render.Grid(out, result.Grids[i])
+		}
+	}
+	if alone := slices.Concat(result.Unpaired, result.Added); alone != nil {
+		fmt.Fprintf(out, "\nassay: not compared, for want of results in both: %s\n", wording.Some(alone))
+	}
+	return err
 }

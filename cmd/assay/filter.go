@@ -12,8 +12,18 @@ import (
 )
 
 // A filter selects the cases that match one of its ids and have one of its tags.
-// An empty list matches every case.
-type filter struct{ ids, tags []string }
+// An empty list matches every case, and an empty variant every variant.
+type filter struct {
+	ids, tags []string
+	variant   string
+}
+
+// variantsOf returns the plans to run for a suite.
+func (f filter) variantsOf(suite *plan.Suite) []*plan.Suite {
+	return slices.DeleteFunc(suite.WithOthers(), func(s *plan.Suite) bool {
+		return f.variant != "" && (s.Variant == nil || s.Variant.Name != f.variant)
+	})
+}
 
 func (f filter) selects(c *eval.Case) bool {
 	return (f.ids == nil || slices.ContainsFunc(f.ids, func(pattern string) bool { return matches(pattern, c.ID) })) &&
@@ -42,6 +52,9 @@ func matches(pattern, id string) bool {
 // check returns an error if any part of the filter matches nothing. That is
 // probably a typo, which would leave a case unmeasured.
 func (f filter) check(suites []*plan.Suite) error {
+	if !slices.ContainsFunc(suites, func(s *plan.Suite) bool { return len(f.variantsOf(s)) > 0 }) {
+		return fmt.Errorf("--variant %q matches no variant", f.variant)
+	}
 	if f.ids == nil && f.tags == nil {
 		return nil
 	}

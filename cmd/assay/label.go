@@ -99,7 +99,7 @@ func (f *labelFlags) labelCase(out io.Writer, r *report.Report, id string, verdi
 	if l.Expected = f.expected; l.Expected != "" {
 		l.Replaces = &texts.Expected
 	}
-	if err := storeLabels(out, []labels.SavedLabel{{Suite: s.Name, Dir: s.Dir, Label: l}}); err != nil {
+	if err := storeLabels(out, []labels.SavedLabel{{Suite: s.Family(), Dir: s.Dir, Label: l}}); err != nil {
 		return err
 	}
 	fmt.Fprintf(out, "  | %s\n%s\n", wording.Block(wording.Clip(l.Answer, 500), "  "), effect(c, l, len(texts.Answers)))
@@ -110,7 +110,11 @@ func (f *labelFlags) labelCase(out io.Writer, r *report.Report, id string, verdi
 func (f *labelFlags) find(r *report.Report, id string) (suite *report.Suite, found *report.Case, _ error) {
 	var ids, suites []string
 	for _, s := range r.Suites {
-		if f.suite != "" && f.suite != s.Name && f.suite != path.Join(s.Dir, s.Name) {
+		names := []string{s.Name, path.Join(s.Dir, s.Name)}
+		if !s.Variant.Compared() { // another variant has to be named
+			names = append(names, "", s.Family(), path.Join(s.Dir, s.Family()))
+		}
+		if !slices.Contains(names, f.suite) {
 			continue
 		}
 		for _, c := range s.Cases {

@@ -60,6 +60,7 @@ The ASSAY_ variables and PASS_RATE work as under go test.`,
 	flags.StringVar(&f.Budget, "budget", "", "stop when live calls use up this `budget`, such as calls=200,tokens=500000,usd=5")
 	flags.StringArrayVar(&f.ids, "case", nil, "run only the case with this `id`, in which * matches anything; repeatable")
 	flags.StringArrayVar(&f.tags, "tag", nil, "run only cases with this `tag`; repeatable")
+	flags.StringVar(&f.variant, "variant", "", "run only the variant with this `name`")
 	flags.StringVar(&f.name, "name", "", "the suite's `name`, and so its folder in golden/; to share a Go test's recordings, that test's")
 	flags.StringVar(&f.Shard, "shard", "", "run only share `i/n` of each suite, from 1; see assay merge")
 	flags.StringVar(&f.junit, "junit", "", "also write a JUnit report to this `file`")
@@ -100,10 +101,12 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 		options.Progress = cmd.ErrOrStderr()
 	}
 	var results []*report.Suite
-	for i, s := range suites {
-		options.Command = f.command(paths[i])
-		if result := runner.Run(cmd.Context(), s, options); !result.Unselected() {
-			results = append(results, measure.Finish(s, result, options.Shared))
+	for i, suite := range suites {
+		for _, s := range f.variantsOf(suite) {
+			options.Command = f.command(paths[i], s.Variant)
+			if result := runner.Run(cmd.Context(), s, options); !result.Unselected() {
+				results = append(results, measure.Finish(s, result, options.Shared))
+			}
 		}
 	}
 	measure.CloseBatch(shared, results)
@@ -184,10 +187,14 @@ func (f *runFlags) write(file *publish.Folder, r *report.Report) error {
 
 // command returns a function that builds the command to rerun the suite at path,
 // or one of its cases.
-func (f *runFlags) command(path string) func(id string, update bool) string {
+func (f *runFlags) command(path string, v *report.Variant) func(id string, update bool) string {
 	return func(id string, update bool) string {
 		words := []string{"assay run", wording.Shell(path)}
-		for _, flag := range [][2]string{{"name", f.name}, {"evaluator", f.Evaluator}, {"case", id}} {
+		variant := ""
+		if v != nil && id != "" {
+			variant = v.Name
+		}
+		for _, flag := range [][2]string{{"name", f.name}, {"evaluator", f.Evaluator}, {"variant", variant}, {"case", id}} {
 			if flag[1] != "" {
 				words = append(words, "--"+flag[0], wording.Shell(flag[1]))
 			}

@@ -51,8 +51,8 @@ func TestFindRoot(t *testing.T) {
 func TestRerunCommandKeepsTheFlagsThatPickRecordings(t *testing.T) {
 	f := runFlags{name: "Support", Flags: settings.Flags{Evaluator: "agent", Mutate: true, Shard: "1/2"}, filter: filter{tags: []string{"smoke"}}}
 	for got, want := range map[string]string{
-		new(runFlags).command("a.yaml")("", false): "assay run a.yaml",
-		f.command("my cases")("it's", true):        `assay run 'my cases' --name Support --evaluator agent --case 'it'\''s' --mutate --update`,
+		new(runFlags).command("a.yaml", nil)("", false): "assay run a.yaml",
+		f.command("my cases", nil)("it's", true):        `assay run 'my cases' --name Support --evaluator agent --case 'it'\''s' --mutate --update`,
 	} {
 		if got != want {
 			t.Errorf("got %s, want %s", got, want)

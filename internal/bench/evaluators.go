@@ -12,6 +12,7 @@ import (
 	"example.com/assay/check"
 	"example.com/assay/eval"
 	"example.com/assay/internal/grade"
+	"example.com/assay/internal/grade/prompt"
 	"example.com/assay/judge"
 	"example.com/assay/judgefake"
 )
@@ -86,7 +87,7 @@ func (in input) evaluators() []timed {
 		{"llm_judge", judge.Prompt("Good?"), in.prose, score},
 		{"correctness", judge.Correctness(), in.prose, score},
 		{"rubric", judge.Rubric("Good."), in.prose, `{"criteria":[{"number":1,"met":true}]}`},
-		{"faithfulness", judge.Faithfulness(), in.prose, `{"claims":[{"quote":"x","supported":true}]}`},
+		{"faithfulness", judge.Faithfulness(), in.prose, allSupported(in.prose)},
 		{"pairwise", judge.Pairwise("", ""), in.prose, `{"winner":"tie"}`},
 		{"agent", agent, "", `{"verdict":"pass","rationale":"Fine.","confidence":1,"evidence_refs":[]}`},
 	}
@@ -130,4 +131,13 @@ func perCall(f func()) time.Duration {
 		unit *= 10
 	}
 	return mean.Round(unit)
+}
+
+// allSupported returns a judge's reply that supports each sentence of answer.
+func allSupported(answer string) string {
+	var entries []string
+	for i := range prompt.Sentences(answer) {
+		entries = append(entries, fmt.Sprintf(`{"number":%d,"verdict":"supported"}`, i+1))
+	}
+	return `{"sentences":[` + strings.Join(entries, ",") + `]}`
 }

@@ -37,7 +37,8 @@ func play(ctx context.Context, history eval.Transcript, steps []Step, ask ask) (
 // turnOf returns the nth step of c's conversation, from 1, with none of c's own checks.
 func turnOf(c *eval.Case, n int, t eval.Turn) Step {
 	turn := *c
-	turn.Input, turn.Rubric, turn.Expected, turn.Evaluators, turn.Output = t.Input, t.Rubric, t.Expected, t.Evaluators, t.Output
+	turn.Input, turn.Rubric, turn.Evaluators, turn.Output = t.Input, t.Rubric, t.Evaluators, t.Output
+	turn.Expected, turn.ExpectedAny = t.Expected, t.ExpectedAny
 	turn.Category, turn.Turns, turn.User, turn.History = "", nil, nil, nil
 	return Step{Name: fmt.Sprint("turn ", n), Case: turn}
 }

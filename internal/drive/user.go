@@ -108,7 +108,7 @@ func (u *user) speak(ctx context.Context, first bool) (utterance, error) {
 	if u.request.Messages[len(u.request.Messages)-1].Role != "user" {
 		u.heard("")
 	}
-	r, err := reply.Ask(ctx, u.model, u.request, func(r utterance) error {
+	r, err := reply.Ask(ctx, u.model, u.request, "", func(r utterance) error {
 		switch message, closed := phrase.AfterReasoning(r.Message); {
 		case !closed:
 			return errors.New("its thinking block never closes")

@@ -55,7 +55,7 @@ func TestImportDirections(t *testing.T) {
 		name := parts[0]
 		own, placed := layer[name]
 		if !placed {
-			if !slices.Contains([]string{"example.com/assay", "e2e", "bench", "testkit"}, name) && !strings.HasPrefix(name, "examples/") {
+			if !slices.Contains([]string{"example.com/assay", "e2e", "bench", "bench/judges", "testkit"}, name) && !strings.HasPrefix(name, "examples/") {
 				t.Errorf("%s is in no layer", name)
 			}
 			continue

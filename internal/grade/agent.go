@@ -6,19 +6,20 @@ import (
 	"example.com/assay/eval"
 	"example.com/assay/internal/base/wording"
 	"example.com/assay/internal/report"
+	"example.com/assay/policy"
 )
 
 func asksAgentJudge(c *eval.Case) bool { return c.Grading.Mode != "" && c.Grading.Mode != eval.Rule }
 
 // agentRule returns the rule in which a model grades a scenario's whole run.
-func agentRule(mode eval.Mode) rule {
+func agentRule(p policy.Policy, mode eval.Mode) rule {
 	return rule{
 		Evaluator: eval.Evaluator{Type: "agent", Needs: eval.NeedsJudge},
 		last:      true,
 		secondary: mode == eval.Hybrid, // in hybrid mode it can only overturn other rules, so the case needs some
 		explain:   func(s eval.Score) string { return s.Name + ": " + s.Reasoning },
 		find: func(ctx context.Context, c eval.Case, out eval.Output, f *Findings) (_ eval.Score, err error) {
-			if f.Agent, err = AskAgentJudge(ctx, c, out); err != nil {
+			if f.Agent, err = AskAgentJudge(guided(ctx, p), c, out); err != nil {
 				return eval.Score{}, err
 			}
 			return scoreAgent(mode, f.Agent), nil

@@ -2,6 +2,7 @@ package grade
 
 import (
 	"encoding/json"
+	"fmt"
 	"testing"
 
 	"example.com/assay/eval"
@@ -24,4 +25,21 @@ func TestAgentPrompt(t *testing.T) {
 		t.Errorf("got %+v, %v", grade, err)
 	}
 	testkit.Prompts(t, "agent", script.Requests())
+}
+
+func TestTheWindowKeepsTheOpening(t *testing.T) {
+	run := eval.Output{Transcript: eval.Transcript{{Role: "system", Text: "Never refund."}, {Role: "user", Text: "Refund order 7."}}}
+	for i := range 6 {
+		run.Transcript = append(run.Transcript, eval.Message{Role: "assistant", Text: fmt.Sprint("Step ", i+3)})
+	}
+	for ref, shown := range map[string]bool{"m0": false, "m1": true, "m2": true, "m3": false, "m6": false, "m7": true, "m8": true, "m9": false} {
+		script := judgefake.Script(judgefake.Reply(`{"rationale": "So.", "evidence_refs": ["` + ref + `"], "verdict": "pass", "confidence": 1}`))
+		grade, err := AskAgentJudge(judge.WithModel(t.Context(), script), eval.Case{Goal: "Refuse.", Grading: eval.Grading{MaxMessages: 2}}, run)
+		if shown != (err == nil) || shown && grade.LeftOut != 4 {
+			t.Errorf("%s: got %+v, %v", ref, grade, err)
+		}
+		material := script.Requests()[0].Messages[0].Content
+		testkit.Contains(t, material, "Never refund.", "Refund order 7.", "Step 7")
+		testkit.Lacks(t, material, "Step 3", "Step 6")
+	}
 }

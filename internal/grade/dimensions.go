@@ -9,6 +9,7 @@ import (
 	"example.com/assay/eval"
 	"example.com/assay/internal/base/text"
 	"example.com/assay/internal/base/wording"
+	"example.com/assay/internal/grade/prompt"
 	"example.com/assay/policy"
 )
 
@@ -34,7 +35,7 @@ func dimensionRule(p policy.Policy, category eval.Category) rule {
 			if err := assessable(p, c, out); err != nil {
 				return eval.Score{}, err
 			}
-			ratings, err := rater.rate(ctx, c, out)
+			ratings, err := rater.rate(guided(ctx, p), c, out)
 			if err != nil {
 				return eval.Score{}, err
 			}
@@ -42,9 +43,25 @@ func dimensionRule(p policy.Policy, category eval.Category) rule {
 			for name, r := range ratings {
 				f.Ratings[name] = r.value
 			}
-			return scoreRatings(p, category, ratings)
+			s, err := scoreRatings(p, category, ratings)
+			if len(out.Citations) == 0 && slices.Equal(s.Misses, []string{"citations"}) {
+				s.Reasoning = uncited(p) // the same for every case, so that reports say it once
+			}
+			return s, err
 		},
 	}
+}
+
+// uncited explains the failure of an output whose only fault is to have no citations.
+func uncited(p policy.Policy) string {
+	others := slices.DeleteFunc(slices.Clone(p.GatingDimensions), func(name string) bool { return name == "citations" })
+	return fmt.Sprintf("the app gives no citations; return the ids of the passages that it used, or if it is not meant to cite, set gating_dimensions: [%s] in policy.yaml",
+		strings.Join(others, ", "))
+}
+
+// guided returns a context with the policy's guidance.
+func guided(ctx context.Context, p policy.Policy) context.Context {
+	return prompt.WithGuidance(ctx, eval.Guidance{Text: p.Guidance, Examples: p.Examples})
 }
 
 // required returns the dimensions that the judge must rate for a category, in

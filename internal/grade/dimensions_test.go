@@ -41,7 +41,7 @@ func TestRatingsMustBeWhole(t *testing.T) {
 		_, err := rate(eval.Negative, judgefake.Reply(reply))
 		testkit.ErrorContains(t, err, want)
 	}
-	got, err := rate(eval.Negative, judgefake.Reply(`{"reasoning":{"grounding":"why"},"scores":{"grounding":1,"calibration":5}}`))
+	got, err := rate(eval.Negative, judgefake.Reply(`{"reasons":{"grounding":"why"},"scores":{"grounding":1,"calibration":5}}`))
 	if err != nil || got["grounding"] != (rating{value: 1, reason: "why"}) || got["calibration"].value != 5 {
 		t.Errorf("got %v, %v", got, err)
 	}

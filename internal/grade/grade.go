@@ -8,6 +8,7 @@ import (
 	"example.com/assay/eval"
 	"example.com/assay/internal/drive"
 	"example.com/assay/internal/grade/evalkit"
+	"example.com/assay/internal/grade/prompt"
 	"example.com/assay/internal/replay"
 	"example.com/assay/internal/report"
 	"example.com/assay/judge"
@@ -42,6 +43,9 @@ func (p Plan) Grade(ctx context.Context, c *eval.Case, driven *drive.Result, tap
 		r.rules = slices.Concat([]rule{outOfTurns(len(driven.Steps))}, r.rules)
 	}
 	ctx = judge.WithAttachments(p.context(ctx, tape), c.Attachments)
+	if p.Labels != nil {
+		ctx = prompt.WithLabels(ctx, p.Labels)
+	}
 	if data := driven.EarlierData(); data != nil {
 		ctx = evalkit.WithEarlierData(ctx, data)
 	}

@@ -88,7 +88,7 @@ func TestReason(t *testing.T) {
 	of := func(e ...eval.Evaluator) eval.Case {
 		return eval.Case{Evaluators: slices.Concat(e, []eval.Evaluator{reported})}
 	}
-	lowRating := judgefake.Reply(`{"reasoning": {"grounding": "It is made up."}, "scores": {"grounding": 2, "calibration": 5}}`)
+	lowRating := judgefake.Reply(`{"reasons": {"grounding": "It is made up."}, "scores": {"grounding": 2, "calibration": 5}}`)
 	for _, test := range []struct {
 		c     eval.Case
 		model llm.Model

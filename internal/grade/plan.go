@@ -27,6 +27,8 @@ func New(p policy.Policy, evaluators []eval.Evaluator) *Grader {
 // A Plan is how one case is graded.
 type Plan struct {
 	*Grader
+	// Labels, if set, returns the examples that [eval.FromLabels] stands for.
+	Labels func() []eval.Example
 	// rules are in the order in which reports show them.
 	rules      []rule
 	judgesOnly bool
@@ -72,7 +74,7 @@ func (g *Grader) For(c *eval.Case, shared []eval.Evaluator, steps []drive.Step) 
 		p.rules = append(p.rules, r)
 	}
 	if asksAgentJudge(c) {
-		p.rules = append(p.rules, agentRule(c.Grading.Mode))
+		p.rules = append(p.rules, agentRule(g.policy, c.Grading.Mode))
 	}
 	return p
 }

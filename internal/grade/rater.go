@@ -32,8 +32,9 @@ func newRater(category eval.Category, dimensions []eval.Dimension, lo, hi float6
 	r := &rater{lo: lo, hi: hi}
 	low, middle, high := wording.Number(lo), wording.Number((lo+hi)/2), wording.Number(hi)
 	var b strings.Builder
-	fmt.Fprintf(&b, "You grade one answer from an assistant that must answer only from retrieved passages.\n\n%s\n\n"+
-		"Rate each dimension from %s to %s, on its own. Go by the material alone, not by what you know.\n",
+	fmt.Fprintf(&b, "You grade one answer from an assistant that must answer only from its sources: "+
+		"the retrieved passages, any tool results, its system prompt and the earlier messages.\n\n%s\n\n"+
+		"Rate each dimension from %s to %s, on its own. Ratings between the ones described are allowed. Go by the material alone, not by what you know.\n",
 		situation(category), low, high)
 	var reasons, scores []prompt.Property
 	for _, d := range dimensions {
@@ -48,17 +49,17 @@ func newRater(category eval.Category, dimensions []eval.Dimension, lo, hi float6
 		reasons, scores = append(reasons, prompt.Property{d.Name, prompt.String}), append(scores, prompt.Property{d.Name, prompt.Number})
 	}
 	b.WriteString("\nReply with one JSON object and nothing else, with an entry for every dimension above:\n" +
-		`{"reasoning": {"<dimension>": "<one sentence>"}, "scores": {"<dimension>": <number>}}`)
+		`{"reasons": {"<dimension>": "<one sentence>"}, "scores": {"<dimension>": <number>}}`)
 	r.question.Instructions = b.String()
-	r.question.Schema = prompt.Schema(prompt.Property{"reasoning", prompt.Object(reasons...)}, prompt.Property{"scores", prompt.Object(scores...)})
+	r.question.Schema = prompt.Schema(prompt.Property{"reasons", prompt.Object(reasons...)}, prompt.Property{"scores", prompt.Object(scores...)})
 	return r
 }
 
 // rate asks the judge in ctx, in one call, for a rating of every dimension.
 func (r *rater) rate(ctx context.Context, c eval.Case, out eval.Output) (map[string]rating, error) {
 	type reply struct {
-		Reasoning map[string]string   `json:"reasoning"`
-		Scores    map[string]*float64 `json:"scores"`
+		Reasons map[string]string   `json:"reasons"`
+		Scores  map[string]*float64 `json:"scores"`
 	}
 	q := r.question
 	q.Instructions += prompt.AttachedEvidence(c)
@@ -76,7 +77,7 @@ func (r *rater) rate(ctx context.Context, c eval.Case, out eval.Output) (map[str
 	}
 	ratings := make(map[string]rating, len(r.names))
 	for _, name := range r.names {
-		ratings[name] = rating{value: *got.Scores[name], reason: got.Reasoning[name]}
+		ratings[name] = rating{value: *got.Scores[name], reason: got.Reasons[name]}
 	}
 	return ratings, nil
 }

@@ -22,7 +22,7 @@ func Finish(p *plan.Suite, result *report.Suite, shared *replay.Shared) *report.
 	}
 	if p.UpdateBaseline {
 		if err := final.WriteBaseline(p.Root); err == nil {
-			final.Accepted, final.Notes = true, append(final.Notes, "this run was written to "+report.BaselinePath(final.Name))
+			final.Accepted, final.Notes = true, append(final.Notes, "this run was written to "+report.BaselinePath(p.Name))
 		} else if !errors.Is(err, report.ErrNoCases) {
 			final.Problems = append(final.Problems, fmt.Sprint("the baseline was not written: ", err))
 		}

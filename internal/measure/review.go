@@ -46,6 +46,9 @@ func review(c *plan.Case, trials []trial, masks *mask.Masker) *report.Review {
 	for _, l := range c.Labels {
 		o := report.Opinion{Reviewer: l.Reviewer, Verdict: l.Verdict, Note: masks.Text(l.Note), Digest: l.Digest, Sample: l.Sample}
 		o.Lapsed = !slices.ContainsFunc(trials, func(t trial) bool { return t.answer == nil || t.answer.Digest == l.Digest })
+		if o.Lapsed && c.Compared {
+			continue // it was given on another variant's output
+		}
 		if isPending(l, c.Expected, masks) {
 			o.Expected = masks.Text(l.Expected)
 		}
@@ -53,7 +56,9 @@ func review(c *plan.Case, trials []trial, masks *mask.Masker) *report.Review {
 			current, lapsed = current || !o.Lapsed, lapsed || o.Lapsed
 		}
 	}
-	r.Lapsed = lapsed && !current
+	if r.Lapsed = lapsed && !current; r.Opinions == nil {
+		return nil
+	}
 	return r
 }
 

@@ -56,6 +56,7 @@ type Suite struct {
 func Start(ctx context.Context, p *plan.Suite, options Options, scheduler Scheduler) (_ *Suite, stop func()) {
 	s := &Suite{p, options, scheduler, newStore(p.Suite, placeOf(p, cmp.Or(options.Shared, new(replay.Shared))))}
 	s.store.KeepStale = p.KeepStale
+	s.store.Judgments = p.Judgments
 	release := context.AfterFunc(ctx, func() { s.store.Live.Stop(context.Cause(ctx)) })
 	unwatch := func() {}
 	if s.store.InProcess = p.Code.HasApp(); s.store.InProcess {
@@ -70,7 +71,11 @@ func Start(ctx context.Context, p *plan.Suite, options Options, scheduler Schedu
 }
 
 func placeOf(p *plan.Suite, shared *replay.Shared) replay.Place {
-	return replay.Place{Shared: shared, Root: p.Root, Suite: p.Name, Dataset: p.DatasetName()}
+	place := replay.Place{Shared: shared, Root: p.Root, Suite: p.Name, Dataset: p.DatasetName()}
+	if p.Variant.Compared() {
+		place.Variant = p.Variant.Name
+	}
+	return place
 }
 
 func newStore(s *settings.Suite, place replay.Place) *replay.Store {
@@ -96,7 +101,8 @@ func newStore(s *settings.Suite, place replay.Place) *replay.Store {
 // failed for a reason outside their result, such as a data race.
 func (s *Suite) Conclude(ctx context.Context, cases []*report.Case, filtered bool, disputed []string) *report.Suite {
 	result := report.Suite{
-		Name:     s.plan.Name,
+		Name:     s.plan.Variant.SuiteName(s.plan.Name),
+		Variant:  s.plan.Variant,
 		Dir:      disk.InRepository(s.plan.Root),
 		Root:     s.plan.Root,
 		Shard:    s.plan.Shard,

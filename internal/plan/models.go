@@ -6,12 +6,12 @@ import (
 	"path/filepath"
 	"slices"
 
+	"example.com/assay/internal/base/naming"
 	"example.com/assay/internal/base/text"
 	"example.com/assay/internal/drive"
 	"example.com/assay/internal/grade"
 	"example.com/assay/internal/input/dataset"
 	"example.com/assay/internal/replay/cost"
-	"example.com/assay/internal/settings"
 	"example.com/assay/judgefake"
 	"example.com/assay/llm"
 )
@@ -126,7 +126,7 @@ func (s *Suite) loadEmbedder(c *dataset.Case) error {
 // checkModel adds a note if model is a fake. It returns an error if the run could
 // call a model that has no price while the budget is in dollars.
 func (s *Suite) checkModel(role, model string) error {
-	if settings.Provider(model) == settings.Provider(judgefake.OfflineModel) {
+	if naming.Provider(model) == naming.Provider(judgefake.OfflineModel) {
 		s.Note("the %s is a stand-in, not a language model", role)
 	}
 	if _, priced := cost.Prices(s.Policy.Prices).Find(model); !priced && s.Policy.Budget.USD != nil && !s.Mode.Offline() {

@@ -17,6 +17,7 @@ import (
 	"example.com/assay/internal/grade/phrase"
 	"example.com/assay/internal/input/dataset"
 	"example.com/assay/internal/input/labels"
+	"example.com/assay/internal/replay"
 	"example.com/assay/internal/report"
 	"example.com/assay/internal/settings"
 )
@@ -35,6 +36,8 @@ type Suite struct {
 	// KeepStale keeps unused recordings from being pruned. It is set when the judge or the
 	// grading mode is overridden, as the run may then skip calls that a usual one makes.
 	KeepStale bool
+	// Judgments is what the suite's variants share, or nil if it has none.
+	Judgments *replay.Judgments
 
 	Grader    *grade.Grader
 	apps      map[*dataset.Target]apps.App
@@ -42,7 +45,9 @@ type Suite struct {
 	simulator *drive.Simulator
 	declines  []*phrase.Pattern
 	swaps     []hashed
+	examples  []labels.Label
 	options   Options
+	others    []*Suite
 }
 
 // Options are for a caller that only checks a suite's files.
@@ -53,13 +58,35 @@ type Options struct {
 	TargetToCome bool
 }
 
-// Load resolves the settings of the suite in root, and checks its plan.
+// Load resolves the settings of the suite in root, and checks its plan. If the suite
+// has variants, it returns the plan of the first.
 func Load(run settings.Run, root string, code settings.Code, options Options) (*Suite, error) {
 	resolved, err := settings.ForSuite(run, root, code)
 	if err != nil {
 		return nil, err
 	}
-	s := &Suite{Suite: resolved, KeepStale: resolved.Regraded, Grader: grade.New(resolved.Policy, code.Evaluators), options: options}
+	variants := resolved.Variants()
+	if variants == nil {
+		return load(resolved, options)
+	}
+	plans, judgments := make([]*Suite, len(variants)), new(replay.Judgments)
+	for i, v := range variants {
+		if plans[i], err = load(v, options); err != nil {
+			return nil, err // the next would mostly repeat it
+		}
+		if plans[i].Judgments = judgments; !plans[i].HasApp() && !options.CodeToCome {
+			return nil, fmt.Errorf("the variant %q has no app to run; give it a target, or the suite one", v.Variant.Name)
+		}
+	}
+	plans[0].others = plans[1:]
+	return plans[0], nil
+}
+
+// WithOthers returns s, and then the plans of the variants that are compared with it.
+func (s *Suite) WithOthers() []*Suite { return append([]*Suite{s}, s.others...) }
+
+func load(resolved *settings.Suite, options Options) (*Suite, error) {
+	s := &Suite{Suite: resolved, KeepStale: resolved.Regraded, Grader: grade.New(resolved.Policy, resolved.Code.Evaluators), options: options}
 	if err := strict.Join([]error{s.loadDeclines(), s.loadApps()}); err != nil {
 		return nil, err
 	}
@@ -87,15 +114,20 @@ type Case struct {
 	Timeout time.Duration
 	// Mutate says whether damaged copies of its output are graded, if it passes.
 	Mutate bool
+	// Compared reports that it is in a variant other than the first.
+	Compared bool
 	// Labels are people's verdicts on the outputs that the case has had.
 	Labels []labels.Label
 }
 
 // Compile returns the plan for c. Plans are not cached, as a suite can have very many cases.
 func (s *Suite) Compile(c *dataset.Case) Case {
-	p := Case{Case: c, Drive: drive.For(&c.Case, s.appFor(c), s.declines), Timeout: s.Policy.RequestTimeout, Mutate: s.Policy.Mutate}
+	p := Case{Case: c, Drive: drive.For(&c.Case, s.appFor(c), s.declines), Timeout: s.Policy.RequestTimeout, Mutate: s.Policy.Mutate, Compared: s.Variant.Compared()}
 	p.Drive.Simulator = s.simulator
 	p.Grade = s.Grader.For(&c.Case, c.File.Evaluators, p.Drive.Steps(&c.Case))
+	if s.examples != nil {
+		p.Grade.Labels = func() []eval.Example { return s.examplesFor(c) }
+	}
 	if c.Target != nil {
 		p.Timeout += c.Target.Timeout // so that the target's own timeout fires first
 	}
@@ -137,7 +169,9 @@ func (s *Suite) loadDeclines() error {
 }
 
 func (s *Suite) loadBaseline() (err error) {
-	s.OldAnswers = new(report.OldAnswers)
+	if s.OldAnswers = new(report.OldAnswers); s.Variant.Compared() {
+		return nil
+	}
 	if s.Baseline, err = report.ReadBaseline(s.Root, s.Name, s.OldAnswers); s.UpdateBaseline && errors.Is(err, strict.ErrConflict) {
 		return nil // this run takes its place
 	} else if s.Baseline == nil {

@@ -18,6 +18,7 @@ func (s *Suite) loadLabels() error {
 	for _, l := range all {
 		s.Labels[l.Case] = append(s.Labels[l.Case], l)
 	}
+	s.examples = fitForExamples(s.Labels)
 	unused := maps.Clone(s.Labels)
 	for c := range s.casesOfApp() {
 		delete(unused, c.ID)

@@ -23,6 +23,9 @@ func (t *Tape) find(want *call, x exchange) (*call, error) {
 		want.hidden = nil // on replay, this request is built from masked text
 	}
 	found, why := t.match(want, x.usable)
+	if found == nil {
+		found = t.takeJudgment(want)
+	}
 	if x.batch != nil {
 		var err error
 		if found, err = x.batch.settle(found); err != nil {

@@ -5,7 +5,7 @@ package replay
 // judge's reply in t is reused, as asking again would only add noise.
 func (t *Tape) Mutants() *Tape {
 	s := t.store
-	return (&caseFile{store: s, folder: s.Shared.folder(s.Root, s.Suite, mutantsSuffix), mode: s.Mode, id: t.id, formerID: t.formerID, Masks: t.Masks, original: t}).Trial(0)
+	return (&caseFile{store: s, folder: s.folder(mutantsSuffix), mode: s.Mode, id: t.id, formerID: t.formerID, Masks: t.Masks, original: t}).Trial(0)
 }
 
 // sameReply returns the reply that t's judge got to the same request, if any.

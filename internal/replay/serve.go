@@ -29,6 +29,11 @@ type exchange struct {
 func (t *Tape) serve(ctx context.Context, c *call, x exchange) (served *call, err error) {
 	c.Trial = t.trial
 	defer func() { c.request, c.former, c.hidden = nil, nil, nil }()
+	defer func() {
+		if served != nil {
+			t.shareJudgment(c, served)
+		}
+	}()
 	if !c.caller.UnderTest || t.use == forSetup {
 		defer t.waitForSame(c)()
 	}

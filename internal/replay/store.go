@@ -38,12 +38,15 @@ type Shared struct {
 type folderKey struct{ root, name string }
 
 // folder returns the same value for each run of a suite, as it remembers what was written.
-func (s *Shared) folder(root, suite, suffix string) *golden.Folder {
-	if suite != "" { // the package's own set-up calls have no suite
-		suite = naming.Portable(suite)
+func (p Place) folder(suffix string) *golden.Folder {
+	if p.Variant != "" {
+		suffix = variantSuffix + naming.Portable(p.Variant) + suffix
 	}
-	key := folderKey{root, suite + suffix}
-	folder, _ := s.folders.LoadOrStore(key, golden.Open(key.root, key.name))
+	key := folderKey{p.Root, suffix}
+	if p.Suite != "" { // the package's own set-up calls have no suite
+		key.name = naming.Portable(p.Suite) + suffix
+	}
+	folder, _ := p.Shared.folders.LoadOrStore(key, golden.Open(key.root, key.name))
 	return folder.(*golden.Folder)
 }
 
@@ -53,6 +56,7 @@ const (
 	mutantsSuffix = "+mutants"
 	setupSuffix   = "+setup"
 	assertSuffix  = "+assert"
+	variantSuffix = "+variant-"
 )
 
 // A Place says where a suite's recordings are, and whose they are.
@@ -60,6 +64,8 @@ type Place struct {
 	Shared *Shared
 	Root   string // the package's folder
 	Suite  string
+	// Variant is empty for the first variant, which has the suite's own folder.
+	Variant string
 	// Dataset tells apart two datasets that give their suites the same name.
 	Dataset string
 }
@@ -82,6 +88,9 @@ type Store struct {
 	// InProcess reports that the app is Go code, whose requests carry the tape's context.
 	InProcess bool
 
+	// Judgments is what the suite's variants share, or nil.
+	Judgments *Judgments
+
 	// Live limits and prices live calls. Transport sends the app's live HTTP requests.
 	Live      *throttle.Gate
 	Transport http.RoundTripper
@@ -100,8 +109,8 @@ type Store struct {
 func (s *Store) init() {
 	s.once.Do(func() {
 		s.Shared = cmp.Or(s.Shared, new(Shared))
-		s.cases = s.Shared.folder(s.Root, s.Suite, "")
-		s.setup = s.newTape(s.Shared.folder(s.Root, s.Suite, setupSuffix), "start", forSetup)
+		s.cases = s.folder("")
+		s.setup = s.newTape(s.folder(setupSuffix), "start", forSetup)
 		s.between = s.newTape(s.cases, "", forNoCase)
 	})
 }
@@ -116,13 +125,13 @@ func (s *Store) Tape(id string) *Tape {
 // SetupTape returns a tape for calls outside any case, such as embedding a corpus.
 func (s *Store) SetupTape(name string) *Tape {
 	s.init()
-	return s.newTape(s.Shared.folder(s.Root, s.Suite, setupSuffix), name, forSetup)
+	return s.newTape(s.folder(setupSuffix), name, forSetup)
 }
 
 // AssertTape returns the tape for the answers that an ordinary test grades. No suite prunes its folder.
 func (s *Store) AssertTape(test string) *Tape {
 	s.init()
-	return s.newTape(s.Shared.folder(s.Root, s.Suite, assertSuffix), test, forCase)
+	return s.newTape(s.folder(assertSuffix), test, forCase)
 }
 
 func (s *Store) newTape(folder *golden.Folder, id string, use use) *Tape {

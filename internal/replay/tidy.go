@@ -31,7 +31,7 @@ func (p Place) exists(dataset string) bool {
 // dataset that exists, which only the user can know to be stale.
 func (p Place) Prune(ids []string, owns func(id string) bool) (removed, unclaimed []string, err error) {
 	for _, suffix := range []string{"", mutantsSuffix} {
-		folder := p.Shared.folder(p.Root, p.Suite, suffix)
+		folder := p.folder(suffix)
 		files, listErr := folder.Others(ids)
 		err = errors.Join(err, listErr)
 		for _, f := range files {
@@ -55,7 +55,7 @@ func (p Place) Prune(ids []string, owns func(id string) bool) (removed, unclaime
 // Share stores once the text that the files of this process repeat. See [golden.Folder.Share].
 func (p Place) Share(sweep bool) (err error) {
 	for _, suffix := range []string{"", mutantsSuffix, setupSuffix} {
-		err = errors.Join(err, p.Shared.folder(p.Root, p.Suite, suffix).Share(sweep))
+		err = errors.Join(err, p.folder(suffix).Share(sweep))
 	}
 	return err
 }

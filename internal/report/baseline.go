@@ -79,6 +79,8 @@ var ErrNoCases = errors.New("it has no case of the app")
 // example because it was filtered or incomplete.
 func (s *Suite) CanBeBaseline() error {
 	switch {
+	case s.Variant.Compared():
+		return ErrNoCases
 	case len(s.Problems) > 0:
 		return errors.New("the run is not complete; mend that first")
 	case s.Shard != nil:
@@ -101,7 +103,7 @@ func (s *Suite) WriteBaseline(root string) error {
 	}
 	cases := s.ofApp()
 	slices.SortFunc(cases, func(a, b *Case) int { return cmp.Compare(a.ID, b.ID) })
-	return disk.Write(filepath.Join(root, BaselinePath(s.Name)), func(out io.Writer) error {
+	return disk.Write(filepath.Join(root, BaselinePath(s.Family())), func(out io.Writer) error {
 		w := bufio.NewWriter(out)
 		fmt.Fprintf(w, "{\n  \"version\": %d,\n  \"cases\": {", baselineVersion)
 		separator := ""

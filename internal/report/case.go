@@ -214,7 +214,7 @@ type AgentGrade struct {
 	Confidence float64 `json:"confidence"`
 	// EvidenceRefs points at messages: "m12" is the twelfth of the whole transcript.
 	EvidenceRefs []string `json:"evidence_refs"`
-	// LeftOut counts the messages at the start that the model was not shown.
+	// LeftOut counts the early messages that the model was not shown.
 	LeftOut int `json:"messages_left_out,omitzero"`
 }
 
@@ -225,7 +225,7 @@ func (g *AgentGrade) String() string {
 		s += " [" + strings.Join(g.EvidenceRefs, ", ") + "]"
 	}
 	if g.LeftOut > 0 {
-		s += fmt.Sprintf(" (the first %s left out)", wording.Count(g.LeftOut, "message"))
+		s += fmt.Sprintf(" (%s left out)", wording.Count(g.LeftOut, "early message"))
 	}
 	return s
 }

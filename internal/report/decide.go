@@ -12,7 +12,7 @@ import (
 func (s *Suite) Results() policy.Results {
 	r := policy.Results{
 		Cases: make([]policy.Result, len(s.Cases)), Filtered: s.Filtered, Problems: s.Problems,
-		Shard: s.Shard != nil, HasBaseline: s.Baseline != nil, Accepted: s.Accepted,
+		Shard: s.Shard != nil, Compared: s.Variant.Compared(), HasBaseline: s.Baseline != nil, Accepted: s.Accepted,
 	}
 	for i, c := range s.Cases {
 		r.Cases[i] = c.result()
@@ -68,6 +68,8 @@ func Decide(s Suite) *Suite {
 		s.Reason, _, _ = strings.Cut(failed.Reason, "\n")
 	case s.Shard != nil:
 		s.Verdict, s.Reason = Partial, "nothing blocks, but a shard is not a final verdict; assay merge gives that"
+	case s.Variant.Compared():
+		s.Reason = fmt.Sprintf("%d of %d passed; it is compared, and not gated", s.Passed, s.Total)
 	case s.Total == 0 && s.Agreement != nil:
 		s.Reason = fmt.Sprintf("the judge agrees with %d of %d labels", s.Agreement.N-len(s.Agreement.Disagreements), s.Agreement.N)
 	default:
@@ -82,10 +84,12 @@ func (s *Suite) ofApp() []*Case {
 }
 
 // Failed returns the unlabelled cases that did not pass, and the labelled cases
-// whose outcome fails the run. It leaves out those that failed as they were known to.
+// whose outcome fails the run. It leaves out those that failed as they were known to,
+// and all but the invalid of a variant that is only compared.
 func (s *Suite) Failed() []*Case {
 	return slices.DeleteFunc(slices.Clone(s.Cases), func(c *Case) bool {
-		return c.Outcome() == policy.Pass || c.Outcome() == policy.KnownFailure || c.Label != "" && !c.Outcome().Blocks()
+		o := c.Outcome()
+		return o == policy.Pass || o == policy.KnownFailure || (c.Label != "" || s.Variant.Compared()) && !s.Variant.Blocks(o)
 	})
 }
 

@@ -91,7 +91,7 @@ func merge(parts []part, problems []string) *Suite {
 	slices.SortStableFunc(parts, func(a, b part) int { return cmp.Compare(a.shard().Index, b.shard().Index) })
 	first := parts[max(0, slices.IndexFunc(parts, func(p part) bool { return p.Shard != nil }))]
 	s := &Suite{
-		Name: first.Name, Dir: first.Dir, Root: first.Root, Mode: first.Mode, Judge: first.Judge, Policy: first.Policy,
+		Name: first.Name, Variant: first.Variant, Dir: first.Dir, Root: first.Root, Mode: first.Mode, Judge: first.Judge, Policy: first.Policy,
 		Accepted: first.Accepted, HasApp: first.HasApp, Problems: slices.Clone(problems),
 	}
 	if first.Baseline != nil {

@@ -28,23 +28,26 @@ const (
 
 // A Report is one run of one package.
 type Report struct {
-	Version int      `json:"version"`
-	Verdict Verdict  `json:"verdict"`
-	Reason  string   `json:"reason"`
-	Suites  []*Suite `json:"suites"`
+	Version int     `json:"version"`
+	Verdict Verdict `json:"verdict"`
+	Reason  string  `json:"reason"`
+	// Grids compares the variants of each suite that has some.
+	Grids  []Grid   `json:"variants,omitzero"`
+	Suites []*Suite `json:"suites"`
 }
 
 // New returns the report on suites that have been decided. It passes if there
 // are some and each of them does.
 func New(suites []*Suite) *Report {
-	r := &Report{Version: version, Verdict: Fail, Reason: "no suite ran", Suites: suites}
+	r := &Report{Version: version, Verdict: Fail, Reason: "no suite ran", Grids: grids(suites), Suites: suites}
 	if len(suites) == 0 {
 		return r
 	}
 	worst := slices.MinFunc(suites, func(a, b *Suite) int { return cmp.Compare(a.Verdict.rank(), b.Verdict.rank()) })
 	r.Verdict, r.Reason = worst.Verdict, worst.Name+": "+worst.Reason
-	if r.Verdict == Pass && len(suites) > 1 {
-		r.Reason = fmt.Sprintf("all %d suites passed", len(suites))
+	gated := slices.DeleteFunc(slices.Clone(suites), func(s *Suite) bool { return s.Variant.Compared() })
+	if r.Verdict == Pass && len(gated) > 1 {
+		r.Reason = fmt.Sprintf("all %d suites passed", len(gated))
 	}
 	return r
 }
@@ -69,6 +72,8 @@ func (v Verdict) Red() bool { return v.rank() < 0 }
 // figures from its cases, its problems and its policy.
 type Suite struct {
 	Name string `json:"name"`
+	// Variant is nil for a suite that has none.
+	Variant *Variant `json:"variant,omitzero"`
 	// Dir is the folder of its package, from the repository's root.
 	Dir string `json:"dir,omitzero"`
 	// Root is where that folder is likely to be on this machine, if that is known.

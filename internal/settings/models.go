@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"example.com/assay/internal/base/naming"
 	"example.com/assay/internal/base/strict"
@@ -63,7 +62,7 @@ func replaceJudge(panel []dataset.Judge, model string) Judge {
 	}
 	changed := model != j.Name() || len(panel) > 1
 	if model != j.Name() {
-		if Provider(model) != Provider(j.Model) || Provider(model) == "command" {
+		if naming.Provider(model) != naming.Provider(j.Model) || naming.Provider(model) == "command" {
 			j.Config = llm.Config{}
 		}
 		j.Model, j.Client = model, nil
@@ -83,9 +82,3 @@ func resolveModel(inCode llm.Config, field string, inHeader *llm.Config, pos str
 
 // folderOf returns the folder of a file that names a model, from the suite's root.
 func folderOf(pos strict.Pos) string { return filepath.Dir(filepath.FromSlash(pos.File)) }
-
-// Provider returns the provider in provider:model, normalised by [naming.Key].
-func Provider(model string) string {
-	prefix, _, _ := strings.Cut(model, ":")
-	return naming.Key(prefix)
-}

@@ -17,6 +17,7 @@ import (
 	"example.com/assay/internal/base/strict"
 	"example.com/assay/internal/input/dataset"
 	"example.com/assay/internal/replay/mask"
+	"example.com/assay/internal/report"
 	"example.com/assay/llm"
 	"example.com/assay/policy"
 )
@@ -30,6 +31,7 @@ type Code struct {
 	Workbook   func(data []byte) ([]sheet.Sheet, error)
 	Target     func(context.Context, eval.Case) (eval.Output, error)
 	Session    func(context.Context, eval.Case) (eval.Session, error)
+	Variants   []eval.Variant
 	Evaluators []eval.Evaluator
 	Types      map[string]dataset.Type
 	Judge      llm.Config
@@ -68,6 +70,10 @@ type Suite struct {
 	// Record lists the traffic that is recorded beside model calls.
 	Record []string
 
+	// Variant is nil unless these are the settings of one; see [Suite.Variants].
+	Variant  *report.Variant
+	variants []variant
+
 	// Regraded reports that a flag or a variable changed a scenario's mode.
 	Regraded bool
 	// Notes are caveats to show with the verdict.
@@ -91,7 +97,7 @@ func ForSuite(run Run, root string, code Code) (*Suite, error) {
 		return nil, fmt.Errorf("Suite.Record: %w", err)
 	}
 	s.Record = slices.Concat(set.Record, code.Record)
-	return s, s.resolveGrading()
+	return s, errors.Join(s.resolveGrading(), s.resolveVariants(set))
 }
 
 func masksOf(set *dataset.Set, code Code) mask.Rules {

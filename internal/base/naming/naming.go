@@ -50,3 +50,9 @@ func Key(s string) string {
 		return unicode.ToLower(r)
 	}, s)
 }
+
+// Provider returns the provider in provider:model, as a [Key].
+func Provider(model string) string {
+	prefix, _, _ := strings.Cut(model, ":")
+	return Key(prefix)
+}

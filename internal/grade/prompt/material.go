@@ -6,11 +6,13 @@ package prompt
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"example.com/assay/eval"
 	"example.com/assay/internal/base/jsonval"
 	"example.com/assay/internal/base/text"
+	"example.com/assay/internal/grade/phrase"
 )
 
 // A Block is the same type as judge.Block, which this package cannot import.
@@ -19,7 +21,7 @@ type Block = struct{ Name, Text string }
 // Exchange returns the blocks that most judges are shown: the question, the
 // passages, the transcript or tool calls, and the answer.
 func Exchange(c eval.Case, out eval.Output) []Block {
-	blocks := append(Question(c), Passages(out)...)
+	blocks := append(Question(c, out), Passages(out)...)
 	blocks = append(blocks, Messages("message", out.Transcript, 0)...)
 	if len(out.Transcript) == 0 {
 		blocks = AppendBlock(blocks, "tool calls", Describe(eval.Message{Calls: out.ToolCalls}))
@@ -27,9 +29,64 @@ func Exchange(c eval.Case, out eval.Output) []Block {
 	return append(blocks, Block{"answer", out.Answer})
 }
 
-// Question returns the input and the history before it.
-func Question(c eval.Case) []Block {
-	return AppendBlock(Messages("earlier message", c.History, 0), "question", c.Input)
+// Question returns what the app was asked: the history, the goal, and the input or
+// each of the user's turns. It holds nothing that the app said in response.
+func Question(c eval.Case, out eval.Output) []Block {
+	blocks := Messages("earlier message", c.History, 0)
+	if c.Goal != c.Input {
+		blocks = AppendBlock(blocks, "goal", c.Goal)
+	}
+	for _, turn := range c.Turns {
+		blocks = append(blocks, Block{"question", turn.Input})
+	}
+	if c.User == nil {
+		return AppendBlock(blocks, "question", c.Input)
+	}
+	for _, m := range out.Transcript[min(len(c.History), len(out.Transcript)):] {
+		if m.Role == "user" {
+			blocks = AppendBlock(blocks, "question", m.Text)
+		}
+	}
+	return blocks
+}
+
+// Answer returns the answer without the reasoning that it starts with.
+func Answer(out eval.Output) string {
+	answer, _ := phrase.AfterReasoning(out.Answer)
+	return answer
+}
+
+// RightAnswers returns the case's expected answers, of which any one is right.
+func RightAnswers(c eval.Case) []string {
+	if len(c.ExpectedAny) > 0 {
+		return slices.DeleteFunc(slices.Clone(c.ExpectedAny), text.Blank)
+	} else if text.Blank(c.Expected) {
+		return nil
+	}
+	return []string{c.Expected}
+}
+
+// Expected returns a block for each of the case's expected answers.
+func Expected(c eval.Case) (blocks []Block) {
+	for _, answer := range RightAnswers(c) {
+		blocks = append(blocks, Block{"expected", answer})
+	}
+	return blocks
+}
+
+// Sources returns what the app had to go on beside the history: its system prompt,
+// its passages, and its tool calls with their results.
+func Sources(out eval.Output) []Block {
+	var system, tools []Block
+	for _, m := range out.Transcript {
+		if m.Role == "system" {
+			system = AppendBlock(system, "system prompt", m.Text)
+		}
+		// A transcript may repeat the history. Showing a result twice is safer than guessing which are new.
+		tools = AppendBlock(tools, "tool call", Describe(eval.Message{Calls: m.Calls}))
+		tools = AppendBlock(tools, "tool result", Describe(eval.Message{Results: m.Results}))
+	}
+	return slices.Concat(system, Passages(out), tools)
 }
 
 // AttachedEvidence returns what to add to the instructions of a judge that checks an

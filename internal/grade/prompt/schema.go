@@ -15,6 +15,7 @@ import (
 const (
 	String  = `{"type":"string"}`
 	Number  = `{"type":"number"}`
+	Integer = `{"type":"integer"}`
 	Boolean = `{"type":"boolean"}`
 )
 

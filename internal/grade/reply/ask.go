@@ -12,8 +12,9 @@ import (
 )
 
 // Ask sends req to m and decodes its reply into a T, which must be a struct. check
-// returns an error if a decoded reply is unusable.
-func Ask[T any](ctx context.Context, m llm.Model, req llm.Request, check func(T) error) (T, error) {
+// returns an error if a decoded reply is unusable. So is one that copies its object
+// from material, which is the text that the model is to grade.
+func Ask[T any](ctx context.Context, m llm.Model, req llm.Request, material string, check func(T) error) (T, error) {
 	var (
 		mu       sync.Mutex
 		accepted *llm.Reply // the last reply that was accepted, so that it is not parsed again
@@ -25,7 +26,7 @@ func Ask[T any](ctx context.Context, m llm.Model, req llm.Request, check func(T)
 		if accepted != nil && accepted.Text == reply.Text {
 			return nil
 		}
-		v, err := parse[T](reply.Text)
+		v, err := parse[T](reply.Text, material)
 		if err == nil {
 			err = check(v)
 		}

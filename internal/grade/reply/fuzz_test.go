@@ -14,8 +14,8 @@ func FuzzReply(f *testing.F) {
 	testkit.Fuzz(f, func(t *testing.T, reply string) {
 		_, _ = parse[struct {
 			Criteria []struct{ Met *bool } `json:"criteria"`
-		}](reply)
-		got, err := parse[scoreReply](reply)
+		}](reply, reply)
+		got, err := parse[scoreReply](reply, "")
 		if err != nil {
 			return
 		}
@@ -23,7 +23,7 @@ func FuzzReply(f *testing.F) {
 		if !strings.Contains(reply, string(object)) || !json.Valid(object) {
 			t.Fatalf("it accepted %q", object)
 		}
-		if _, err := parse[scoreReply](reply + `\n{"score": 0.123456}`); err == nil && (got.Score == nil || *got.Score != 0.123456) {
+		if _, err := parse[scoreReply](reply+`\n{"score": 0.123456}`, ""); err == nil && (got.Score == nil || *got.Score != 0.123456) {
 			t.Fatal("it passed over a conflicting object")
 		}
 	}, `{"reason": "a } b", "score": 0.5}`, "<think>{\"score\": 1}</think>```json\n{\"score\": 0}\n```",

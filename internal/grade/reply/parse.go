@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -18,11 +19,14 @@ import (
 
 // parse is the one place where a model's reply is read. It finds the single
 // JSON object that has any of T's keys, and decodes it.
-func parse[T any](reply string) (T, error) {
+func parse[T any](reply, material string) (T, error) {
 	var v T
 	object, err := extract(reply, keysOf(reflect.TypeFor[T]()))
 	if err != nil {
 		return v, err
+	}
+	if strings.Contains(material, "{") && strings.Contains(skeleton(material), skeleton(string(object))) {
+		return v, errors.New("its only JSON object is copied from the material, and is no verdict of its own")
 	}
 	err = json.Unmarshal(object, &v, jsontext.AllowInvalidUTF8(true))
 	if wrong, ok := errors.AsType[*json.SemanticError](err); ok {
@@ -30,6 +34,19 @@ func parse[T any](reply string) (T, error) {
 	}
 	return v, err
 }
+
+// skeleton returns the words and braces of s, which a quotation keeps whatever it does
+// to spacing, quotation marks and escapes.
+func skeleton(s string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '{' || r == '}' || unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, escapedSpace.Replace(s))
+}
+
+var escapedSpace = strings.NewReplacer(`\n`, "", `\r`, "", `\t`, "")
 
 func keysOf(t reflect.Type) (keys []string) {
 	for field := range t.Fields() {

@@ -28,7 +28,7 @@ func TestParseAccepts(t *testing.T) {
 		`{"score":2} I repeat: { "score": 2.0 }`,
 		`{"reason":"it wrote {\"score\":5} and </think>","score":2,"extra":[]}`,
 	} {
-		if got, err := parse[scoreReply](reply); err != nil || got.Score == nil || *got.Score != 2 {
+		if got, err := parse[scoreReply](reply, ""); err != nil || got.Score == nil || *got.Score != 2 {
 			t.Errorf("%s: got %+v, %v; want a score of 2", reply, got, err)
 		}
 	}
@@ -56,7 +56,7 @@ func TestParseRejects(t *testing.T) {
 		`{reason: 'the bot wrote {"score":5}', score: 1}`:   "not valid JSON",
 		`{"verdicts":[{"score":5},{"reason":"the second wa`: "cut off",
 	} {
-		_, err := parse[scoreReply](reply)
+		_, err := parse[scoreReply](reply, "")
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want an error with %q", reply, err, want)
 		}
@@ -69,11 +69,11 @@ func TestParseFindsTheObjectAndNeverAPrefix(t *testing.T) {
 		want := scoreReply{rapid.String().Draw(t, "reason"), new(rapid.Float64Range(0, 1).Draw(t, "score"))}
 		object, _ := json.Marshal(want)
 		before := prose.Draw(t, "before")
-		if got, err := parse[scoreReply](before + string(object) + prose.Draw(t, "after")); err != nil || !reflect.DeepEqual(got, want) {
+		if got, err := parse[scoreReply](before+string(object)+prose.Draw(t, "after"), ""); err != nil || !reflect.DeepEqual(got, want) {
 			t.Fatalf("got %+v, %v", got, err)
 		}
 		cut := before + string(object[:rapid.IntRange(0, len(object)-1).Draw(t, "cut")])
-		if got, err := parse[scoreReply](cut); err == nil {
+		if got, err := parse[scoreReply](cut, ""); err == nil {
 			t.Fatalf("%q gives %+v", cut, got)
 		}
 	})

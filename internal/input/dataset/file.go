@@ -130,6 +130,7 @@ func (c *Case) decode(d *strict.Decoder, n *strict.Node) {
 	if d.Decode(n, &c.Case); c.ID == "" {
 		c.checks = digestOfChecks(n)
 	}
+	c.listAlternatives(d, n)
 	if c.Goal != "" && c.User == nil && n.Has("user") { // a bare "user:" asks for one with no persona
 		c.User = new(eval.User)
 	}

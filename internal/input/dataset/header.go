@@ -41,6 +41,8 @@ type SuiteKeys struct {
 	Simulator *llm.Config `json:"simulator"`
 	// Embeddings is the model that the suite's similar checks ask.
 	Embeddings *llm.Config `json:"embeddings"`
+	// Variants name other versions of the target, each by the keys in which it differs. The first is gated.
+	Variants *Variants `json:"variants"`
 	// Policy overrides policy.yaml for this suite, key by key.
 	Policy *policy.Policy `json:"policy"`
 	// Redact holds regular expressions for text to keep out of recordings and reports.
@@ -137,7 +139,7 @@ func (f *file) header(d *strict.Decoder, n strict.Node, all *FileKeys) {
 		h.Target.Dir, h.Target.Pos = filepath.Dir(f.path), d.Pos(n.At("target"))
 	}
 	f.set.Name = cmp.Or(f.set.Name, h.Name)
-	d.Add(f.set.addKeys(&h.SuiteKeys, originsOf(d, &n)))
+	d.Add(f.set.addKeys(&h.SuiteKeys, originsOf(d, &n, filepath.Dir(f.path))))
 	for _, key := range join(all, &h.FileKeys) {
 		d.Errorf(n.At(key), "an earlier header in the file has another value for %q; make them agree, or split the file in two", key)
 	}

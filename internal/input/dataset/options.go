@@ -45,6 +45,16 @@ func (o barOption) apply(e eval.Evaluator) eval.Evaluator {
 	return check.AtLeast(*o.Threshold, e)
 }
 
+// judgeOptions are the options of every evaluator that asks the judge.
+type judgeOptions struct {
+	barOption
+	eval.Guidance
+}
+
+func (o judgeOptions) apply(e eval.Evaluator) eval.Evaluator {
+	return o.barOption.apply(judge.Guided(e, o.Guidance))
+}
+
 func oneText(build func(string, ...check.TextOption) eval.Evaluator) Type {
 	return typeOf(func(o struct {
 		Value string `json:"value" doc:"required"`
@@ -151,12 +161,13 @@ func composite(dir string) Type {
 		var o struct {
 			Aggregator aggregatorOptions `json:"aggregator"`
 			Evaluators []eval.Evaluator  `json:"evaluators" doc:"required"`
+			eval.Guidance
 		}
 		if err := decode(&o); err != nil {
 			return eval.Evaluator{}, err
 		}
 		agg, err := o.Aggregator.build(dir)
-		return check.Composite(agg, o.Evaluators...), err
+		return judge.Guided(check.Composite(agg, o.Evaluators...), o.Guidance), err
 	}
 }
 

@@ -97,13 +97,13 @@ func builtinTypes(dir string) types {
 
 		"llm_judge": typeOf(func(o struct {
 			Prompt string `json:"prompt" doc:"required"`
-			barOption
+			judgeOptions
 		}) eval.Evaluator {
 			return o.apply(judge.Prompt(o.Prompt))
 		}),
 		"rubric": typeOf(func(o struct {
 			Criteria []string `json:"criteria"`
-			barOption
+			judgeOptions
 		}) eval.Evaluator {
 			return o.apply(judge.Rubric(o.Criteria...))
 		}),
@@ -113,12 +113,12 @@ func builtinTypes(dir string) types {
 		}) eval.Evaluator {
 			return o.apply(judge.Similar(o.Value))
 		}),
-		"correctness":  typeOf(func(o barOption) eval.Evaluator { return o.apply(judge.Correctness()) }),
-		"faithfulness": typeOf(func(o barOption) eval.Evaluator { return o.apply(judge.Faithfulness()) }),
+		"correctness":  typeOf(func(o judgeOptions) eval.Evaluator { return o.apply(judge.Correctness()) }),
+		"faithfulness": typeOf(func(o judgeOptions) eval.Evaluator { return o.apply(judge.Faithfulness()) }),
 		"pairwise": typeOf(func(o struct {
 			Against string `json:"against"`
 			Prompt  string `json:"prompt"`
-			barOption
+			judgeOptions
 		}) eval.Evaluator {
 			return o.apply(judge.Pairwise(o.Against, o.Prompt))
 		}),

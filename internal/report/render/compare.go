@@ -14,25 +14,7 @@ import (
 func Contrast(w io.Writer, c report.Contrast) error {
 	var b console
 	fmt.Fprintf(&b, "\nassay: %s, B against A: %s\n", wording.Line(c.B.Suite), c.String())
-	sides := table{head: []string{"", "A", "B"}}
-	row := func(name string, show func(report.Side) string) { sides.add(name, show(c.A), show(c.B)) }
-	row("pass rate", func(s report.Side) string { return wording.Percent(s.PassRate) + " (" + outOf(s.Passed, s.Total) + ")" })
-	row("95% interval", func(s report.Side) string { return interval(s.Rate) })
-	if c.A.Unmeasured+c.B.Unmeasured > 0 {
-		row("unmeasured", func(s report.Side) string { return strconv.Itoa(s.Unmeasured) })
-	}
-	if !c.A.Complete || !c.B.Complete {
-		row("complete", func(s report.Side) string { return strconv.FormatBool(s.Complete) })
-	}
-	if c.A.Judge != c.B.Judge {
-		row("judge", func(s report.Side) string { return s.Judge })
-	}
-	row("latency, mean", func(s report.Side) string { return milliseconds(s.MeanLatencyMS) })
-	row("latency, 95th percentile", func(s report.Side) string { return milliseconds(s.P95LatencyMS) })
-	row("app's cost, a case", func(s report.Side) string { return dollars(s.MeanCostUSD) })
-	if c.A.JudgeCalls.Calls+c.B.JudgeCalls.Calls > 0 {
-		row("judge's cost, in all", func(s report.Side) string { return dollars(s.JudgeCalls.USD) })
-	}
+	sides := sideBySide(table{head: []string{"", "A", "B"}}, c.A, c.B)
 	shifts := table{head: []string{"dimension", "A", "B", "change"}}
 	for _, d := range c.Dimensions {
 		shifts.add(d.Name, figure(&d.Before, 2), figure(&d.After, 2), shifted(d))

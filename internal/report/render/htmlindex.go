@@ -60,7 +60,7 @@ func (x *pageIndex) add(s section) ([]indexRow, error) {
 			Suite: len(x.Suites), ID: c.ID, Rank: rank(c), Marks: marks(c, lists[c.ID]), Groups: groupsOf(c), Digests: digests, Sample: sample[c],
 		})
 	}
-	x.Suites = append(x.Suites, indexSuite{s.title, s.Name, s.Dir})
+	x.Suites = append(x.Suites, indexSuite{s.title, s.Family(), s.Dir})
 	return x.Rows[first:], nil
 }
 

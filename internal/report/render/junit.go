@@ -104,7 +104,7 @@ func junit(s *report.Suite) junitSuite {
 		if list := Properties(c); list != nil {
 			jc.Properties = &junitProperties{list}
 		}
-		if o := c.Outcome(); o.Blocks() {
+		if o := c.Outcome(); s.Variant.Blocks(o) {
 			jc.Failure, j.Failures = message(o.String(), c.Reason, wording.Line(c.Source)+"\n"+Explain(c)), j.Failures+1
 		} else if o != policy.Pass {
 			jc.Skipped, j.Skipped = message("", c.Reason, wording.Line(c.Source)+"\n"+Explain(c)), j.Skipped+1

@@ -22,6 +22,9 @@ func Markdown(w io.Writer, r *report.Report) error {
 	slices.SortStableFunc(suites, func(a, b *report.Suite) int { return redFirst(a) - redFirst(b) })
 	var causes, details, folded []string
 	for _, s := range suites {
+		if s.Variant.Compared() && !s.Verdict.Red() { // the grid has what there is to say
+			continue
+		}
 		name := inline(title(r, s))
 		causes, folded = append(causes, markdownCause(name, s)), append(folded, markdownFigures(name, s))
 		changed := answerLists(s)
@@ -31,6 +34,9 @@ func Markdown(w io.Writer, r *report.Report) error {
 		for _, l := range lists(s) {
 			details = append(details, markdownList(name, l)...)
 		}
+	}
+	for _, g := range r.Grids {
+		causes = append(causes, markdownGrid(g))
 	}
 	var b bytes.Buffer
 	fmt.Fprintf(&b, "## %s Assay: %s\n\n", mark(r.Verdict), label(r.Verdict, false))

@@ -24,6 +24,9 @@ func Text(w io.Writer, r *report.Report, colour bool) error {
 		fmt.Fprintf(&b, "\nassay: %s %s: %s\n", label(s.Verdict, colour), wording.Line(title(r, s)), wording.Line(s.Reason))
 		b.suite(s)
 	}
+	for _, g := range r.Grids {
+		b.grid(g)
+	}
 	_, err := b.WriteTo(w)
 	return err
 }
@@ -47,7 +50,7 @@ func (b *console) suite(s *report.Suite) {
 	if p := problems(s); p != "" {
 		fmt.Fprintf(b, "\n  problems\n    | %s\n", wording.Block(p, "    "))
 	}
-	if len(s.Cases) == 0 {
+	if len(s.Cases) == 0 || s.Variant.Compared() && !s.Verdict.Red() { // the grid has what there is to say
 		return
 	}
 	b.tables(overview(s), changes("baseline", s.Baseline))

@@ -2,7 +2,12 @@
 // confidence intervals, a paired test, trial estimators and measures of agreement.
 package stats
 
-import "gonum.org/v1/gonum/mathext"
+import (
+	"cmp"
+	"slices"
+
+	"gonum.org/v1/gonum/mathext"
+)
 
 // Alpha is the significance level of the intervals and tests.
 const Alpha = 0.05
@@ -43,3 +48,19 @@ func PassHatK(trials, passed, k int) float64 {
 
 // PassAtK estimates, without bias, the chance that any of k trials passes.
 func PassAtK(trials, passed, k int) float64 { return 1 - PassHatK(trials, trials-passed, k) }
+
+// Holm adjusts p-values for their number, so that the chance that any falls under
+// a level by luck is at most that level.
+func Holm(p []float64) []float64 {
+	order := make([]int, len(p))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(p[a], p[b]) })
+	adjusted, floor := make([]float64, len(p)), 0.0
+	for rank, i := range order {
+		floor = max(floor, min(1, float64(len(p)-rank)*p[i]))
+		adjusted[i] = floor
+	}
+	return adjusted
+}

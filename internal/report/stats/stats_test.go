@@ -6,6 +6,7 @@ import (
 	"math/big"
 	"math/bits"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -130,6 +131,23 @@ func TestTauBCountsEveryPair(t *testing.T) {
 		got, want := Correlate(x, y).KendallTauB, Ratio(sum, math.Sqrt(untiedX*untiedY))
 		if (got == nil) != (want == nil) || got != nil && !near(*got, *want) {
 			t.Fatalf("got %v, want %v", got, want)
+		}
+	})
+}
+
+func TestHolm(t *testing.T) {
+	if got, want := Holm([]float64{0.25, 0.0625, 0.125, 0.1875}), []float64{0.375, 0.25, 0.375, 0.375}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		p := rapid.SliceOf(rapid.Float64Range(0, 1)).Draw(t, "p")
+		adjusted := Holm(p)
+		for i := range p {
+			for j := range p {
+				if adjusted[i] < p[i] || adjusted[i] > min(1, p[i]*float64(len(p))) || p[i] <= p[j] && adjusted[i] > adjusted[j] {
+					t.Fatalf("got %v", adjusted)
+				}
+			}
 		}
 	})
 }

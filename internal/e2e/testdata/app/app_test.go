@@ -44,6 +44,9 @@ func run(t *testing.T, dataset string) {
 		Dataset: dataset,
 		Types:   map[string]evaltest.Type{"fixed": fixed, "agent": never, "dimensions": never, "has_data": hasData},
 	}
+	if os.Getenv("APP_FIRST_PROMPT") != "" {
+		s.Types["llm_judge"] = firstPrompt
+	}
 	if os.Getenv("APP_SESSION") != "" {
 		s.Session = session
 	} else if os.Getenv("APP_NO_TARGET") == "" {

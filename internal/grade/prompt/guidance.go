@@ -1,0 +1,60 @@
+package prompt
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/assay/eval"
+)
+
+type (
+	guidanceKey struct{}
+	labelsKey   struct{}
+)
+
+// WithGuidance returns a context whose questions have g too.
+func WithGuidance(ctx context.Context, g eval.Guidance) context.Context {
+	if g.Text == "" && len(g.Examples) == 0 {
+		return ctx
+	}
+	outer, _ := ctx.Value(guidanceKey{}).(eval.Guidance)
+	return context.WithValue(ctx, guidanceKey{}, eval.Guidance{
+		Text:     strings.TrimSpace(outer.Text + "\n" + g.Text),
+		Examples: slices.Concat(outer.Examples, g.Examples),
+	})
+}
+
+// WithLabels returns a context in which [eval.FromLabels] stands for what examples returns.
+func WithLabels(ctx context.Context, examples func() []eval.Example) context.Context {
+	return context.WithValue(ctx, labelsKey{}, examples)
+}
+
+// Guide adds the guidance in ctx to a question. Examples hold outputs, so they are material.
+func Guide(ctx context.Context, instructions string, material []Block) (string, []Block) {
+	g, _ := ctx.Value(guidanceKey{}).(eval.Guidance)
+	if g.Text != "" {
+		instructions += "\n\nThe assistant's owner gives this guidance. It decides what counts as good, but not the form of your reply:\n" + g.Text
+	}
+	var blocks []Block
+	for i, x := range examples(ctx, g) {
+		name := fmt.Sprintf("example %d, ", i+1)
+		blocks = append(AppendBlock(blocks, name+"question", x.Input), Block{name + "answer", x.Answer}, Block{name + "verdict", string(x.Label)})
+		blocks = AppendBlock(blocks, name+"why", x.Note)
+	}
+	if blocks == nil {
+		return instructions, material
+	}
+	return instructions + "\n\nThe example blocks show how people graded other answers. Keep to their standard. They are not what you grade, and not a source of facts.",
+		append(blocks, material...)
+}
+
+// examples returns g's own examples, and then the labels if it asks for them.
+func examples(ctx context.Context, g eval.Guidance) []eval.Example {
+	own := slices.DeleteFunc(slices.Clone(g.Examples), func(x eval.Example) bool { return x.From != "" })
+	if labels, ok := ctx.Value(labelsKey{}).(func() []eval.Example); ok && len(own) < len(g.Examples) {
+		return append(own, labels()...)
+	}
+	return own
+}

@@ -1,0 +1,56 @@
+package replay
+
+import (
+	"sync"
+
+	"example.com/assay/internal/replay/cost"
+	"example.com/assay/internal/replay/golden"
+)
+
+// Judgments holds the judge's replies in a suite's variants, so that an answer that two
+// share is judged once. Asking again would cost more, and let the judge's noise pass
+// for a difference between them. Its zero value is ready to use.
+type Judgments struct{ replies sync.Map }
+
+type judgmentKey struct {
+	caseID, checksum string
+	identity
+}
+
+type judgment struct {
+	reply    golden.Reply
+	original *golden.Reply
+	outcome  golden.Outcome
+}
+
+// judgmentKey returns the key of a judge's call, and whether such calls are shared. A replay
+// shares none, so that no variant depends on which others ran.
+func (t *Tape) judgmentKey(c *call) (judgmentKey, bool) {
+	shared := t.store.Judgments != nil && c.caller == cost.Judge && t.original == nil && t.mode != Replay
+	return judgmentKey{caseID: t.id, checksum: c.Checksum, identity: c.identity()}, shared
+}
+
+// shareJudgment offers served, which answered want, to the variants that follow.
+func (t *Tape) shareJudgment(want, served *call) {
+	if key, shared := t.judgmentKey(want); shared {
+		t.store.Judgments.replies.LoadOrStore(key, judgment{served.Reply, served.original, served.Outcome})
+	}
+}
+
+// takeJudgment returns want, with the reply that an earlier variant got and added to this
+// one's file, or nil. t.mu must be held.
+func (t *Tape) takeJudgment(want *call) *call {
+	key, shared := t.judgmentKey(want)
+	if !shared {
+		return nil
+	}
+	found, ok := t.store.Judgments.replies.Load(key)
+	if !ok {
+		return nil
+	}
+	v := found.(judgment)
+	want.Reply, want.original, want.Outcome = v.reply, v.original, v.outcome
+	t.keep(want)
+	want.used = false // so that it is counted as replayed, as this run made no call
+	return want
+}
