@@ -138,8 +138,14 @@ func (f *file) header(d *strict.Decoder, n strict.Node, all *FileKeys) {
 	if h.Target != nil {
 		h.Target.Dir, h.Target.Pos = filepath.Dir(f.path), d.Pos(n.At("target"))
 	}
+	if h.Variants != nil {
+		for name, t := range *h.Variants {
+			t.Dir = filepath.Dir(f.path)
+			(*h.Variants)[name] = t
+		}
+	}
 	f.set.Name = cmp.Or(f.set.Name, h.Name)
-	d.Add(f.set.addKeys(&h.SuiteKeys, originsOf(d, &n, filepath.Dir(f.path))))
+	d.Add(f.set.addKeys(&h.SuiteKeys, originsOf(d, &n)))
 	for _, key := range join(all, &h.FileKeys) {
 		d.Errorf(n.At(key), "an earlier header in the file has another value for %q; make them agree, or split the file in two", key)
 	}

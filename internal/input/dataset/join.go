@@ -37,14 +37,13 @@ func isHeaderKey(key string) bool { return suiteKeys.Find(key) != nil || naming.
 type origin struct {
 	pos  strict.Pos
 	node *strict.Node
-	dir  string // the folder of its file
 }
 
-func originsOf(d *strict.Decoder, header *strict.Node, dir string) map[string]origin {
+func originsOf(d *strict.Decoder, header *strict.Node) map[string]origin {
 	origins := map[string]origin{}
 	for _, key := range suiteKeys.Keys {
 		if n := header.Get(key); n != nil && n.Kind != strict.Null {
-			origins[key] = origin{d.Pos(n), d.Expand(n), dir}
+			origins[key] = origin{d.Pos(n), d.Expand(n)}
 		}
 	}
 	return origins

@@ -30,7 +30,7 @@ func (s *Set) VariantList() (list []Variant) {
 	for i := range origin.node.Items {
 		n := &origin.node.Items[i]
 		v := Variant{Name: n.Key, Pos: strict.Pos{File: origin.pos.File, Line: int(n.Line)}, over: (*s.Variants)[n.Key], keys: n}
-		v.over.Dir, v.over.Pos = origin.dir, v.Pos
+		v.over.Pos = v.Pos
 		list = append(list, v)
 	}
 	return list
