@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 
@@ -12,7 +13,10 @@ import (
 )
 
 func importCommand() *cobra.Command {
-	var out string
+	var (
+		out    string
+		traces *traceFlags
+	)
 	options := importer.Options{Workbook: xlsx.Read}
 	cmd := &cobra.Command{
 		Use:   "import FILE",
@@ -23,8 +27,13 @@ What cannot be carried over is listed by case, and the exit code is then 1. The
 dataset is written all the same, with a placeholder that fails each such case.`,
 		Example: `  assay import promptfooconfig.yaml -o datasets/support.yaml
   assay import samples.jsonl --match includes > datasets/trivia.yaml`,
-		Args: cobra.ExactArgs(1),
+		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if done, err := traces.importIf(cmd, args, options.From, out); done || err != nil {
+				return err
+			} else if len(args) > 1 {
+				return errors.New("another tool's files are imported one at a time; give one")
+			}
 			if info, err := os.Stat(out); err == nil && info.Size() > 0 {
 				return fmt.Errorf("%s exists already; remove it, or name another file", out)
 			}
@@ -51,7 +60,8 @@ dataset is written all the same, with a placeholder that fails each such case.`,
 		},
 	}
 	cmd.Flags().StringVarP(&out, "output", "o", "", "write to this new `file`, and not to standard output")
-	choiceFlag(cmd, &options.From, "from", "the `tool`, if the file does not show it", importer.Promptfoo, importer.AgentV, importer.OpenAI)
+	choiceFlag(cmd, &options.From, "from", "the `tool`, if the file does not show it", append([]string{importer.Promptfoo, importer.AgentV, importer.OpenAI}, traceFormats...)...)
+	traces = addTraceFlags(cmd)
 	choiceFlag(cmd, &options.Match, "match", "the `rule` by which an answer fits an ideal of openai/evals", "starts_with", "includes", "equals")
 	return cmd
 }

@@ -64,10 +64,8 @@ It exits with 0 on a pass, 1 on a failed gate, and 2 on bad usage or input.`,
 	if info, ok := debug.ReadBuildInfo(); ok {
 		cmd.Version = info.Main.Version
 	}
-	cmd.AddCommand(examCommand())
-
-	cmd.AddCommand(runCommand(), initCommand(), validateCommand(), importCommand(), schemaCommand(),
-		reportCommand(), mergeCommand(), baselineCommand(), compareCommand(), labelCommand(), agreeCommand())
+	cmd.AddCommand(runCommand(), initCommand(), validateCommand(), importCommand(), draftCommand(), schemaCommand(),
+		reportCommand(), mergeCommand(), baselineCommand(), compareCommand(), labelCommand(), agreeCommand(), examCommand())
 	return cmd
 }
 
