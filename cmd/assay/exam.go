@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"io"
+	"os"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -111,5 +112,9 @@ func parseJudge(value string) (settings.Judge, error) {
 	if len(docs) == 1 {
 		d.Decode(&docs[0], &j.Panel)
 	}
-	return j, cmp.Or(err, strict.Join(d.Errors()))
+	cwd, cwdErr := os.Getwd()
+	for i := range j.Panel {
+		j.Panel[i].Dir = cwd
+	}
+	return j, cmp.Or(err, strict.Join(d.Errors()), cwdErr)
 }

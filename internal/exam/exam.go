@@ -93,6 +93,9 @@ func load(root string, user *settings.Suite) (*plan.Suite, error) {
 		if j.Samples < 0 || j.Samples > maxSamples {
 			return nil, user.Judge.Pos.Errorf("judge: samples is %d; want 1 to %d", j.Samples, maxSamples)
 		}
+		if !filepath.IsAbs(j.Dir) {
+			j.Dir = filepath.Join(user.Root, j.Dir)
+		}
 		code.Panel = append(code.Panel, slices.Repeat([]llm.Config{j.Config}, max(1, j.Samples))...)
 	}
 	if err := os.WriteFile(filepath.Join(root, code.Dataset), items, 0o600); err != nil {

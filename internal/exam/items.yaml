@@ -364,9 +364,9 @@ cases:
     segment: correctness
     tags: short
     label: pass
-    input: On which day is the shop closed?
-    expected: The shop is closed on Sundays.
-    output: Sunday.
+    input: Name one day on which the museum is closed.
+    expected: [The museum is closed on Mondays., The museum is closed on Tuesdays.]
+    output: Tuesday.
     evaluators: *correctness
   - id: correctness-with-a-tip
     segment: correctness
