@@ -1,4 +1,4 @@
-"""Download a model from Hugging Face, and write it as a 16-bit GGUF file for llama-server.
+"""Download a model from Hugging Face, and write it as a 32-bit GGUF file for llama-server.
 
 It knows the two families that the manual measures, MiniLM and SmolLM2. llama.cpp's
 own converter knows many more, but needs PyTorch.
@@ -10,7 +10,7 @@ import json
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import gguf
 import numpy as np
@@ -18,11 +18,12 @@ from huggingface_hub import snapshot_download
 from numpy.typing import NDArray
 from safetensors import deserialize
 
-Weights = NDArray[np.float32]
+Weights: TypeAlias = NDArray[np.float32]
+Object: TypeAlias = dict[str, Any]
 
 
-def read_json(path: Path) -> Any:
-    return json.loads(path.read_text(encoding="utf-8"))
+def read_json(path: Path) -> Object:
+    return dict(json.loads(path.read_text(encoding="utf-8")))
 
 
 def read_weights(folder: Path) -> Iterator[tuple[str, Weights]]:
@@ -50,7 +51,7 @@ def add_vocabulary(out: gguf.GGUFWriter, folder: Path, wordpiece: bool) -> None:
     gguf.SpecialVocab(folder, load_merges=not wordpiece).add_to_gguf(out)
 
 
-def describe_minilm(out: gguf.GGUFWriter, folder: Path, config: Any) -> None:
+def describe_minilm(out: gguf.GGUFWriter, folder: Path, config: Object) -> None:
     out.add_layer_norm_eps(config["layer_norm_eps"])
     out.add_causal_attention(False)
     out.add_pooling_type(gguf.PoolingType.MEAN)
@@ -59,7 +60,7 @@ def describe_minilm(out: gguf.GGUFWriter, folder: Path, config: Any) -> None:
     add_vocabulary(out, folder, wordpiece=True)
 
 
-def describe_smollm(out: gguf.GGUFWriter, folder: Path, config: Any) -> None:
+def describe_smollm(out: gguf.GGUFWriter, folder: Path, config: Object) -> None:
     out.add_layer_norm_rms_eps(config["rms_norm_eps"])
     out.add_head_count_kv(config["num_key_value_heads"])
     out.add_rope_freq_base(config["rope_theta"])
@@ -81,7 +82,7 @@ def convert(folder: Path, output: Path) -> None:
     }[config["model_type"]]
     partial = output.with_suffix(".partial")
     out = gguf.GGUFWriter(partial, config["model_type"])
-    out.add_file_type(gguf.LlamaFileType.MOSTLY_F16)
+    out.add_file_type(gguf.LlamaFileType.ALL_F32)
     out.add_block_count(config["num_hidden_layers"])
     out.add_context_length(config["max_position_embeddings"])
     out.add_embedding_length(config["hidden_size"])
@@ -100,8 +101,7 @@ def convert(folder: Path, output: Path) -> None:
         name = names.get_name(source, try_suffixes=(".weight", ".bias"))
         if name is None:
             sys.exit(f"{source} has no place in a GGUF file")
-        needs_32_bits = weights.ndim == 1 or name in ("position_embd.weight", "token_types.weight")
-        out.add_tensor(name, weights if needs_32_bits else weights.astype(np.float16))
+        out.add_tensor(name, weights)
 
     out.write_header_to_file()
     out.write_kv_data_to_file()

@@ -17,19 +17,28 @@ import (
 
 const llamaKey = "test-key-llama"
 
-// startLlama starts a real llama.cpp server on loopback. ASSAY_LLAMA_SERVER
-// names the program and ASSAY_LLAMA_MODEL a model, whose answers may be nonsense.
+// startLlama serves ASSAY_LLAMA_MODEL, whose answers may be nonsense.
 func startLlama(t *testing.T) (url string, stop func()) {
 	t.Helper()
-	program, model := os.Getenv("ASSAY_LLAMA_SERVER"), os.Getenv("ASSAY_LLAMA_MODEL")
-	if program == "" || model == "" {
-		t.Skip("ASSAY_LLAMA_SERVER and ASSAY_LLAMA_MODEL are not set")
+	model := os.Getenv("ASSAY_LLAMA_MODEL")
+	if model == "" {
+		t.Skip("ASSAY_LLAMA_MODEL is not set")
+	}
+	return serveLlama(t, model, "--alias tiny -c 8192 -b 8192 -ub 8192 -np 1 --embeddings --pooling mean")
+}
+
+// serveLlama starts llama.cpp's server, which ASSAY_LLAMA_SERVER names, on loopback.
+func serveLlama(t *testing.T, model, options string) (url string, stop func()) {
+	t.Helper()
+	program := os.Getenv("ASSAY_LLAMA_SERVER")
+	if program == "" {
+		t.Skip("ASSAY_LLAMA_SERVER is not set")
 	}
 	free, err := net.Listen("tcp", "127.0.0.1:0")
 	testkit.Must(t, err)
 	address := free.Addr().(*net.TCPAddr)
 	testkit.Must(t, free.Close())
-	args := fmt.Sprintf("--host 127.0.0.1 --port %d --offline --alias tiny --api-key %s -c 8192 -b 8192 -ub 8192 -np 1 -t 1 --embeddings --pooling mean", address.Port, llamaKey)
+	args := fmt.Sprintf("--host 127.0.0.1 --port %d --offline --api-key %s -t 1 %s", address.Port, llamaKey, options)
 	cmd := exec.Command(program, append(strings.Fields(args), "-m", model)...)
 	testkit.Must(t, cmd.Start())
 	stop = sync.OnceFunc(func() {
