@@ -102,7 +102,7 @@ func (f *labelFlags) labelCase(out io.Writer, r *report.Report, id string, verdi
 	if err := storeLabels(out, []labels.SavedLabel{{Suite: s.Family(), Dir: s.Dir, Label: l}}); err != nil {
 		return err
 	}
-	fmt.Fprintf(out, "  | %s\n%s\n", wording.Block(wording.Clip(l.Answer, 500), "  "), effect(c, l, len(texts.Answers)))
+	fmt.Fprintf(out, "  the verdict is on this answer:\n  | %s\n%s\n", wording.Block(wording.Clip(l.Answer, 500), "  "), effect(c, l, len(texts.Answers)))
 	return nil
 }
 
@@ -129,7 +129,7 @@ func (f *labelFlags) find(r *report.Report, id string) (suite *report.Suite, fou
 	case len(ids) == 0:
 		return nil, nil, fmt.Errorf("%s has no case: %s", f.report, r.Reason)
 	case found == nil:
-		return nil, nil, fmt.Errorf("%s has no case %q; %s", f.report, id, naming.Suggest(id, ids))
+		return nil, nil, fmt.Errorf("%s has no case %q; %s", f.report, id, wording.Clip(naming.Suggest(id, ids), 300))
 	case len(suites) > 1:
 		return nil, nil, fmt.Errorf("several suites have the case %q; choose one with --suite: %s", id, wording.Some(suites))
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -91,13 +92,17 @@ func (v view) said(c *eval.Case, driven *drive.Result) string {
 	if driven.Steps == nil {
 		respond(c, &driven.Output, "")
 	}
-	return strings.ToValidUTF8(strings.Join(lines, "\n"), "\uFFFD")
+	said := strings.Join(lines, "\n")
+	if !utf8.ValidString(said) { // JSON would change it, and it would then differ from the baseline's
+		return strings.ToValidUTF8(said, "\uFFFD")
+	}
+	return said
 }
 
 // sum returns a hash of the question and of all in the output that a judge may weigh. It leaves
 // out latency, cost, the ids of calls and system prompts. A change to it lapses users' labels.
 func (v view) sum(c *plan.Case, driven *drive.Result) string {
-	out, buf := &driven.Output, make([]byte, 0, 1024)
+	out, buf := &driven.Output, make([]byte, 0, len(c.Input)+len(driven.Output.Answer)+128)
 	put := func(kind string, texts ...string) {
 		for _, s := range texts {
 			buf = append(append(strconv.AppendInt(append(buf, kind...), int64(len(s)), 10), ':'), s...)

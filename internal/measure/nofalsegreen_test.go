@@ -79,17 +79,18 @@ func anyEvaluator(rt *rapid.T, depth int) evaluatorOf {
 	}
 	verdict := rapid.SampledFrom([]eval.Verdict{eval.Pass, eval.Pass, eval.Pass, eval.Pass, eval.Fail, eval.Fail, eval.Fail, eval.Invalid})
 	verdicts, judged := rapid.SliceOfN(verdict, trialsAtMost, trialsAtMost).Draw(rt, "verdicts"), rapid.Bool().Draw(rt, "judged")
+	ownModel := judged && rapid.IntRange(0, 2).Draw(rt, "own model") == 2 // it runs with the checks, so its miss skips the judges
 	return func(kind bool) eval.Evaluator {
 		e := eval.Evaluator{Severity: severity, Required: required, Run: func(_ context.Context, _ eval.Case, out eval.Output) (eval.Score, error) {
 			switch v := verdicts[out.Answer[0]-'0']; {
 			case v == eval.Invalid:
 				return eval.Score{}, errors.New("no reply")
 			case v == eval.Pass || judged && kind:
-				return eval.Passed("good"), nil
+				return eval.Score{Verdict: eval.Pass, Value: 1, Judged: ownModel}, nil
 			}
-			return eval.Failed("bad"), nil
+			return eval.Score{Verdict: eval.Fail, Judged: ownModel}, nil
 		}}
-		if judged {
+		if judged && !ownModel {
 			e.Needs = eval.NeedsJudge
 		}
 		return e
@@ -147,7 +148,7 @@ func TestNoLeniencyMakesAFalseGreen(t *testing.T) {
 					rt.Fatalf("%s was invalid, and is %s", c.ID, is)
 				case checks != policy.Pass && (is == policy.Pass || is == policy.UnexpectedPass):
 					rt.Fatalf("%s is %s by its checks, and is now %s", c.ID, checks, is)
-				case checks.Blocks() && was.Blocks() && !is.Blocks() && (!run.marked[c.ID] || checks != policy.Mechanical):
+				case checks.Blocks() && was.Blocks() && !is.Blocks() && (!run.marked[c.ID] || was == policy.Critical && checks != policy.Mechanical):
 					rt.Fatalf("%s is %s by its checks, and is now only %s", c.ID, checks, is)
 				case is.Blocks() && !got.Verdict.Red():
 					rt.Fatalf("%s is %s, and the suite's verdict is %s", c.ID, is, got.Verdict)

@@ -66,7 +66,7 @@ func answerLists(s *report.Suite) []list {
 func describeChange(c *report.Case, kind string) entry {
 	facts := []string{fmt.Sprintf("%s → %s", c.Before.Outcome, c.Outcome())}
 	if c.Before.Outcome == c.Outcome() {
-		facts[0] = "still " + c.Outcome().String()
+		facts[0] = c.Outcome().String() + ", as before"
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.Scores)) {
 		if was, ok := c.Before.Scores[name]; ok && was != c.Scores[name] {

@@ -29,6 +29,8 @@ func (t *table) addReviews(s *report.Suite) {
 	t.addCases("overruled to pass", r.OverruledToPass)
 	t.addCases("overruled to fail", r.OverruledToFail)
 	t.addCases("lapsed", r.Lapsed)
+	t.addCases("disputed", r.Disputed)
+	t.addCases("corrections", r.Corrections)
 	if r.Gaps != nil {
 		t.add("random sample", "later verdicts count once these have a blind one: "+wording.Some(r.Gaps))
 	}
