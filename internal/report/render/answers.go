@@ -96,16 +96,17 @@ func beforeAndAfter(before, after string) []string {
 	for i, span := range spans {
 		if span.Same != "" {
 			both(shorten(span.Same, i > 0, i < len(spans)-1 && edits < maxEdits))
-		} else if edits == maxEdits {
+			continue
+		}
+		if edits++; edits > maxEdits {
 			both(fmt.Sprintf(" (and %s)", wording.Count((len(spans)-i+1)/2, "more change")))
 			break
-		} else {
-			if edits++; span.Old != "" {
-				was.WriteString("[-" + fromDifference(span.Old, span.New) + "-]")
-			}
-			if span.New != "" {
-				is.WriteString("{+" + fromDifference(span.New, span.Old) + "+}")
-			}
+		}
+		if span.Old != "" {
+			was.WriteString("[-" + fromDifference(span.Old, span.New) + "-]")
+		}
+		if span.New != "" {
+			is.WriteString("{+" + fromDifference(span.New, span.Old) + "+}")
 		}
 	}
 	return []string{"- " + wording.Clip(wording.Line(was.String()), maxDiffLine), "+ " + wording.Clip(wording.Line(is.String()), maxDiffLine)}
