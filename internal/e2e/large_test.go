@@ -25,8 +25,8 @@ func TestLargeFileIsGradedWhole(t *testing.T) {
 	})})
 	p.assay("run", "cases").passes("1500 of 1500")
 	shelved := p.reportText()
-	if got := strings.Count(shelved, "<1499.2>"); got != 4 {
-		t.Errorf("the last trial's mark is in the report %d times, want 4", got)
+	if got := strings.Count(shelved, "<1499.2>"); got != 5 { // four times in its output, and once among the case's answers
+		t.Errorf("the last trial's mark is in the report %d times, want 5", got)
 	}
 	if p.with("TMPDIR=/no/such/folder").assay("run", "cases").passes(); p.reportText() != shelved {
 		t.Error("the report differs when there is no temporary folder")

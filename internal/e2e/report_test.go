@@ -5,6 +5,7 @@ import (
 	"encoding/csv"
 	"encoding/json"
 	"encoding/xml"
+	"fmt"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -79,7 +80,12 @@ func TestModelTextStaysText(t *testing.T) {
 
 func TestMarkdownFitsAComment(t *testing.T) {
 	t.Parallel()
-	p := newProject(t, many(300, "output: x, rubric: {mustMention: ["+strings.Repeat("é", 200)+", b]}, evaluators: ["+strings.Repeat("{type: equals, value: "+strings.Repeat("y", 150)+"},", 9)+"]"))
+	checks := "rubric: {mustMention: [" + strings.Repeat("é", 200) + ", b]}, evaluators: [" + strings.Repeat("{type: equals, value: "+strings.Repeat("y", 150)+"},", 9) + "]"
+	var each []string
+	for i := range 300 {
+		each = append(each, fmt.Sprintf("id: c%d, output: x%[1]d, %s", i, checks)) // each has its own reason, or one entry would do for all
+	}
+	p := newProject(t, cases(each...))
 	p.test().fails()
 	out := p.assay("report", ".assay/evaluation.json", ".assay/evaluation.json", "--format=markdown").exits(0, "300 cases failed", "The rest does not fit").out
 	if len(out) > 65536 || strings.Count(out, "```")%2 != 0 {
