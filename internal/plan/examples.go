@@ -17,12 +17,12 @@ const (
 )
 
 // fitForExamples returns at most one label for each case, those with a note first. It
-// leaves out the blind sample, which measures the judge, and whatever reviewers dispute.
+// leaves out the cases of the blind sample, which measure the judge, and whatever reviewers dispute.
 func fitForExamples(byCase map[string][]labels.Label) (fit []labels.Label) {
 	for _, given := range byCase {
 		i := slices.IndexFunc(given, func(l labels.Label) bool {
 			return l.Verdict != "" && !slices.ContainsFunc(given, func(other labels.Label) bool {
-				return other.Digest == l.Digest && (other.Sample || other.Verdict != "" && other.Verdict != l.Verdict)
+				return other.Sample || other.Digest == l.Digest && other.Verdict != "" && other.Verdict != l.Verdict
 			})
 		})
 		if i >= 0 {
