@@ -25,15 +25,11 @@ func (s section) causes() {
 		s.f(`</div></div>`)
 		cases, address := s.culprits(g.Name)
 		slices.SortStableFunc(cases, func(a, b *report.Case) int { return cmp.Compare(rank(a), rank(b)) })
-		first := cases[:min(len(cases), firstCases)]
-		if slices.ContainsFunc(first, func(c *report.Case) bool { return !shown[c] }) {
-			s.someCases(cases, address, gistOf)
-		} else if len(cases) > 0 {
-			s.f(`<a class="all" href="%s">The %s</a>`, address, wording.Count(len(cases), "case"))
-		}
-		for _, c := range first {
+		fresh := where(cases[:min(len(cases), firstCases)], func(c *report.Case) bool { return !shown[c] })
+		for _, c := range fresh {
 			shown[c] = true
 		}
+		s.someCases(fresh, gistOf, len(cases), address)
 		s.f(`</li>`)
 	}
 	s.f(`</ul>`)
@@ -41,7 +37,7 @@ func (s section) causes() {
 
 // culprits returns the cases that count against the named rule, and the address that lists them.
 func (s section) culprits(rule string) (cases []*report.Case, address string) {
-	lists := listed(s.Suite)
+	lists := s.listed()
 	having := func(mark string) ([]*report.Case, string) {
 		return where(s.Cases, func(c *report.Case) bool { return slices.Contains(marks(c, lists[c.ID]), mark) }), s.listing("show", mark)
 	}
@@ -73,16 +69,16 @@ func gistOf(c *report.Case) string {
 	return describe(c).gist()
 }
 
-// someCases describes the first few of cases, with a link to an address that lists them all.
-func (s section) someCases(cases []*report.Case, address string, about func(*report.Case) string) {
+// someCases describes some cases out of total, with a link to an address that lists them all.
+func (s section) someCases(some []*report.Case, about func(*report.Case) string, total int, address string) {
 	s.f(`<ul class="worst">`)
-	for _, c := range cases[:min(len(cases), firstCases)] {
+	for _, c := range some {
 		s.f(`<li><span class="pill %s">%[1]s</span> `, c.Outcome().String())
 		s.link(c.ID)
 		s.f(`<p class="text">%s</p></li>`, wording.Clip(about(c), 200))
 	}
 	s.f(`</ul>`)
-	if len(cases) > firstCases {
-		s.f(`<a class="all" href="%s">All %d</a>`, address, len(cases))
+	if total > len(some) {
+		s.f(`<a class="all" href="%s">See the %s</a>`, address, wording.Count(total, "case"))
 	}
 }

@@ -13,7 +13,14 @@ import (
 // page/data.js describes its fields.
 type pageIndex struct {
 	Suites []indexSuite `json:"suites"`
+	Grids  []indexGrid  `json:"grids"`
 	Rows   []indexRow   `json:"rows"`
+}
+
+type indexGrid struct {
+	Title    string   `json:"title"`
+	Suites   []int    `json:"suites"`
+	Variants []string `json:"variants"`
 }
 
 type indexSuite struct {
@@ -23,15 +30,16 @@ type indexSuite struct {
 }
 
 type indexRow struct {
-	Suite   int      `json:"suite"`
-	ID      string   `json:"id"`
-	Rank    int      `json:"rank"`
-	Marks   []string `json:"marks"`
-	Groups  []string `json:"groups"`
-	Digests []string `json:"digests"`
-	Sample  int      `json:"sample,omitzero"`
-	Block   int      `json:"block"`
-	Line    int      `json:"line"`
+	Suite       int      `json:"suite"`
+	ID          string   `json:"id"`
+	Rank        int      `json:"rank"`
+	Marks       []string `json:"marks"`
+	Groups      []string `json:"groups"`
+	Digests     []string `json:"digests"`
+	Overrulable bool     `json:"overrulable,omitzero"`
+	Sample      int      `json:"sample,omitzero"`
+	Block       int      `json:"block"`
+	Line        int      `json:"line"`
 }
 
 // The marks that the summary links to, beside outcomes and the names of its tables' rows.
@@ -45,7 +53,7 @@ const (
 
 // add indexes a suite, and returns the rows of its cases.
 func (x *pageIndex) add(s section) ([]indexRow, error) {
-	sample, lists, first := map[*report.Case]int{}, listed(s.Suite), len(x.Rows)
+	sample, lists, first := map[*report.Case]int{}, s.listed(), len(x.Rows)
 	for i, c := range s.SampleOrder() {
 		if c.Review == nil || c.Review.Blind == "" {
 			sample[c] = i + 1
@@ -57,7 +65,8 @@ func (x *pageIndex) add(s section) ([]indexRow, error) {
 			return nil, err
 		}
 		x.Rows = append(x.Rows, indexRow{
-			Suite: len(x.Suites), ID: c.ID, Rank: rank(c), Marks: marks(c, lists[c.ID]), Groups: groupsOf(c), Digests: digests, Sample: sample[c],
+			Suite: len(x.Suites), ID: c.ID, Rank: rank(c), Marks: marks(c, lists[c.ID]), Groups: groupsOf(c),
+			Digests: digests, Overrulable: c.Overrulable, Sample: sample[c],
 		})
 	}
 	x.Suites = append(x.Suites, indexSuite{s.title, s.Family(), s.Dir})
@@ -92,9 +101,9 @@ func digestsOf(c *report.Case) (digests []string, err error) {
 }
 
 // listed returns, by case id, the names of the summary's lists that each case is in.
-func listed(s *report.Suite) map[string][]string {
+func (s section) listed() map[string][]string {
 	lists := map[string][]string{}
-	maps.Copy(lists, circumstances(s).cases)
+	maps.Copy(lists, s.facts().cases)
 	if b := s.Baseline; b != nil {
 		lists["broke"], lists["fixed"], lists["added"] = b.Broke, b.Fixed, b.Added
 	}

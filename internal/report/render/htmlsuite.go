@@ -1,6 +1,7 @@
 package render
 
 import (
+	"maps"
 	"slices"
 
 	"example.com/assay/internal/base/wording"
@@ -19,7 +20,7 @@ func (s section) summary() {
 	if s.Total > 0 {
 		s.card("Pass rate", s.passRate)
 	} else if len(s.Cases) > 0 {
-		s.tableCard("The run", circumstances(s.Suite))
+		s.tableCard("The run", s.facts())
 	}
 	if s.Record != "" {
 		s.card("Missing recordings", s.recordings)
@@ -70,12 +71,28 @@ func (s section) passRate() {
 	s.gauge(s.Rate, s.Policy.PassRate)
 	s.f(`<p class="legend"><span><i class="key range"></i>95%% interval, %s</span> <span><i class="key bar"></i>the bar, %s</span></p>`, interval(s.Rate), bar)
 	if s.CorrectedRate != nil && s.CorrectedInterval != nil {
-		corrected := report.Rate{PassRate: *s.CorrectedRate, Interval: *s.CorrectedInterval}
-		s.f(`<p class="headline corrected"><b>%s</b> as people would judge it, from the random sample</p>`, wording.Percent(corrected.PassRate))
-		s.gauge(corrected, s.Policy.PassRate)
-		s.f(`<p class="legend"><span><i class="key range"></i>95%% interval, %s</span></p>`, interval(corrected))
+		rate := report.Rate{PassRate: *s.CorrectedRate, Interval: *s.CorrectedInterval}
+		s.f(`<p class="headline corrected"><b>%s</b> corrected, as people would judge it</p>`, wording.Percent(rate.PassRate))
+		s.gauge(rate, s.Policy.PassRate)
+		s.f(`<p class="legend"><span><i class="key range"></i>95%% interval, %s</span> <span>from a random sample of %d</span></p>`, interval(rate), s.Reviews.Sample)
 	}
-	s.table(circumstances(s.Suite), columns{})
+	s.table(s.facts(), columns{})
+}
+
+// facts is [circumstances] as the page has them: less what it draws in full, and with links to what a console lists.
+func (s section) facts() table {
+	t := circumstances(s.Suite)
+	t.rows = slices.DeleteFunc(t.rows, func(row []string) bool { return row[0] == "known failures" || row[0] == "corrected rate" })
+	delete(t.cases, "known failures")
+	if r := s.Reviews; r != nil {
+		var more table
+		more.addCases("disputed", r.Disputed)
+		more.addCases("new expected answer", r.Corrections)
+		after := 1 + slices.IndexFunc(t.rows, func(row []string) bool { return row[0] == "people's verdicts" })
+		t.rows = slices.Insert(t.rows, after, more.rows...)
+		maps.Copy(t.cases, more.cases)
+	}
+	return t
 }
 
 func (s section) recordings() {
@@ -86,7 +103,7 @@ func (s section) recordings() {
 func (s section) knownFailures() {
 	known := where(s.Cases, func(c *report.Case) bool { return c.KnownFailure != "" })
 	s.f(`<p class="note">They are outside the pass rate, and fail the run once they pass.</p>`)
-	s.someCases(known, s.listing("show", knownFailure), func(c *report.Case) string { return c.KnownFailure })
+	s.someCases(known[:min(len(known), firstCases)], func(c *report.Case) string { return c.KnownFailure }, len(known), s.listing("show", knownFailure))
 }
 
 func (s section) mutants() {

@@ -10,6 +10,9 @@ const { BROWSER_NAME, BROWSER_PATH: executablePath, SCREENSHOTS } = process.env;
 export const isFirefox = BROWSER_NAME === "firefox";
 export const url = pathToFileURL("report.html").href;
 
+/** Returns the address of a state of the page. */
+export const at = (address) => url + "#" + new URLSearchParams(address);
+
 // Playwright turns off updates and telemetry. With no names resolved, nothing else can call out.
 function launch() {
   const { chromium, firefox } = require("playwright-core");
@@ -46,7 +49,7 @@ export async function run(checks) {
 /** Waits until read gives want, or text that matches it. */
 export async function until(read, want) {
   const compare = want instanceof RegExp ? assert.match : assert.deepEqual;
-  for (const deadline = Date.now() + 30_000; ; await new Promise((resume) => setTimeout(resume, 20))) {
+  for (const deadline = Date.now() + 20_000; ; await new Promise((resume) => setTimeout(resume, 20))) {
     try {
       return compare(await read(), want);
     } catch (error) {
@@ -67,13 +70,30 @@ export async function press(page, ...keys) {
   for (const key of keys) await page.keyboard.press(key);
 }
 
+/** Goes to a state of the page that is open, as a link does. */
+export const follow = (page, address) => page.evaluate((hash) => new Promise((done) => {
+  addEventListener("hashchange", () => done(), { once: true });
+  location.hash = hash;
+}), String(new URLSearchParams(address)));
+
+/** Saves the reviewer's marks into the project, by keyboard, and returns what the file holds. */
+export async function saveAs(page, reviewer) {
+  const saving = page.waitForEvent("download");
+  await press(page, "s"); // which asks for a name
+  await page.keyboard.type(reviewer);
+  await press(page, "Enter");
+  const download = await saving;
+  await download.saveAs(download.suggestedFilename());
+  return JSON.parse(readFileSync(download.suggestedFilename(), "utf8"));
+}
+
 export async function shoot(page, name) {
   if (SCREENSHOTS) await page.screenshot({ path: `${SCREENSHOTS}/${parse(process.argv[1]).name}-${name}.png` });
 }
 
 async function accessible(page, name) {
   await page.evaluate(`globalThis.axe || (() => { ${readFileSync(require.resolve("axe-core/axe.min.js"), "utf8")} })(); 0`);
-  const { violations, passes } = await page.evaluate(() => axe.run({ preload: false }));
+  const { violations, passes } = await page.evaluate(() => axe.run({ preload: false, resultTypes: ["violations"] }));
   const serious = violations.filter((v) => v.impact === "serious" || v.impact === "critical");
   assert.deepEqual(serious.flatMap((v) => v.nodes.map((node) => `${name}: ${v.id}: ${node.html}: ${node.failureSummary}`)), []);
   assert.ok(passes.some((rule) => rule.id === "color-contrast"));

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { focused, isFirefox, press, run, shows, until, url } from "./harness.mjs";
+import { focused, follow, isFirefox, press, run, shows, until, url } from "./harness.mjs";
 
 // Notes the longest time for which the page could not answer. Firefox does not time its tasks, so a timer's delays stand in.
 function timeTasks() {
@@ -46,11 +46,16 @@ await run({
       await shows(page, "#count", /^11 of/);
     });
 
-    await page.evaluate(() => (location.hash = "show=miss&group=segment:+s2"));
+    await follow(page, "show=miss&group=segment:+s2");
     await shows(page, "#count", /^1,000 of 20,000/);
     await page.locator("#more").press("Enter");
     assert.equal(await page.locator(".case").count(), 100);
-    await page.evaluate(() => (location.hash = "case=c19999"));
+    await follow(page, "case=c19999");
     await until(() => focused(page), /c19999/);
+    await timed(page, "opening the sample, and marking a case", async () => {
+      await follow(page, { view: "review", queue: "sample" });
+      await press(page, "p", "j");
+      await shows(page, "#subject-name .note", /^2 of 18,000/);
+    });
   },
 });

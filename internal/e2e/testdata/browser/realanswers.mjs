@@ -1,4 +1,4 @@
-import { fitsPhone, run, shoot, shows, url } from "./harness.mjs";
+import { fitsPhone, follow, run, shoot, shows, url } from "./harness.mjs";
 
 await run({
   async "a case that broke has its passages and ratings"(page) {
@@ -10,5 +10,11 @@ await run({
     await shows(page, ".case[open] .scores .scores", /grounding rated/);
     await shoot(page, "case");
     await fitsPhone(page, "case", ".case[open]");
+    await follow(page, { view: "review", queue: "changed" });
+    await shows(page, "#subject .diff .side", ["Before", "After"]);
+    await shoot(page, "desk");
+    await follow(page, { view: "review", queue: "sample" });
+    await shows(page, "#subject-name", /1 of 101/);
+    await shoot(page, "sample");
   },
 });

@@ -1,4 +1,4 @@
-import { fitsPhone, focused, run, shoot, shows, until, url } from "./harness.mjs";
+import { fitsPhone, focused, follow, run, shoot, shows, until, url } from "./harness.mjs";
 
 await run({
   async "an agent's runs lead to the wrong call, and to the judge's evidence"(page) {
@@ -13,10 +13,13 @@ await run({
     await until(() => focused(page), /should be/);
     await shoot(page, "call");
     await fitsPhone(page, "call", ".tool.wrong");
-    await page.evaluate(() => (location.hash = "show=pass"));
+    await follow(page, "show=pass");
     await shows(page, ".case:first-child > summary > .pill", ["pass"]);
     await page.locator(".case > summary").first().click();
     await page.locator(".case[open] .refs a").press("Enter");
     await until(() => focused(page), /^m10/);
+    await follow(page, { view: "review", case: "task-6", n: 2 });
+    await shows(page, "#subject-name", /^miss task-6.*answer 2 of the 4 that its trials gave pass$/);
+    await shoot(page, "desk");
   },
 });

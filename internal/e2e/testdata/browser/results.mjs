@@ -1,8 +1,7 @@
 import assert from "node:assert/strict";
-import { focused, isFirefox, looksRight, press, run, shows, until, url } from "./harness.mjs";
+import { at, focused, follow, isFirefox, looksRight, press, run, shows, until, url } from "./harness.mjs";
 
 const first = "shop, run 1 of 2";
-const at = (address) => url + "#" + new URLSearchParams(address);
 const suite = (name) => `.suite:has(h2 :text-is("${name}"))`;
 const address = (page) => page.evaluate(() => Object.fromEntries(new URLSearchParams(location.hash.slice(1))));
 const back = (page) => page.evaluate(() => history.back());
@@ -80,9 +79,9 @@ await run({
     await shows(page, "#count", /^9 of/);
     assert.equal(await page.inputValue("[name=show]"), "");
 
-    await page.evaluate(() => (location.hash = "case=gone"));
+    await follow(page, "case=gone");
     await shows(page, "#notice", /no case “gone”/);
-    await page.evaluate(() => (location.hash = "group=tag:+gone"));
+    await follow(page, "group=tag:+gone");
     await shows(page, "#count", /^0 of/);
     assert.equal(await page.inputValue("[name=group]"), "tag: gone");
   },

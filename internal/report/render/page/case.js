@@ -1,9 +1,9 @@
 // Draws one case.
 import { drawChange } from "./change.js";
 import { drawCommand } from "./command.js";
-import { folded, goTo, h, having, link, part, pill, prose } from "./dom.js";
+import { goTo, h, having, link, part, pill, prose } from "./dom.js";
 import { drawOpinions } from "./opinions.js";
-import { drawQuestion, drawRun } from "./run.js";
+import { drawAnswer, drawExpected, drawQuestion, drawRun } from "./run.js";
 import { drawGrade, drawMutants } from "./scores.js";
 import { counted, dollars, inLine, milliseconds, numeral } from "./text.js";
 /** @import {Child} from "./dom.js" */
@@ -49,17 +49,19 @@ export function drawCase(c, outcome, linkTo, more) {
   const facts = inLine(c.source, c.category, c.segment, ...(c.tags ?? []), c.critical && "critical", c.label && "labelled " + c.label,
     c.latency_ms !== undefined && milliseconds(c.latency_ms), c.cost_usd !== undefined && dollars(c.cost_usd));
   const command = c.record ?? c.rerun;
+  const isInDiff = !!c.word_diff && c.word_diff.map((span) => span.same ?? span.new).join("") === c.output?.answer && !c.output.declined;
   return h("div.body",
     h("p.note", facts + " · ", link(linkTo(), "Link to this case"), more && " · ", more),
     drawOutcomes(c, linkTo),
     c.known_failure && h("div.reason.known_failure", h("b", "A known failure"), prose(c.known_failure)),
     (c.reason || c.record) && h("div.reason." + outcome, prose(c.reason), command && drawCommand(command)),
     c.review && drawOpinions(c.review),
+    c.word_diff && drawQuestion(c),
     drawChange(c, outcome),
     drawRun(c, { history: c.history, ended: c.ended, evidence: c.agent_evaluation?.evidence_refs, place: "" }, linkTo, {
-      question: drawQuestion(c),
+      said: [...(c.word_diff ? [] : drawQuestion(c)), !isInDiff && drawAnswer(c.output), drawExpected(c)],
       grade: c.agent_evaluation && drawGrade(c.agent_evaluation, linkTo),
-      more: [part("Expected", folded(c.expected ?? "")), drawMutants(c.mutants ?? []), drawUsage(c.usage)],
+      more: [drawMutants(c.mutants ?? []), drawUsage(c.usage)],
     }),
     drawOtherTrials(c, linkTo));
 }

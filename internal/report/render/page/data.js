@@ -12,6 +12,14 @@ import { parseExactly } from "./json.js";
  */
 
 /**
+ * Suites that are variants of one another.
+ * @typedef {object} Grid
+ * @property {string} title
+ * @property {number[]} suites
+ * @property {string[]} variants the name of each of those
+ */
+
+/**
  * What the page knows of a case without reading it.
  * @typedef {object} Row
  * @property {number} suite
@@ -20,18 +28,20 @@ import { parseExactly } from "./json.js";
  * @property {string[]} marks its outcome, and then the lists that it is in
  * @property {string[]} groups
  * @property {string[]} digests of its distinct outputs, the one that is shown first
+ * @property {boolean} [overrulable] whether judged checks decide it, so that a verdict can
  * @property {number} [sample] its place in the suite's random sample, from 1, unless it is not in it or has its verdict
+ * @property {string} [answer] in a grid, the same for cases that gave the same answer
  * @property {number} block
  * @property {number} line
  */
 
-/** @type {{suites: Suite[], rows: Row[]}} */
+/** @type {{suites: Suite[], grids: Grid[], rows: Row[]}} */
 const index = JSON.parse(byID("index").textContent);
 const blocks = document.querySelectorAll("script.cases");
 /** @type {string[][]} */
 const linesOfBlock = [];
 
-export const suites = index.suites;
+export const { suites, grids } = index;
 
 /** Every case, the worst first. */
 export const rows = index.rows.sort((a, b) => a.rank - b.rank);

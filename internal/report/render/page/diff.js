@@ -39,7 +39,7 @@ export function drawWords(spans, side, room = Infinity) {
  * @param {boolean} isExcerpt
  */
 export function drawDiff(spans, isExcerpt) {
-  if (spans.every((span) => span.same)) return h("p.note", "The answer changed only in text that is masked.");
+  if (spans.every((span) => span.same)) return h("p.note", "The answers differ only in masked text, or in how many the trials gave.");
   const [shown, room] = isExcerpt ? [elided(spans), excerptLength] : [spans, Infinity];
   return h("div.diff", h("div", h("span.side", "Before"), drawWords(shown, "old", room)), h("div", h("span.side", "After"), drawWords(shown, "new", room)));
 }

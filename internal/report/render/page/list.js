@@ -2,7 +2,7 @@
 import { addressOf, hrefOf, setAddress } from "./address.js";
 import { drawCase, goToPlace } from "./case.js";
 import { caseOf, missingCase, peek, placeOf, rowAt, rows, suites, tagsOf } from "./data.js";
-import { byID, fill, goTo, h, isShortcut, link, oriented, pill } from "./dom.js";
+import { byID, fill, goTo, h, link, oriented, pill } from "./dom.js";
 import { noteOpened, watch } from "./exposure.js";
 import { filterForm, filtered, filters, offerFilters, searchField, setFilters } from "./filters.js";
 import { excerptOf, search } from "./search.js";
@@ -123,10 +123,4 @@ export function startList() {
     refilter();
   });
   byID("more").addEventListener("click", () => showMore()[0].querySelector("summary")?.focus());
-  addEventListener("keydown", (event) => {
-    if (event.key === "/" && isShortcut(event) && searchField.checkVisibility()) {
-      event.preventDefault();
-      searchField.focus();
-    }
-  });
 }

@@ -2,8 +2,10 @@
 import { addressOf } from "./address.js";
 import { drawBriefs } from "./change.js";
 import { drawCommand } from "./command.js";
-import { byID, fill, oriented } from "./dom.js";
+import { grids } from "./data.js";
+import { byID, fill, isShortcut, oriented } from "./dom.js";
 import { watchSummary } from "./exposure.js";
+import { showGrid, startGrid } from "./grid.js";
 import { showResults, startList } from "./list.js";
 import { showReview, startReview } from "./review.js";
 
@@ -22,14 +24,22 @@ function follow() {
   const address = addressOf();
   for (const a of byID("views").querySelectorAll("a")) a.ariaCurrent = String(addressOf(a.hash).view === address.view);
   if (address.view === "review") showReview(address);
+  else if (address.view === "variants" && grids.length) showGrid(address);
   else showResults(address);
 }
 
 finishSummary();
 startList();
 startReview();
+if (grids.length) startGrid();
 follow();
 addEventListener("hashchange", follow);
 addEventListener("click", (event) => { // a link to the present address changes no hash
   if (event.target instanceof Element && event.target.closest("a")?.href === location.href) follow();
+});
+addEventListener("keydown", (event) => {
+  const field = event.key === "/" && isShortcut(event) && [...all("[type=search]")].find((input) => input.checkVisibility());
+  if (!field) return;
+  event.preventDefault();
+  field.focus();
 });

@@ -12,7 +12,7 @@ const drawOpinion = (o) => h("li",
 /** @param {Review} review */
 export function drawOpinions(review) {
   const findings = [
-    review.overruled && `People overruled the judge: the case is a ${review.overruled}, and would otherwise be a ${review.judged}.`,
+    review.overruled && `People overruled the judge, and ${review.overruled}ed it. Without them, its outcome is ${review.judged}.`,
     review.disputed && "The reviewers disagree, so the fail holds.",
     review.lapsed && "The verdict has lapsed, because the answer changed. The judge decides until someone reviews the new one.",
   ];

@@ -25,6 +25,12 @@ function once(list) {
   return () => (listed ??= list());
 }
 
+/** One output is enough of a case that no verdict can overrule. */
+function failedOrder() {
+  const failed = rows.filter((row) => row.marks[0] !== "pass");
+  return failed.filter((row) => row.overrulable).flatMap(subjectsOf).concat(failed.filter((row) => !row.overrulable).flatMap((row) => subjectsOf(row).slice(0, 1)));
+}
+
 /** Any start of it is a start of each suite's sample. Nothing in its order depends on a verdict. */
 const sampleOrder = () => rows.filter((row) => row.sample).sort((a, b) => (a.sample ?? 0) - (b.sample ?? 0) || a.suite - b.suite)
   .flatMap((row) => subjectsOf(row).sort((a, b) => (a.digest < b.digest ? -1 : 1)));
@@ -36,8 +42,8 @@ export const queues = new Map([
     subjects: once(() => [...kindsOfChange.keys()].flatMap((mark) => rows.filter((row) => row.marks.includes(mark))).flatMap(subjectsOf)),
   }],
   ["failed", {
-    title: "What failed", purpose: "The answers that did not pass, the worst first. Pass one to overrule the judge.",
-    subjects: once(() => rows.filter((row) => row.marks[0] !== "pass").flatMap(subjectsOf)),
+    title: "What failed", purpose: "The answers that did not pass. First come those that the judge failed, which you can overrule.",
+    subjects: once(failedOrder),
   }],
   ["sample", {
     title: "Random sample",

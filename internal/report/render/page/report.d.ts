@@ -35,7 +35,6 @@ export interface Case {
   word_diff?: Span[];
 
   answers?: { trial?: number; digest: string; text: string }[];
-  overrulable?: boolean;
   review?: Review;
 
   latency_ms?: number;

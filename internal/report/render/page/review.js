@@ -1,5 +1,6 @@
 // The view in which people give their verdicts, a case at a time.
 import { hrefOf, setAddress } from "./address.js";
+import { gapAdvice } from "./advice.js";
 import { goToPlace } from "./case.js";
 import { missingCase, placeOf, rowAt } from "./data.js";
 import { drawBlind, drawOpenly } from "./desk.js";
@@ -51,6 +52,7 @@ function showMarks() {
   if (!desk.subjects.length) return;
   const last = furthest();
   fill(byID("steps"), drawSteps(last));
+  fill(byID("gap"), inSample() && gapAdvice(desk.subjects.slice(0, desk.at)));
   byID("previous").ariaDisabled = String(desk.at === 0);
   byID("next").ariaDisabled = String(desk.at >= last);
   showVerdict(desk.subjects[desk.at], inSample());
@@ -100,7 +102,7 @@ function onKey(event) {
   const control = isShortcut(event) && /^[a-z]$/i.test(event.key) && byID("review").querySelector(`[aria-keyshortcuts="${event.key.toLowerCase()}"]`);
   if (!(control instanceof HTMLElement) || !control.checkVisibility()) return;
   event.preventDefault();
-  if (control instanceof HTMLTextAreaElement) control.focus();
+  if (control instanceof HTMLTextAreaElement) control.focus({ preventScroll: true });
   else control.click();
 }
 

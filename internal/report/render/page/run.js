@@ -18,7 +18,7 @@ import { counted, inLine } from "./text.js";
  * @property {Record<string, number>} [scores]
  */
 
-/** @param {Case} c */
+/** @param {Partial<Case>} c */
 export const drawQuestion = (c) => [
   part("Input", !!c.history?.length && behind(counted(c.history.length, "earlier message"), drawMessages(c.history)), folded(c.input ?? "")),
   part("Attachments", !!c.attachments?.length && h("div.attachments", c.attachments.map(drawAttachment))),
@@ -38,8 +38,12 @@ function drawPassages(out) {
     missing.map((id) => h("p.note", "It cites ", h("code", id), ", which is not among its passages.")));
 }
 
-/** @param {Output} out */
-function drawAnswer(out) {
+/** @param {{expected?: string}} c */
+export const drawExpected = (c) => part("Expected", folded(c.expected ?? "", 1500));
+
+/** @param {Output | undefined} out */
+export function drawAnswer(out) {
+  if (!out) return undefined;
   // A conversation shows its answers in their places.
   const isTalk = (out.transcript?.filter(opensTurn).length ?? 0) > 1;
   const stance = inLine(out.declined && "declined", out.confidence && "confidence " + out.confidence);
@@ -64,15 +68,15 @@ function drawMismatches(mismatches, out, linkTo) {
  * @param {Run} run
  * @param {About & {place: string}} about
  * @param {(at: string) => string} linkTo
- * @param {{question?: Child[], grade?: Child, more?: Child[]}} beside what goes above the answer, above the scores and below them
+ * @param {{said?: Child[], grade?: Child, more?: Child[]}} beside what goes in place of the answer, above the scores and below them
  */
-export function drawRun({ output: out, perRule, scores = {} }, about, linkTo, { question = [], grade, more = [] } = {}) {
+export function drawRun({ output: out, perRule, scores = {} }, about, linkTo, { said = [drawAnswer(out)], grade, more = [] } = {}) {
   const found = mismatchesOf(out, perRule);
   const mismatches = [...found.values()].flat();
   const explain = (/** @type {Score} */ s) => drawMismatches(found.get(s) ?? [], out, (at) => linkTo(about.place + at));
   const calls = !out?.transcript?.some((m) => m.tool_calls?.length) && part("Tool calls", (out?.tool_calls ?? []).map((call) => drawCall(call, mismatches)));
   return h("div.run",
-    h("div", question, out && drawAnswer(out), out && drawState(out)),
+    h("div", said, out && drawState(out)),
     h("div", grade, part("Evaluators", drawScores(perRule, scores, explain)), more),
     h("div.wide", out && drawPassages(out), calls && having(calls, { "data-at": about.place + "calls", tabindex: "-1" }),
       drawTalk(out?.transcript ?? [], { ...about, mismatches })));

@@ -55,6 +55,6 @@ export function startVerdict(marked) {
   expectedField.addEventListener("input", () => change((subject) => amend(subject, { expected: expectedField.value === givenExpected() ? "" : expectedField.value })));
   byID("correct").addEventListener("click", () => {
     showCorrection(Boolean(byID("correction").hidden || markOf(marking.subject).expected)); // a correction stays in sight
-    expectedField.focus();
+    expectedField.focus({ preventScroll: true });
   });
 }
