@@ -13,6 +13,8 @@ func TestPageShowsHostileTextAsText(t *testing.T) {
 	t.Parallel()
 	p, _ := hostileProject(t)
 	p.browse("hostile")
+	p.assay("label", "assay-labels-b-me.json").exits(0)
+	p.test("-update").passes()
 }
 
 // The page joins two runs of one suite, a suite that fails only a floor, and one with no recordings.

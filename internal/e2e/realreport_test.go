@@ -55,10 +55,11 @@ func TestPageOfRealAnswers(t *testing.T) {
 				ratings := slices.Sorted(maps.Values(longest.Human[theirs]))
 				scores[ours], reasons[ours] = ratings[len(ratings)/2], fmt.Sprint("The data set rates its ", theirs, " ", ratings, ".")
 			}
-			return judgefake.Reply(string(must(json.Marshal(object{"scores": scores, "reasoning": reasons})))).Complete(ctx, req)
+			return judgefake.Reply(string(must(json.Marshal(object{"scores": scores, "reasons": reasons})))).Complete(ctx, req)
 		}))
-		live.assay("run", "cases", flag).lacks("unmeasured")
+		p.write(files{fmt.Sprint("model-", model+1, ".json"): live.assay("run", "cases", flag).lacks("unmeasured").reportText()})
 	}
+	p.assay("compare", "model-1.json", "model-2.json", "-o", "compared.html").exits(0)
 	t.Log(p.assay("report", "--format=markdown").exits(0, "broke", "grounding").out)
 	p.browse("realanswers")
 }

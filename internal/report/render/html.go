@@ -24,21 +24,31 @@ func HTML(w io.Writer, r *report.Report) error {
 <title>%s: %s</title>
 <style>%s</style>
 <script>%s</script>
-`, allowed(early), allowed(main), label(r.Verdict, false), wording.Clip(r.Reason, 200), asset("base.css", "summary.css", "cases.css", "review.css"), early)
+`, allowed(early), allowed(main), label(r.Verdict, false), wording.Clip(r.Reason, 200), asset("base.css", "summary.css", "cases.css", "grid.css", "review.css"), early)
 	sections := p.sections(r)
-	p.f(`<nav id="views" aria-label="Views"><div><b>Assay</b><a href="#">Results</a><a href="#view=review">Review</a></div></nav><main>`)
-	p.results(r, sections)
+	grids := comparisons(r, sections)
+	p.f(`<nav id="views" aria-label="Views"><div><b>Assay</b><a href="#">Results</a>`)
+	if grids != nil {
+		p.f(`<a href="#view=variants">Side by side</a>`)
+	}
+	p.f(`<a href="#view=review">Review</a></div></nav><main>`)
+	if p.results(r, sections, grids); grids != nil {
+		p.f("%s", asset("grid.html"))
+	}
 	p.f("%s</main>\n", asset("review.html"))
-	if err := p.data(sections); err != nil {
+	if err := p.data(sections, grids); err != nil {
 		return err
 	}
 	p.f("<script type=\"module\">%s</script>\n</html>\n", main)
 	return p.Flush()
 }
 
-func (p page) results(r *report.Report, sections []section) {
+func (p page) results(r *report.Report, sections []section, grids []comparison) {
 	p.f(`<div id="results"><header class="banner %s"><div><h1>%s</h1><p class="cause text">%s</p>`, string(r.Verdict), label(r.Verdict, false), r.Reason)
 	p.f(`<a class="skip" href="#cases">Skip to the cases</a></div></header><div class="column">`)
+	for _, g := range grids {
+		g.summary()
+	}
 	for _, red := range []bool{true, false} {
 		for _, s := range sections {
 			if s.Verdict.Red() == red {
@@ -74,11 +84,19 @@ type section struct {
 	title string
 }
 
-// sections numbers the runs of a suite that a joined report has more than once.
+// sections tells apart the runs of one suite: by the report that each came from, if they are compared, or else by number.
 func (p page) sections(r *report.Report) []section {
+	from := map[*report.Suite]string{}
+	for _, g := range r.Grids {
+		for _, column := range g.Columns {
+			if v := column.Run.Variant; v == nil || v.Name != column.Name {
+				from[column.Run] = ", " + column.Name
+			}
+		}
+	}
 	list, runs := make([]section, len(r.Suites)), map[string]int{}
 	for i, s := range r.Suites {
-		list[i] = section{p, s, title(r, s)}
+		list[i] = section{p, s, title(r, s) + from[s]}
 		runs[list[i].title]++
 	}
 	seen := map[string]int{}

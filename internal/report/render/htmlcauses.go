@@ -24,7 +24,7 @@ func (s section) causes() {
 		}
 		s.f(`</div></div>`)
 		cases, address := s.culprits(g.Name)
-		slices.SortStableFunc(cases, func(a, b *report.Case) int { return cmp.Compare(rank(a), rank(b)) })
+		slices.SortStableFunc(cases, func(a, b *report.Case) int { return cmp.Compare(s.rank(a), s.rank(b)) })
 		fresh := where(cases[:min(len(cases), firstCases)], func(c *report.Case) bool { return !shown[c] })
 		for _, c := range fresh {
 			shown[c] = true

@@ -17,9 +17,9 @@ const blockSize = 256 << 10
 
 // data writes what the script draws from: each case's JSON on a line of its own, an
 // index of the cases, and their images. page/data.js reads it.
-func (p page) data(sections []section) error {
+func (p page) data(sections []section, grids []comparison) error {
 	var (
-		index             pageIndex
+		index             = pageIndex{numbers: map[*report.Case]int{}}
 		data              []byte
 		block, line, size int
 		images            = gallery{}
@@ -45,6 +45,9 @@ func (p page) data(sections []section) error {
 			line, size = line+1, size+len(data)
 			images.add(s.Suite, c, data)
 		}
+	}
+	for _, g := range grids {
+		index.addGrid(g)
 	}
 	data, err := json.Marshal(index, lenient)
 	p.f(`</script><script type="application/json" id="index">`)

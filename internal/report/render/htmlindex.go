@@ -15,12 +15,8 @@ type pageIndex struct {
 	Suites []indexSuite `json:"suites"`
 	Grids  []indexGrid  `json:"grids"`
 	Rows   []indexRow   `json:"rows"`
-}
 
-type indexGrid struct {
-	Title    string   `json:"title"`
-	Suites   []int    `json:"suites"`
-	Variants []string `json:"variants"`
+	numbers map[*report.Case]int // of the rows, from 1
 }
 
 type indexSuite struct {
@@ -55,7 +51,7 @@ const (
 func (x *pageIndex) add(s section) ([]indexRow, error) {
 	sample, lists, first := map[*report.Case]int{}, s.listed(), len(x.Rows)
 	for i, c := range s.SampleOrder() {
-		if c.Review == nil || c.Review.Blind == "" {
+		if !s.Variant.Compared() && (c.Review == nil || c.Review.Blind == "") {
 			sample[c] = i + 1
 		}
 	}
@@ -65,23 +61,29 @@ func (x *pageIndex) add(s section) ([]indexRow, error) {
 			return nil, err
 		}
 		x.Rows = append(x.Rows, indexRow{
-			Suite: len(x.Suites), ID: c.ID, Rank: rank(c), Marks: marks(c, lists[c.ID]), Groups: groupsOf(c),
+			Suite: len(x.Suites), ID: c.ID, Rank: s.rank(c), Marks: marks(c, lists[c.ID]), Groups: groupsOf(c),
 			Digests: digests, Overrulable: c.Overrulable, Sample: sample[c],
 		})
+		x.numbers[c] = len(x.Rows)
 	}
 	x.Suites = append(x.Suites, indexSuite{s.title, s.Family(), s.Dir})
 	return x.Rows[first:], nil
 }
 
 // rank orders cases by outcome, and puts first those whose outcome or else whose answer is new.
-func rank(c *report.Case) int {
+// The cases of a variant that is not gated come last, unless they fail the run.
+func (s section) rank(c *report.Case) int {
+	outcome := int(c.Outcome())
+	if s.Variant.Compared() && !s.Variant.Blocks(c.Outcome()) {
+		outcome += int(policy.Pass)
+	}
 	news := 2
 	if changed, _ := c.AnswerChanged(); flipped(c) {
 		news = 0
 	} else if changed {
 		news = 1
 	}
-	return 3*int(c.Outcome()) + news
+	return 3*outcome + news
 }
 
 func flipped(c *report.Case) bool {

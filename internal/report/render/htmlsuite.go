@@ -8,9 +8,22 @@ import (
 	"example.com/assay/internal/report"
 )
 
-// summary writes a suite's cards: what changed, why it failed, and then its figures.
+// summary writes a suite's part of the results. That of a variant that is only compared is folded away.
 func (s section) summary() {
-	s.f(`<section class="suite"><h2><span class="pill %s">%[1]s</span> <span class="text">%s</span></h2><div class="cards">`, string(s.Verdict), s.title)
+	if s.Variant.Compared() && !s.Verdict.Red() {
+		s.f(`<details class="suite"><summary><h2><span class="text">%s</span> <span class="note">%s</span></h2></summary>`, s.title, s.Reason)
+		s.cards()
+		s.f("</details>\n")
+		return
+	}
+	s.f(`<section class="suite"><h2><span class="pill %s">%[1]s</span> <span class="text">%s</span></h2>`, string(s.Verdict), s.title)
+	s.cards()
+	s.f("</section>\n")
+}
+
+// cards writes what changed, why the suite failed, and then its figures.
+func (s section) cards() {
+	s.f(`<div class="cards">`)
 	if s.Baseline != nil {
 		s.card("What changed", s.changes)
 	}
@@ -42,7 +55,7 @@ func (s section) summary() {
 		s.card("Mutants", s.mutants)
 	}
 	s.tableCard("Cost", usage(s.Suite))
-	s.f("</div></section>\n")
+	s.f("</div>")
 }
 
 func (p page) card(title string, body func()) {

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { fitsPhone, run, shows, url } from "./harness.mjs";
+import { fitsPhone, follow, press, run, saveAs, shows, url } from "./harness.mjs";
 
 await run({
   async "text stays text"(page) {
@@ -14,5 +14,13 @@ await run({
     await page.reload();
     await shows(page, ".case[open] .name", /owned/);
     await fitsPhone(page, "hostile");
+
+    await follow(page, { view: "review", queue: "failed" });
+    for (let i = 0; i < 3; i++) {
+      await page.fill("#remark", "</textarea><img src=x>");
+      await press(page, "Escape", "p", "j");
+    }
+    assert.equal((await saveAs(page, "../<b>me")).labels.length, 3);
+    assert.equal(await page.locator("img").count(), 0);
   },
 });

@@ -17,4 +17,14 @@ await run({
     await shows(page, "#subject-name", /1 of 101/);
     await shoot(page, "sample");
   },
+
+  async "two models' answers stand side by side"(page) {
+    await page.goto(url.replace(/report\.html$/, "compared.html"));
+    await shoot(page, "comparison");
+    await follow(page, { view: "variants", show: "verdicts" });
+    await shows(page, "#grid-count", /^11 of 101/);
+    await page.locator("#grid-list button").nth(1).click();
+    await shoot(page, "grid");
+    await fitsPhone(page, "grid");
+  },
 });

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { copyFileSync } from "node:fs";
+import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
 import { at, follow, looksRight, press, run, saveAs, shows, until, url } from "./harness.mjs";
 
 const sample = { view: "review", queue: "sample" };
@@ -105,6 +105,13 @@ await run({
     const { labels } = await saveAs(page, "honest");
     const of = (id) => labels.filter((label) => label.case === id).map((label) => label.verdict + (label.sample ? ", blind" : ""));
     assert.deepEqual([of("steady-0"), of("broken"), of("mended")], [["pass"], ["pass"], ["pass, blind", "fail"]]);
+  },
+
+  async "the results do not flash while a blind review loads"(page) {
+    const whole = readFileSync("report.html", "utf8");
+    writeFileSync("loading.html", whole.slice(0, whole.indexOf('<script type="application')));
+    await page.goto(at(sample).replace("report.html", "loading.html"));
+    assert.doesNotMatch(await page.title() + await page.innerText("body"), /FAIL|broken/);
   },
 
   async "the sample hides the judge's verdict, and skips no case"(page) {

@@ -7,16 +7,23 @@ import { parseExactly } from "./json.js";
 /**
  * @typedef {object} Suite
  * @property {string} title unique in the page
- * @property {string} name
+ * @property {string} name that its labels are stored under
  * @property {string} dir
  */
 
 /**
- * Suites that are variants of one another.
+ * Runs of the same cases, such as a suite's variants.
  * @typedef {object} Grid
- * @property {string} title
- * @property {number[]} suites
- * @property {string[]} variants the name of each of those
+ * @property {string} suite the title of the first run
+ * @property {string[]} variants the name of each run
+ * @property {Line[]} lines
+ */
+
+/**
+ * One case in a grid.
+ * @typedef {object} Line
+ * @property {number[]} cells the number of its row in each run, or 0 if it did not run
+ * @property {string[]} marks the ways in which the runs differ on it
  */
 
 /**
@@ -30,7 +37,6 @@ import { parseExactly } from "./json.js";
  * @property {string[]} digests of its distinct outputs, the one that is shown first
  * @property {boolean} [overrulable] whether judged checks decide it, so that a verdict can
  * @property {number} [sample] its place in the suite's random sample, from 1, unless it is not in it or has its verdict
- * @property {string} [answer] in a grid, the same for cases that gave the same answer
  * @property {number} block
  * @property {number} line
  */
@@ -44,7 +50,10 @@ const linesOfBlock = [];
 export const { suites, grids } = index;
 
 /** Every case, the worst first. */
-export const rows = index.rows.sort((a, b) => a.rank - b.rank);
+export const rows = [...index.rows].sort((a, b) => a.rank - b.rank);
+
+/** @type {(line: Line) => (Row | undefined)[]} */
+export const cellsOf = (line) => line.cells.map((n) => index.rows[n - 1]);
 
 const rowsByID = suites.map(() => /** @type {Map<string | undefined, Row>} */ (new Map()));
 for (const row of rows) rowsByID[row.suite].set(row.id, row);

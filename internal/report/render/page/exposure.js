@@ -1,4 +1,4 @@
-// Remembers which of the sample's cases this browser has shown with the judge's verdict, as a later label of one is not blind.
+// Remembers which outputs this browser has shown with the judge's verdict, as a later label of one is not blind.
 import { addressOf } from "./address.js";
 import { rowAt, rows } from "./data.js";
 import { recall, store } from "./storage.js";
@@ -19,7 +19,7 @@ export const setExposure = (subject, exposure) => store("seen" + subjectKey(subj
 
 /** @param {Row} row */
 export function noteOpened(row) {
-  if (row.sample) for (const subject of subjectsOf(row)) setExposure(subject, "opened");
+  for (const subject of subjectsOf(row)) setExposure(subject, "opened");
 }
 
 /** @type {WeakMap<Element, Row[]>} */
@@ -41,9 +41,8 @@ const onScreen = new IntersectionObserver((entries) => {
  * @param {...(Row | undefined)} about
  */
 export function watch(element, ...about) {
-  const sampled = about.flatMap((row) => (row?.sample ? [row] : []));
-  told.set(element, sampled);
-  if (sampled.length) onScreen.observe(element);
+  told.set(element, about.filter((row) => row !== undefined));
+  onScreen.observe(element);
 }
 
 /** Watches the summary, which names cases in links and in the reasons of its rules. */

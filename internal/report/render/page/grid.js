@@ -1,60 +1,56 @@
 // The grid of cases by variant.
 import { addressOf, setAddress } from "./address.js";
-import { grids, rows } from "./data.js";
+import { cellsOf, grids, missingCase } from "./data.js";
 import { byID, fill, goTo } from "./dom.js";
 import { drawLine } from "./gridline.js";
 import { search } from "./search.js";
 import { numeral, visible } from "./text.js";
 /** @import {Address} from "./address.js" */
-/** @import {Grid, Row} from "./data.js" */
-/** @import {Line} from "./gridline.js" */
-
-/** @typedef {{label: string, keeps: (line: Line) => boolean}} Choice */
+/** @import {Grid, Line} from "./data.js" */
 
 const linesAtOnce = 30;
 
-/** @type {(row: Row | undefined) => boolean} */
-const passed = (row) => row?.marks[0] === "pass";
+/** The grid that is shown, and the lines that its filters let through. */
+let onShow = { grid: /** @type {Grid | undefined} */ (undefined), lines: /** @type {Line[]} */ ([]) };
+let gridSearch = new AbortController();
 
-/** @type {(line: Line, of: (row: Row) => unknown) => boolean} */
-const varies = ({ cells }, of) => new Set(cells.map((row) => row && of(row))).size > 1;
+/** @param {string | undefined} suite */
+const gridOf = (suite) => grids.find((grid) => grid.suite === suite) ?? grids[0];
 
-/** @param {Line} line */
-const outcomesDiffer = (line) => varies(line, (row) => row.marks[0]);
+/** @type {(line: Line) => string | undefined} */
+const idOf = (line) => cellsOf(line).find(Boolean)?.id;
+
+/** @type {(lines: Line[], mark: string | undefined) => Line[]} */
+const linesWith = (lines, mark) => (mark ? lines.filter((line) => line.marks.includes(mark)) : lines);
 
 /**
- * Returns the ways to narrow a grid, by the name that the address has for each.
+ * Returns a grid's lines: where the verdicts differ, then where only the answers do, then the rest.
  * @param {Grid} grid
  */
-function choicesOf(grid) {
-  /** @type {Map<string, Choice>} */
-  const choices = new Map([
-    ["", { label: "all", keeps: () => true }],
-    ["outcomes", { label: "where the outcomes differ", keeps: outcomesDiffer }],
-    ["answers", { label: "where the answers or outcomes differ", keeps: (line) => outcomesDiffer(line) || varies(line, (row) => row.answer) }],
-  ]);
-  for (const [i, name] of [...grid.variants.entries()].slice(1)) {
-    choices.set("broke " + name, { label: `what ${name} broke`, keeps: ({ cells }) => passed(cells[0]) && !!cells[i] && !passed(cells[i]) });
-    choices.set("fixed " + name, { label: `what ${name} fixed`, keeps: ({ cells }) => passed(cells[i]) && !!cells[0] && !passed(cells[0]) });
-  }
-  return choices;
+const inOrder = ({ lines }) => [...new Set([...linesWith(lines, "verdicts"), ...linesWith(lines, "answers"), ...lines])];
+
+/**
+ * Draws a line that opens and closes in its place.
+ * @param {Grid} grid
+ * @param {Line} line
+ * @param {boolean} isOpen
+ * @param {(id: string | undefined) => void} [onToggle] is given the case's id if it is now open
+ */
+function drawToggling(grid, line, isOpen, onToggle) {
+  const drawn = drawLine(line, grid.variants, isOpen, () => {
+    const next = drawToggling(grid, line, !isOpen, onToggle);
+    drawn.replaceWith(next);
+    next.querySelector("button")?.focus();
+    onToggle?.(isOpen ? undefined : idOf(line));
+  });
+  return drawn;
 }
 
 /**
- * Returns a grid's cases, first those whose outcomes differ.
- * @param {Grid} grid
+ * Draws the first few cases in which a grid's runs differ, for the top of the page.
+ * @param {string | undefined} suite
  */
-function linesOf(grid) {
-  /** @type {Map<string, Line>} */
-  const lines = new Map();
-  for (const row of rows.filter(({ suite }) => grid.suites.includes(suite))) {
-    const line = lines.get(row.id) ?? { id: row.id, cells: grid.suites.map(() => undefined) };
-    line.cells[grid.suites.indexOf(row.suite)] = row;
-    lines.set(row.id, line);
-  }
-  const all = [...lines.values()];
-  return all.filter(outcomesDiffer).concat(all.filter((line) => !outcomesDiffer(line)));
-}
+export const drawFirstLines = (suite) => linesWith(inOrder(gridOf(suite)), "answers").slice(0, 3).map((line) => drawToggling(gridOf(suite), line, false));
 
 /** @param {string} name */
 const gridField = (name) => /** @type {HTMLSelectElement} */ (/** @type {HTMLFormElement} */ (byID("grid-filters")).elements.namedItem(name));
@@ -62,78 +58,68 @@ const gridField = (name) => /** @type {HTMLSelectElement} */ (/** @type {HTMLFor
 /** @returns {Address} */
 const gridFilters = () => ({ view: "variants", q: gridField("q").value, show: gridField("show").value, suite: grids.length > 1 ? gridField("suite").value : "" });
 
-/** The grid that is shown, all its lines, and those that the filters let through. */
-let shownGrid = { grid: /** @type {Grid | undefined} */ (undefined), lines: /** @type {Line[]} */ ([]), kept: /** @type {Line[]} */ ([]) };
-let gridSearch = new AbortController();
-
-/**
- * @param {Line} line
- * @param {boolean} isOpen
- */
-function drawToggling(line, isOpen) {
-  const drawn = drawLine(line, shownGrid.grid?.variants ?? [], isOpen, () => {
-    const next = drawToggling(line, !isOpen);
-    drawn.replaceWith(next);
-    next.querySelector("button")?.focus();
-    setAddress({ ...gridFilters(), case: isOpen ? "" : line.id });
-  });
-  return drawn;
+/** @param {Grid} grid */
+function offerChoices(grid) {
+  const choices = [["", "all"], ["verdicts", "where the verdicts differ"], ["answers", "where the answers or verdicts differ"],
+    ...grid.variants.slice(1).flatMap((name) => [["broke " + name, `what ${name} broke`], ["fixed " + name, `what ${name} fixed`]])];
+  fill(gridField("show"), choices.map(([mark, label]) => new Option(`${visible(label)} (${numeral(linesWith(grid.lines, mark).length)})`, mark)));
 }
 
 /** @param {string} [openID] */
 function showMoreLines(openID) {
+  const { grid = grids[0], lines } = onShow;
   const from = byID("grid-list").children.length;
-  const drawn = shownGrid.kept.slice(from, from + linesAtOnce).map((line) => drawToggling(line, line.id === openID));
+  const drawn = lines.slice(from, from + linesAtOnce).map((line) => drawToggling(grid, line, idOf(line) === openID, (id) => setAddress({ ...gridFilters(), case: id })));
   byID("grid-list").append(...drawn);
-  byID("grid-more").hidden = from + linesAtOnce >= shownGrid.kept.length;
+  byID("grid-more").hidden = from + linesAtOnce >= lines.length;
   return drawn;
 }
 
 /**
- * Makes the form and the grid agree with an address.
- * @param {Address} address
+ * Returns the lines in which some run matches a query, or nothing if a later search has taken over.
+ * @param {Line[]} lines
+ * @param {string} query
  */
-async function narrowGrid(address) {
-  const grid = grids.find(({ title }) => title === address.suite) ?? grids[0];
-  const choices = choicesOf(grid);
-  if (grid !== shownGrid.grid) {
-    const lines = linesOf(grid);
-    shownGrid = { grid, lines, kept: [] };
-    fill(gridField("show"), [...choices].map(([name, { label, keeps }]) => new Option(`${visible(label)} (${numeral(lines.filter(keeps).length)})`, name)));
-  }
-  const show = choices.has(address.show ?? "") ? (address.show ?? "") : "";
-  for (const [name, value] of Object.entries({ q: address.q ?? "", show, suite: grid.title })) gridField(name).value = value;
-
+async function searchLines(lines, query) {
   gridSearch.abort();
+  if (!query) return lines;
   const { signal } = (gridSearch = new AbortController());
-  byID("grid-count").textContent = "Searching…";
-  const chosen = new Map(shownGrid.lines.filter((line) => choices.get(show)?.keeps(line)).map((line) => [line.id, line]));
-  const found = await search([...chosen.values()].flatMap(({ cells }) => cells.filter((row) => row !== undefined)), address.q ?? "", signal);
-  if (!found || signal.aborted) return;
-  const ids = [...new Set(found.map((row) => row.id))];
-  const isFarDown = address.case !== undefined && ids.indexOf(address.case) >= linesAtOnce;
-  shownGrid.kept = [...new Set(isFarDown ? [address.case ?? "", ...ids] : ids)].flatMap((id) => chosen.get(id) ?? []);
-  byID("grid-count").textContent = `${numeral(ids.length)} of ${numeral(shownGrid.lines.length)} cases, first those whose outcomes differ` +
-    (address.case && !ids.includes(address.case) ? `. The case “${visible(address.case)}” is not among them.` : "");
-  fill(byID("grid-list"));
-  showMoreLines(address.case);
+  const lineOfRow = new Map(lines.flatMap((line) => cellsOf(line).flatMap((row) => (row ? [[row, line]] : []))));
+  const found = await search([...lineOfRow.keys()], query, signal);
+  return found && !signal.aborted ? [...new Set(found.flatMap((row) => lineOfRow.get(row) ?? []))] : undefined;
 }
 
-/** @param {Address} address */
+/**
+ * Makes the form and the grid agree with an address. A case that it names is open, and is put first if it is far down.
+ * @param {Address} address
+ */
 export async function showGrid(address) {
-  await narrowGrid(address);
-  const opener = byID("grid-list").querySelector(".open button");
-  if (opener instanceof HTMLElement) goTo(opener);
-  else if (address.show || address.q) goTo(byID("grid"));
+  const grid = gridOf(address.suite);
+  if (grid !== onShow.grid) offerChoices(grid);
+  onShow = { grid, lines: [] };
+  for (const [name, value] of Object.entries({ q: address.q, show: address.show, suite: grid.suite })) gridField(name).value = value ?? "";
+  gridField("show").selectedIndex = Math.max(0, gridField("show").selectedIndex);
+
+  byID("grid-count").textContent = "Searching…";
+  const lines = await searchLines(linesWith(inOrder(grid), gridField("show").value), address.q ?? "");
+  if (!lines) return;
+  const named = address.case ? grid.lines.find((line) => idOf(line) === address.case) : undefined;
+  onShow.lines = named && !lines.slice(0, linesAtOnce).includes(named) ? [...new Set([named, ...lines])] : lines;
+  byID("grid-count").textContent = `${numeral(lines.length)} of ${numeral(grid.lines.length)} cases, first those in which the runs differ`;
+  fill(byID("grid-notice"), address.case && !named && missingCase(address));
+  fill(byID("grid-list"));
+  const opener = showMoreLines(address.case).find((line) => line.matches(".open"))?.querySelector("button");
+  if (opener) goTo(opener);
+  else scrollTo(0, 0);
 }
 
 export function startGrid() {
-  fill(gridField("suite"), grids.map(({ title }) => new Option(visible(title), title)));
+  fill(gridField("suite"), grids.map(({ suite }) => new Option(visible(suite), suite)));
   /** @type {HTMLElement} */ (gridField("suite").parentElement).hidden = grids.length < 2;
   byID("grid-filters").addEventListener("submit", (event) => event.preventDefault());
   byID("grid-filters").addEventListener("input", (event) => {
     setAddress(gridFilters(), event.target !== gridField("q") || !addressOf().q);
-    narrowGrid(addressOf());
+    showGrid(addressOf());
   });
   byID("grid-more").addEventListener("click", () => showMoreLines()[0].querySelector("button")?.focus());
 }

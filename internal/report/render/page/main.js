@@ -5,7 +5,7 @@ import { drawCommand } from "./command.js";
 import { grids } from "./data.js";
 import { byID, fill, isShortcut, oriented } from "./dom.js";
 import { watchSummary } from "./exposure.js";
-import { showGrid, startGrid } from "./grid.js";
+import { drawFirstLines, showGrid, startGrid } from "./grid.js";
 import { showResults, startList } from "./list.js";
 import { showReview, startReview } from "./review.js";
 
@@ -17,6 +17,7 @@ function finishSummary() {
   for (const element of all(".text")) oriented(element);
   for (const code of all("code.command")) code.replaceWith(drawCommand(code.textContent));
   for (const place of all(".shifts")) fill(place, drawBriefs(place.dataset.suite));
+  for (const place of all(".first-lines")) fill(place, drawFirstLines(place.dataset.suite));
   watchSummary();
 }
 

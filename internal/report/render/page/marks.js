@@ -73,11 +73,18 @@ export function vouch(subject) {
 /** @type {Map<string, Subject> | undefined} */
 let subjectsByKey;
 
+/**
+ * Returns the subject in this report that a stored mark is about, if any.
+ * @param {string} key
+ */
+function subjectAt(key) {
+  subjectsByKey ??= new Map(rows.flatMap(subjectsOf).map((subject) => [markKey(subject), subject]));
+  return subjectsByKey.get(key);
+}
+
 /** Returns the subjects in this report that have a mark. */
 export function markedSubjects() {
-  const keys = keysFrom("mark").sort();
-  if (keys.length) subjectsByKey ??= new Map(rows.flatMap(subjectsOf).map((subject) => [markKey(subject), subject]));
-  return keys.flatMap((key) => subjectsByKey?.get(key) ?? []).filter((subject) => saysAnything(markOf(subject)));
+  return keysFrom("mark").sort().flatMap((key) => subjectAt(key) ?? []).filter((subject) => saysAnything(markOf(subject)));
 }
 
 /**
@@ -85,8 +92,7 @@ export function markedSubjects() {
  * @param {Subject} subject
  */
 export function earlierMarks(subject) {
-  const present = new Set(subjectsOf(subject.row).map(markKey));
-  return keysFrom("mark" + caseKey(subject.row)).filter((key) => !present.has(key)).map(markAt)
+  return keysFrom("mark" + caseKey(subject.row)).filter((key) => !subjectAt(key)).map(markAt)
     .filter((mark) => saysAnything(mark) && mark.question === questionOf(subject));
 }
 

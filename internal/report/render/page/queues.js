@@ -1,10 +1,10 @@
 // The queues that a reviewer works through.
 import { hrefOf } from "./address.js";
 import { kindsOfChange } from "./change.js";
-import { rows } from "./data.js";
+import { rows, suites } from "./data.js";
 import { h, having, link } from "./dom.js";
 import { markedSubjects } from "./marks.js";
-import { subjectsOf } from "./subject.js";
+import { subjectKey, subjectsOf } from "./subject.js";
 import { numeral } from "./text.js";
 /** @import {Subject} from "./subject.js" */
 
@@ -16,13 +16,22 @@ import { numeral } from "./text.js";
  */
 
 /**
+ * Leaves out an output that comes again in another variant or run, as one verdict holds for both.
+ * @param {Subject[]} subjects
+ */
+function distinct(subjects) {
+  const seen = new Set();
+  return suites.length === 1 ? subjects : subjects.filter((subject) => seen.size < seen.add(subjectKey(subject)).size);
+}
+
+/**
  * Returns a function that works out a list once, when it is first wanted.
  * @param {() => Subject[]} list
  */
 function once(list) {
   /** @type {Subject[] | undefined} */
   let listed;
-  return () => (listed ??= list());
+  return () => (listed ??= distinct(list()));
 }
 
 /** One output is enough of a case that no verdict can overrule. */

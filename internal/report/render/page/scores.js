@@ -1,6 +1,6 @@
 // Draws how an output was graded.
 import { folded, h, link, part, pill, prose } from "./dom.js";
-import { inLine } from "./text.js";
+import { counted, inLine } from "./text.js";
 /** @import {Child} from "./dom.js" */
 /** @import {Grade, Mutant, Score} from "./report.js" */
 
@@ -34,7 +34,7 @@ export function drawGrade(grade, linkTo) {
   return part("The judge's grade",
     h("p.who", pill(grade.verdict), h("span.note", "confidence " + grade.confidence), refs.length && h("span.note", "evidence"), h("span.refs", refs)),
     prose(grade.rationale),
-    grade.messages_left_out && h("p.note", `It was not shown the first ${grade.messages_left_out} messages.`));
+    grade.messages_left_out && h("p.note", `It was not shown ${counted(grade.messages_left_out, "early message")}.`));
 }
 
 /** @param {Mutant[]} mutants */
