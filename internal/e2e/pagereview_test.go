@@ -71,12 +71,14 @@ func TestPageOfAChangeUnderReview(t *testing.T) {
 	p.assay("label", "contested", "pass", "--reviewer", "first").exits(0)
 	p.assay("label", "contested", "fail", "--reviewer", "second", "--note", "It leaves out refunds.").exits(0)
 
-	for page, broken := range map[string]string{"newer.html": "Refunds take 5 days.", "report.html": "Refunds take 3 days."} {
+	draw := func(page, broken string) {
 		p.write(suite(helpDesk("broken: "+broken, "mended: Trials take 14 days.", "reworded: Trials take 14 days. Refunds take 30 days.",
 			"unmeasured: Trials take 14 days. | evaluators: [{type: tool_calls, expected: [look_up]}],")))
 		p.assay("run", "help.yaml").fails()
 		p.assay("report", "-o", page).exits(0)
 	}
+	draw("newer.html", "Refunds take 5 days.")
+	draw("report.html", "Refunds take 3 days.")
 	p.drive("review")
 
 	p.assay("label", "assay-labels-third.json").exits(0)

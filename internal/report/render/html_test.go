@@ -68,7 +68,7 @@ func TestHTMLListsUnderARuleOnlyTheCasesThatFailedIt(t *testing.T) {
 	for _, match := range regexp.MustCompile(`>(\w+)</(?:code|a)>`).FindAllStringSubmatch(causes, -1) {
 		got = append(got, match[1])
 	}
-	if want := "unexpected_pass c3 regression c2 min_caught c0"; strings.Join(got, " ") != want {
+	if want := "known_failure c3 regression c2 min_caught c0"; strings.Join(got, " ") != want {
 		t.Errorf("the rules and their cases are %v, want %s", got, want)
 	}
 }

@@ -53,6 +53,8 @@ func (s section) culprits(rule string) (cases []*report.Case, address string) {
 		return where(s.Cases, lowersRate), s.listing("show", notPassing)
 	case "regression":
 		return having("broke")
+	case "known_failure":
+		return having(policy.UnexpectedPass.String())
 	case "min_kappa":
 		return having(judgeDisagrees)
 	case "min_caught":

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { focused, follow, isFirefox, press, run, shows, until, url } from "./harness.mjs";
+import { focused, follow, isFirefox, press, run, saveAs, shows, until, url } from "./harness.mjs";
 
 // Notes the longest time for which the page could not answer. Firefox does not time its tasks, so a timer's delays stand in.
 function timeTasks() {
@@ -57,5 +57,10 @@ await run({
       await press(page, "p", "j");
       await shows(page, "#subject-name .note", /^2 of 18,000/);
     });
+
+    // The file is larger than an address may be.
+    const note = "é ".repeat(400_000).trim();
+    await page.locator("#remark").evaluate((field, text) => Object.assign(field, { value: text, style: "display: none" }).dispatchEvent(new Event("input")), note);
+    assert.ok((await saveAs(page, "wordy")).labels.some((label) => label.note === note));
   },
 });

@@ -33,7 +33,7 @@ function labelsOf(subject) {
 function save() {
   const subjects = markedSubjects();
   const file = { assay_labels: 1, reviewer: reviewerField.value.trim(), labels: subjects.flatMap(labelsOf) };
-  const href = URL.createObjectURL(new Blob([JSON.stringify(file, null, 2) + "\n"], { type: "application/json" }));
+  const href = "data:application/json," + encodeURIComponent(JSON.stringify(file, null, 2) + "\n"); // under test, Firefox saves no blob from a local file
   Object.assign(link(href), { download: fileName() }).click();
   for (const subject of subjects) amend(subject, { saved: true });
 }
