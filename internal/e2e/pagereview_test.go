@@ -24,9 +24,9 @@ func cited(answer string) string {
 	return fmt.Sprintf("{answer: %q, confidence: high, citations: [help], passages: [{id: help, text: Refunds take 30 days. Trials take 14 days.}]}", answer)
 }
 
-func (p *project) git(args ...string) *result {
+func (p *project) git(args ...string) {
 	p.t.Helper()
-	return p.exec("git", append([]string{"-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"}, args...)...).exits(0)
+	p.exec("git", append([]string{"-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"}, args...)...).exits(0)
 }
 
 func TestPageOverrulesAMissUntilItsAnswerChanges(t *testing.T) {
