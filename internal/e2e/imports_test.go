@@ -14,7 +14,7 @@ const layers = `
 	base/naming input/transcript grade/phrase
 	eval
 	base/spool base/strict base/process replay/mask
-	base/jsonval
+	base/jsonval input/casefile
 	llm policy input/table grade/prompt grade/evalkit grade/mutate
 	grade/reply input/attach input/labels
 	check judge judgefake replay/cost replay/golden replay/wire evaltest/xlsx
