@@ -64,6 +64,7 @@ The ASSAY_ variables and PASS_RATE work as under go test.`,
 	flags.StringVar(&f.name, "name", "", "the suite's `name`, and so its folder in golden/; to share a Go test's recordings, that test's")
 	flags.StringVar(&f.Shard, "shard", "", "run only share `i/n` of each suite, from 1; see assay merge")
 	flags.StringVar(&f.junit, "junit", "", "also write a JUnit report to this `file`")
+	addVerbose(cmd)
 	choiceFlag(cmd, &f.Evaluator, "evaluator", "grade every scenario in this `mode`", "rule", "agent", "hybrid")
 	return cmd
 }
@@ -137,21 +138,6 @@ func begin(run settings.Run, root string) (*publish.Folder, error) {
 		return nil, fmt.Errorf("%w; set ASSAY_OUT to a folder for the report", err)
 	}
 	return publish.Begin(dir, run.Shard, run.Formats)
-}
-
-// conclude prints the summary of the report stored at path. It returns errFailed
-// if the run failed.
-func conclude(cmd *cobra.Command, r *report.Report, path string) error {
-	out := cmd.OutOrStdout()
-	publish.GitHub(out, r)
-	if err := render.Text(out, r, colourful(out)); err != nil {
-		return err
-	}
-	fmt.Fprintf(out, "\nassay: report in %s\n", display(path))
-	if r.Verdict.Red() {
-		return errFailed
-	}
-	return nil
 }
 
 // load loads every suite before any runs, so that a mistake costs no call.
