@@ -16,13 +16,16 @@ import (
 // Equals passes if the answer equals want, ignoring surrounding white space and
 // the style of line endings. An empty want means the case's Expected.
 func Equals(want string, options ...TextOption) eval.Evaluator {
-	fold := foldFunc(options)
+	plain := plainFunc(options)
 	return against("equals", want, nil, func(s subject, want, answer string) (eval.Score, error) {
+		if Exact.in(options) {
+			answer = s.out.Answer
+		}
 		ignoreCase := ignoresCase(options)
-		if negated(s.ctx) && phrase.New(trim(want), ignoreCase).In(phrase.Read(answer, ignoreCase), phrase.Alone) {
+		if negated(s.ctx) && !Exact.in(options) && phrase.New(trim(want), ignoreCase).In(phrase.Read(answer, ignoreCase), phrase.Alone) {
 			answer = want // under Not, a copy that differs only in typography still counts as equal
 		}
-		want, answer = fold(trim(want)), fold(trim(answer))
+		want, answer = plain(want), plain(answer)
 		switch {
 		case want == answer:
 			return eval.Passed("the answer equals %s", wording.Quote(want)), nil
@@ -36,21 +39,29 @@ func Equals(want string, options ...TextOption) eval.Evaluator {
 // EditDistance passes if at most limit characters must be inserted, deleted or
 // replaced to turn the answer into want. An empty want means the case's Expected.
 func EditDistance(want string, limit int, options ...TextOption) eval.Evaluator {
-	fold := foldFunc(options)
-	return against("edit_distance", want, notNegative("max", float64(limit)), func(_ subject, want, answer string) (eval.Score, error) {
-		if n, within := naming.Distance(fold(trim(want)), fold(trim(answer)), limit); within {
+	plain := plainFunc(options)
+	return against("edit_distance", want, notNegative("max", float64(limit)), func(s subject, want, answer string) (eval.Score, error) {
+		if Exact.in(options) {
+			answer = s.out.Answer
+		}
+		if n, within := naming.Distance(plain(want), plain(answer), limit); within {
 			return eval.Passed("the answer is %s from %s", wording.Count(n, "edit"), wording.Quote(want)), nil
 		}
 		return eval.Failed("the answer is more than %s from %s; it is %s", wording.Count(limit, "edit"), wording.Quote(want), wording.Quote(answer)), nil
 	}, limit, options)
 }
 
-// foldFunc returns the function that normalises a text for comparison under options.
-func foldFunc(options []TextOption) func(string) string {
-	if ignoresCase(options) {
-		return phrase.Fold
+// plainFunc returns the function that normalises a text for comparison under options.
+func plainFunc(options []TextOption) func(string) string {
+	switch exact, folds := Exact.in(options), ignoresCase(options); {
+	case exact && folds:
+		return strings.ToLower
+	case exact:
+		return func(s string) string { return s }
+	case folds:
+		return func(s string) string { return phrase.Fold(trim(s)) }
 	}
-	return func(s string) string { return s }
+	return trim
 }
 
 func trim(s string) string { return strings.TrimSpace(text.LF(s)) }

@@ -3,8 +3,10 @@ package check
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
+	"strings"
 
 	"example.com/assay/eval"
 	"example.com/assay/internal/base/wording"
@@ -16,51 +18,66 @@ import (
 // retrieval checks, a repeated passage counts once, and the bands of [eval.Scored]
 // give the verdict unless [AtLeast] sets a threshold.
 func Recall(k int) eval.Evaluator {
-	return retrieval("recall", k, func(ranks []int, expected, _ int) float64 {
-		return float64(len(ranks)) / float64(expected)
+	return retrieval("recall", k, func(r ranking) float64 {
+		return float64(len(r.ranks)) / float64(len(r.expected))
 	})
 }
 
 // Precision scores the fraction of the first k ranks that hold an expected
 // passage. If k is 0, all passages count.
 func Precision(k int) eval.Evaluator {
-	return retrieval("precision", k, func(ranks []int, _, places int) float64 {
-		return float64(len(ranks)) / float64(max(places, 1))
+	return retrieval("precision", k, func(r ranking) float64 {
+		return float64(len(r.ranks)) / float64(max(r.places, 1))
 	})
 }
 
 // MRR scores the reciprocal rank of the first expected passage, or 0 if there is
 // none in the first k. If k is 0, all passages count.
 func MRR(k int) eval.Evaluator {
-	return retrieval("mrr", k, func(ranks []int, _, _ int) float64 {
-		if len(ranks) == 0 {
+	return retrieval("mrr", k, func(r ranking) float64 {
+		if len(r.ranks) == 0 {
 			return 0
 		}
-		return 1 / float64(ranks[0])
+		return 1 / float64(r.ranks[0])
 	})
 }
 
 // NDCG scores the normalised discounted cumulative gain of the first k passages,
-// or of all if k is 0. Each expected passage is equally relevant.
+// or of all if k is 0. Each expected passage is equally relevant, unless a dataset
+// grades them: its grade is then its gain.
 func NDCG(k int) eval.Evaluator {
-	return retrieval("ndcg", k, func(ranks []int, expected, _ int) float64 {
+	return retrieval("ndcg", k, func(r ranking) float64 {
 		var gain, ideal float64
-		for _, rank := range ranks {
-			gain += 1 / math.Log2(float64(rank+1))
+		for i, rank := range r.ranks {
+			gain += r.grades[i] / math.Log2(float64(rank+1))
 		}
-		if k > 0 {
-			expected = min(expected, k)
+		for i, grade := range r.expected {
+			if k == 0 || i < k {
+				ideal += grade / math.Log2(float64(i+2))
+			}
 		}
-		for i := range expected {
-			ideal += 1 / math.Log2(float64(i+2))
-		}
-		return gain / ideal
+		return min(gain/ideal, 1)
 	})
 }
 
-// retrieval defines a retrieval check. measure gets the ranks, from 1, of the expected
-// passages that were found, the number expected, and the number of ranks considered.
-func retrieval(kind string, k int, measure func(ranks []int, expected, places int) float64) eval.Evaluator {
+// A ranking says where retrieval put the expected passages.
+type ranking struct {
+	ranks    []int     // of those that were found, from 1
+	grades   []float64 // of the same
+	expected []float64 // the grade of each that was expected, the highest first
+	places   int       // how many ranks were considered
+}
+
+// passageKey returns what ids are compared by. A data frame turns the id 7 into 7.0.
+func passageKey(id string) string {
+	if whole, ok := strings.CutSuffix(id, ".0"); ok && whole != "" && strings.Trim(whole, "0123456789") == "" {
+		return whole
+	}
+	return id
+}
+
+// retrieval defines a retrieval check.
+func retrieval(kind string, k int, measure func(ranking) float64) eval.Evaluator {
 	validate := func(c eval.Case) error {
 		if len(c.ExpectedPassages) == 0 {
 			return fmt.Errorf("case %q has no expected_passages; list the ids that retrieval should find", c.ID)
@@ -79,26 +96,26 @@ func retrieval(kind string, k int, measure func(ranks []int, expected, places in
 		if k > 0 {
 			passages, places = passages[:min(k, places)], k
 		}
-		unfound := map[string]bool{}
+		unfound := map[string]float64{}
 		for _, id := range c.ExpectedPassages {
-			unfound[id] = true
+			unfound[passageKey(id)] = evalkit.Relevance(s.ctx, id)
 		}
-		expected := len(unfound)
-		var ranks []int
+		r := ranking{expected: slices.Sorted(maps.Values(unfound)), places: places}
+		slices.Reverse(r.expected)
 		var hits []string
 		for i, p := range passages {
 			if p.ID == "" {
 				return eval.Score{}, errors.New("a passage has no id, so there is no telling whether it was expected")
 			}
-			if unfound[p.ID] {
-				delete(unfound, p.ID)
-				ranks, hits = append(ranks, i+1), append(hits, p.ID)
+			if grade := unfound[passageKey(p.ID)]; grade > 0 {
+				delete(unfound, passageKey(p.ID))
+				r.ranks, r.grades, hits = append(r.ranks, i+1), append(r.grades, grade), append(hits, p.ID)
 			}
 		}
-		value := measure(ranks, expected, places)
+		value := measure(r)
 		score := eval.Scored(value, "%s is %s: %d of %d expected passages, at ranks %v",
-			label, wording.Against(value, 0.8), len(ranks), expected, ranks[:min(len(ranks), 10)])
-		score.Hits, score.Misses = hits, slices.DeleteFunc(slices.Clone(c.ExpectedPassages), func(id string) bool { return !unfound[id] })
+			label, wording.Against(value, 0.8), len(r.ranks), len(r.expected), r.ranks[:min(len(r.ranks), 10)])
+		score.Hits, score.Misses = hits, slices.DeleteFunc(slices.Clone(c.ExpectedPassages), func(id string) bool { return unfound[passageKey(id)] == 0 })
 		if len(score.Misses) > 0 {
 			score.Reasoning += "; it missed " + wording.Some(score.Misses)
 		}
@@ -133,7 +150,7 @@ func Cites(ids ...string) eval.Evaluator {
 	return defineFor("cites", validate, func(s subject) (eval.Score, error) {
 		var cited, uncited []string
 		for _, id := range wanted(s.c) {
-			if slices.Contains(s.out.Citations, id) {
+			if slices.ContainsFunc(s.out.Citations, func(cited string) bool { return passageKey(cited) == passageKey(id) }) {
 				cited = append(cited, id)
 			} else {
 				uncited = append(uncited, id)

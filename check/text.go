@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"example.com/assay/eval"
 	"example.com/assay/internal/base/text"
@@ -19,7 +20,16 @@ type TextOption uint8
 // repeated white space.
 const IgnoreCase TextOption = 1
 
-func ignoresCase(options []TextOption) bool { return slices.Contains(options, IgnoreCase) }
+// Exact compares the answer as it was given: white space at its ends, typography and a
+// leading block of reasoning all count, and [IgnoreCase] then ignores letter case alone.
+// It has no effect on [Regex], or on a search for text that is forbidden.
+const Exact TextOption = 2
+
+func (o TextOption) in(options []TextOption) bool {
+	return slices.ContainsFunc(options, func(given TextOption) bool { return given&o != 0 })
+}
+
+func ignoresCase(options []TextOption) bool { return IgnoreCase.in(options) }
 
 // Contains passes if the answer contains value.
 func Contains(value string, options ...TextOption) eval.Evaluator {
@@ -115,7 +125,7 @@ type search struct {
 	kind    string
 	values  []string
 	forbids bool
-	anyOne  bool         // finding any one of the values is enough
+	anyOne  bool // finding any one of the values is enough
 	place   phrase.Place // where a match must be; nil means anywhere
 	rule    func(findings) eval.Score
 }
@@ -136,13 +146,22 @@ func (q search) evaluator(options ...TextOption) eval.Evaluator {
 	if q.place == nil {
 		q.place = phrase.Anywhere
 	}
+	settings := []any{q.values, ignoreCase}
+	if Exact.in(options) {
+		settings = append(settings, Exact)
+	}
 	return define(q.kind, invalid, func(s subject) (eval.Score, error) {
 		ban := q.forbids != negated(s.ctx)
 		texts, err := s.texts(ban)
 		if err != nil {
 			return eval.Score{}, err
 		}
-		f := q.find(texts, ban || ignoreCase, ignoreCase)
+		var f findings
+		if Exact.in(options) && !ban {
+			f = q.findExactly(s.out.Answer, options)
+		} else {
+			f = q.find(texts, ban || ignoreCase, ignoreCase)
+		}
 		if q.anyOne && f.found != nil {
 			f.absent = nil
 		}
@@ -150,7 +169,23 @@ func (q search) evaluator(options ...TextOption) eval.Evaluator {
 			evalkit.DependsOn(s.ctx, f.found...)
 		}
 		return q.rule(f), nil
-	}, q.values, ignoreCase)
+	}, settings...)
+}
+
+func (q search) findExactly(answer string, options []TextOption) findings {
+	f, plain, has := findings{utterance: utterance{"the answer", answer}}, plainFunc(options), strings.Contains
+	if q.kind == "starts_with" {
+		has = strings.HasPrefix
+	}
+	answer = plain(answer)
+	for _, value := range q.values {
+		if has(answer, plain(value)) {
+			f.found = append(f.found, value)
+		} else {
+			f.absent = append(f.absent, value)
+		}
+	}
+	return f
 }
 
 func (q search) find(texts []utterance, seeThrough, ignoreCase bool) findings {

@@ -48,11 +48,14 @@ func New(spec *dataset.Target, secrets *mask.Secrets) (app App, err error) {
 	default:
 		each, err = newPrompt(spec)
 	}
-	if err != nil {
-		return nil, spec.Pos.Errorf("target: %w", err)
-	}
 	if each != nil {
 		app = stateless{each, spec.Timeout}
+	}
+	if err == nil {
+		app, err = adapt(app, spec)
+	}
+	if err != nil {
+		return nil, spec.Pos.Errorf("target: %w", err)
 	}
 	return app, nil
 }
@@ -75,8 +78,12 @@ func checkKeys(spec *dataset.Target) error {
 		return errors.New("persistent goes with command; a service that start runs stays up without it")
 	case spec.Persistent && spec.Format == "text":
 		return errors.New("a persistent program prints each answer as JSON, to keep it on one line; print a JSON string, and remove format: text")
-	case !command && !start && spec.Env != nil, !model && spec.System+spec.Prompt != "":
-		return errors.New("env goes with command or start, and system and prompt with model; remove the one that does not belong")
+	case !command && !start && spec.Env != nil, !model && (spec.System != "" || spec.Tools != nil):
+		return errors.New("env goes with command or start, and system and tools with model; remove the one that does not belong")
+	case spec.ToolChoice != "" && len(spec.Tools) == 0:
+		return errors.New("tool_choice has no effect without tools; add some, or remove it")
+	case spec.Prompt != "" && spec.Messages != nil, spec.PromptCommand != nil && (spec.Prompt != "" || spec.Messages != nil):
+		return errors.New("prompt, messages and prompt_command each give the whole prompt; keep one")
 	}
 	return nil
 }

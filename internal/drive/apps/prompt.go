@@ -20,18 +20,29 @@ type prompt struct {
 	cfg          llm.Config
 	model        llm.Model
 	system, user string
+	hasTools     bool
 }
 
 func newPrompt(spec *dataset.Target) (answerer, error) {
 	p := &prompt{cfg: *spec.Model, system: spec.System, user: spec.Prompt}
-	if !strings.Contains(p.user, "{{") { // a prompt with no variables is a system prompt, and the input is the user's message
+	if !hasVariables(p.user) { // a prompt with no variables is a system prompt, and the input is the user's message
 		p.system, p.user = strings.TrimSpace(p.system+"\n\n"+p.user), "{{input}}"
 	}
 	var err error
 	p.cfg.Dir = spec.Dir
-	p.model, err = llm.New(p.cfg)
+	if p.model, err = llm.New(p.cfg); err != nil || len(spec.Tools) == 0 {
+		return p, err
+	}
+	if p.cfg.Extra, err = offerTools(p.cfg, spec); err == nil {
+		p.model, err = llm.New(p.cfg)
+	}
+	if p.hasTools = true; err == nil {
+		p.model, err = withToolCalls(p.model)
+	}
 	return p, err
 }
+
+func hasVariables(template string) bool { return strings.Contains(template, "{{") }
 
 func (p *prompt) request(c eval.Case) (llm.Request, error) {
 	system, systemErr := expand(p.system, c)
@@ -69,6 +80,9 @@ func (p *prompt) answer(ctx context.Context, c eval.Case, tape *replay.Tape) (ev
 		return eval.Output{}, err
 	}
 	reply, err := tape.Model(cost.App, p.cfg, p.model, 0).Complete(ctx, req)
+	if p.hasTools && err == nil {
+		return readMessage(reply.Text)
+	}
 	return eval.Output{Answer: reply.Text}, err
 }
 

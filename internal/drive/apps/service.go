@@ -24,6 +24,7 @@ import (
 	"example.com/assay/internal/input/dataset"
 	"example.com/assay/internal/replay"
 	"example.com/assay/internal/replay/mask"
+	"example.com/assay/llm"
 )
 
 // A service is how to put a case to an HTTP target, and how to read its reply.
@@ -82,12 +83,20 @@ func (s *service) request(c eval.Case) ([]byte, error) {
 	return filled.JSON(), err
 }
 
-// fill expands the templates in a body's text. Text that is only {{history}} or
-// {{attachments}} becomes a list.
+// fill expands the templates in a body's text. Text that is only {{history}},
+// {{messages}} or {{attachments}} becomes a list.
 func fill(n strict.Node, c eval.Case) (_ strict.Node, err error) {
 	switch {
 	case isVariable(n, "history"):
 		return listNode(n.Key, chat(c.History))
+	case isVariable(n, "messages"):
+		var all []llm.Message
+		for _, m := range c.History {
+			if m.Role == "system" {
+				all = append(all, llm.Message{Role: m.Role, Content: m.Text})
+			}
+		}
+		return listNode(n.Key, append(append(all, chat(c.History)...), llm.Message{Role: "user", Content: c.Input}))
 	case isVariable(n, "attachments"):
 		return listNode(n.Key, c.Attachments)
 	case n.Kind == strict.Text:

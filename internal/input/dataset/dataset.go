@@ -62,9 +62,10 @@ type Case struct {
 	// Index is the case's position in the suite.
 	Index int
 
-	checks  uint64      // for a case with no id, a digest of its evaluators as they were written
-	spill   *spool.File // if set, holds the texts of its outputs
-	spilled spool.Extent
+	relevance map[string]float64 // the grade of each expected passage, if it gives them
+	checks    uint64             // for a case with no id, a digest of its evaluators as they were written
+	spill     *spool.File        // if set, holds the texts of its outputs
+	spilled   spool.Extent
 }
 
 // IsScenario reports whether the case is an agent's run, with a goal or criteria.
@@ -125,6 +126,7 @@ func Load(root, pattern string, options Options) (*Set, error) {
 	noHeader := new(FileKeys)
 	for _, c := range set.Cases {
 		c.File = cmp.Or(c.File, noHeader)
+		c.gradeRelevance()
 	}
 	set.shareTarget()
 	set.Files = slices.Compact(slices.Sorted(slices.Values(append(paths, used.paths()...))))

@@ -70,6 +70,8 @@ type common struct {
 	Not      bool          `json:"not"`
 	Weight   *float64      `json:"weight"`
 	Required bool          `json:"required"`
+	// Transform is a program that reads the case and the output, and prints the output to grade.
+	Transform []string `json:"transform"`
 }
 
 // errReported is what decode returns to a [Type] when the decoder has already
@@ -81,6 +83,7 @@ var errReported = errors.New("its options are not valid")
 type evaluators struct {
 	*strict.Decoder
 	types types
+	dir   string // where transforms run
 	built map[string]eval.Evaluator
 	key   []byte
 }
@@ -141,6 +144,9 @@ func (d *evaluators) build(n *strict.Node) eval.Evaluator {
 	}
 	if c.Not {
 		e = check.Not(e)
+	}
+	if c.Transform != nil {
+		e = check.Transformed(e, d.dir, c.Transform...)
 	}
 	return e
 }

@@ -117,7 +117,7 @@ func (f *file) decodeCases(name string, n int, node func(w *worker, i int) (_ st
 func (in *includer) decoder(name string) *strict.Decoder {
 	d := strict.NewDecoder(name)
 	d.Include, d.CheckBare = in.include, checkBare
-	strict.Hook(d, (&evaluators{Decoder: d, types: in.types, built: map[string]eval.Evaluator{}}).decode)
+	strict.Hook(d, (&evaluators{Decoder: d, types: in.types, dir: filepath.Dir(in.path), built: map[string]eval.Evaluator{}}).decode)
 	strict.Hook(d, func(n *strict.Node) eval.Attachment { return in.attachment(d, n) })
 	return d
 }
@@ -127,9 +127,12 @@ func (c *Case) decode(d *strict.Decoder, n *strict.Node) {
 		d.Errorf(n, "want a case, which is a mapping such as {id: a, input: Hello}, not %s", n.Kind)
 		return
 	}
-	if d.Decode(n, &c.Case); c.ID == "" {
+	plain, earlier := splitInput(d, *n)
+	plain, c.relevance = splitRelevance(d, plain)
+	if d.Decode(&plain, &c.Case); c.ID == "" {
 		c.checks = digestOfChecks(n)
 	}
+	c.History = append(c.History, earlier...)
 	c.listAlternatives(d, n)
 	if c.Goal != "" && c.User == nil && n.Has("user") { // a bare "user:" asks for one with no persona
 		c.User = new(eval.User)

@@ -75,12 +75,14 @@ func (f *file) documents(docs ...strict.Node) {
 	all := new(FileKeys)
 	for _, root := range docs {
 		switch {
+		case f.source != nil && f.source.Rows != "":
+			f.rowsIn(d, &root)
 		case root.Kind == strict.List, isCase(&root), f.source != nil && root.Kind == strict.Map && root.Get("cases") == nil:
 			f.cases(root.AsList())
 		case root.Kind != strict.Map:
 			f.ok(d.Pos(&root).Errorf("want a list of cases, or a header with \"cases\", not %s", root.Kind))
 		case f.source != nil && len(root.Items) > 1:
-			f.ok(d.Pos(&root).Errorf("%s draws on this file, so it can have no header of its own; keep only its cases", f.source.pos))
+			f.ok(d.Pos(&root).Errorf("%s draws on this file, so it can have no header of its own; keep only its cases, or add rows: cases there to pass over the rest", f.source.pos))
 		default:
 			f.header(d, root, all)
 			f.errs = append(f.errs, d.Errors()...)

@@ -33,6 +33,20 @@ func (o caseOption) option() (option check.TextOption) {
 	return option
 }
 
+// textOptions are the options of the checks that compare the answer with a text.
+type textOptions struct {
+	caseOption
+	// Exact compares the answer as it was given, with its white space, typography and reasoning.
+	Exact bool `json:"exact"`
+}
+
+func (o textOptions) option() check.TextOption {
+	if o.Exact {
+		return o.caseOption.option() | check.Exact
+	}
+	return o.caseOption.option()
+}
+
 // barOption is the threshold option, which replaces an evaluator's default pass mark.
 type barOption struct {
 	Threshold *float64 `json:"threshold"`
@@ -58,7 +72,7 @@ func (o judgeOptions) apply(e eval.Evaluator) eval.Evaluator {
 func oneText(build func(string, ...check.TextOption) eval.Evaluator) Type {
 	return typeOf(func(o struct {
 		Value string `json:"value" doc:"required"`
-		caseOption
+		textOptions
 	}) eval.Evaluator {
 		return build(o.Value, o.option())
 	})
@@ -66,7 +80,7 @@ func oneText(build func(string, ...check.TextOption) eval.Evaluator) Type {
 
 type textsOptions struct {
 	Values []string `json:"values" doc:"required,alias=value"`
-	caseOption
+	textOptions
 }
 
 func manyTexts(build func([]string, ...check.TextOption) eval.Evaluator) Type {
@@ -85,7 +99,7 @@ func ranked(build func(k int) eval.Evaluator) Type {
 type equalsOptions struct {
 	Value strict.Node `json:"value"`
 	JSON  bool        `json:"json"`
-	caseOption
+	textOptions
 }
 
 func (o equalsOptions) evaluator() eval.Evaluator {

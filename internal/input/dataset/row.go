@@ -14,10 +14,13 @@ import (
 )
 
 // row converts a table's row to the mapping that the same case would be in YAML.
-func (w *worker) row(t *table.Table, row table.Row, columns []column) strict.Node {
+func (w *worker) row(t *table.Table, row table.Row, columns []column, paths map[int][]nested) strict.Node {
 	n := strict.Node{Kind: strict.Map, Line: int32(row.Line), Items: make([]strict.Node, 0, len(row.Cells))}
 	for _, cell := range row.Cells {
 		c, content := columns[cell.Column], cell.Text
+		if paths[cell.Column] != nil && !w.putNestedCell(&n, cell, paths[cell.Column]) {
+			w.Add(t.Errorf(row, cell.Column, "a path leads into %s, which is neither JSON nor a Python value; correct the cell, or map the whole column", wording.Quote(content)))
+		}
 		if c.key == "" {
 			continue
 		}
@@ -47,7 +50,7 @@ func (c column) takesJSON(cell string) bool {
 	if c.isList() {
 		item = item.Elem()
 	}
-	return c.isList() && cell[0] == '[' || (item.Kind() == reflect.Struct || item.Kind() == reflect.Map) && cell[0] == '{'
+	return (c.isList() && cell[0] == '[' || c.key == "expected_passages" && cell[0] == '{') || (item.Kind() == reflect.Struct || item.Kind() == reflect.Map) && cell[0] == '{'
 }
 
 // cell parses a cell as text. If its column holds a list or a mapping, the cell
@@ -55,6 +58,11 @@ func (c column) takesJSON(cell string) bool {
 func (w *worker) cell(c column, cell string) (strict.Node, error) {
 	if c.takesJSON(cell) {
 		parsed, err := w.parser.Parse(strict.Pos{}, []byte(cell))
+		if err != nil {
+			if value, ok := table.Python(cell); ok {
+				parsed, err = value, nil
+			}
+		}
 		switch line, _, _ := strings.Cut(cell, "\n"); {
 		case c.key == "output" && (err != nil || parsed.Get("answer") == nil): // the answer is itself JSON
 		case err == nil:

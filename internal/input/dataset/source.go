@@ -20,18 +20,33 @@ type source struct {
 	File string `json:"file" doc:"shorthand,required,alias=$file"`
 	// Sheet names the one sheet of a workbook to read.
 	Sheet string `json:"sheet"`
-	// Columns maps each column name in the file to a key of a case, to "metadata" or to "ignore".
+	// Rows is the path of the list of cases in a JSON or YAML file that has other keys too.
+	Rows string `json:"rows"`
+	// Columns maps each column name in the file, or a path such as inputs.question, to a key of a case, to "metadata" or to "ignore".
 	Columns map[string]string `json:"columns"`
 	// Others says what becomes of the columns that are neither known nor mapped.
 	Others string `json:"other_columns" doc:"enum=metadata|ignore"`
 
 	pos    strict.Pos
 	mapped map[string]*mapping // by naming.Key
+	paths  map[string][]nested // by the naming.Key of the column that they start from
 }
 
 type mapping struct {
 	name, to string
 	seen     atomic.Bool
+}
+
+// column returns the field that m fills. Under metadata, its key is name.
+func (m *mapping) column(name string) (c column) {
+	switch naming.Key(m.to) {
+	case ignore:
+	case "metadata":
+		c, _ = findColumn("metadata." + name)
+	default:
+		c, _ = findColumn(m.to)
+	}
+	return c
 }
 
 func isSource(n strict.Node) bool {
@@ -81,6 +96,7 @@ func (s *source) checkColumns(d *strict.Decoder, n *strict.Node) bool {
 		}
 		s.mapped[naming.Key(name)] = &mapping{name: name, to: to}
 	}
+	s.findPaths()
 	return len(d.Errors()) == 0
 }
 
@@ -89,28 +105,20 @@ const ignore = "ignore"
 // knows reports whether name is a built-in column or one that s maps. s may be nil.
 func (s *source) knows(name string) bool {
 	_, ok := findColumn(name)
-	return ok || s != nil && s.mapped[naming.Key(name)] != nil
+	return ok || s != nil && s.mapped[naming.Key(name)] != nil || s.pathsInto(name) != nil
 }
 
 // column returns the field that the named column fills.
 func (s *source) column(name string) (column, error) {
 	c, known := findColumn(name)
-	to := ""
-	if s != nil && s.mapped[naming.Key(name)] != nil {
-		m := s.mapped[naming.Key(name)]
-		m.seen.Store(true)
-		to = m.to
-	} else if s != nil && (!known && !isMisspeltCheck(name) || commonWords[naming.Key(name)]) {
-		to = s.Others
-	}
-	switch {
-	case naming.Key(to) == ignore:
-		return column{}, nil
-	case naming.Key(to) == "metadata":
-		to += "." + name
-		fallthrough
-	case to != "":
-		c, _ = findColumn(to)
+	switch key := naming.Key(name); {
+	case s != nil && s.mapped[key] != nil:
+		s.mapped[key].seen.Store(true)
+		c = s.mapped[key].column(name)
+	case s.pathsInto(name) != nil: // the paths say what is wanted of it
+		c = column{}
+	case s != nil && s.Others != "" && (!known && !isMisspeltCheck(name) || commonWords[key]):
+		c = (&mapping{to: s.Others}).column(name)
 	case !known:
 		return c, s.unknown(name)
 	}
@@ -135,7 +143,7 @@ func isMisspeltCheck(name string) bool {
 // ignores reports whether nothing is read from the column of that name.
 func (s *source) ignores(name string) bool {
 	c, err := s.column(name)
-	return err == nil && c.key == ""
+	return err == nil && c.key == "" && s.pathsInto(name) == nil
 }
 
 func (s *source) unknown(name string) error {
@@ -161,6 +169,7 @@ func (s *source) rename(d *strict.Decoder, n strict.Node) strict.Node {
 			d.Errorf(&item, "%w", err)
 		} else {
 			c.put(&row, item)
+			putNested(&row, &item, s.pathsInto(item.Key))
 		}
 	}
 	return row

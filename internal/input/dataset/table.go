@@ -33,12 +33,16 @@ func (f *file) tables() {
 					"the row looks like a case, and is above the header on line %d; move it below, or keep a title to one cell", t.Header.Line))
 			}
 		}
+		paths := map[int][]nested{}
+		for _, name := range t.Header.Cells {
+			paths[name.Column] = f.source.pathsInto(name.Text)
+		}
 		f.decodeCases(t.Name, len(t.Rows), func(w *worker, i int) (strict.Node, bool) {
 			if isHeader(t.Rows[i]) {
 				w.Add(secondHeader(t, t.Rows[i]))
 				return strict.Node{}, false
 			}
-			row := w.row(t, t.Rows[i], columns)
+			row := w.row(t, t.Rows[i], columns, paths)
 			if allKnown && isRemark(&row) {
 				w.Errorf(&row, "the row has no input and no answer; fill it in, or remove it")
 			}

@@ -65,7 +65,7 @@ func TestTableMistakes(t *testing.T) {
 		"input,critical\n\"a\nb\",no\nc,si":                            `a.csv:4: column B: critical: want true or false, not "si"`,
 		"id,input\na,Hello, world":                                     `a.csv:2: column C: "world" is under no column's name`,
 		"id,input\na,\"Hello\nb,Bye":                                   "a.csv:2: a quotation mark is unclosed",
-		"input,tags\na,\"['x', 'y']\"":                                 "looks like a list",
+		"input,tags\na,\"['x', y]\"":                                   "looks like a list",
 		"input,tags\na,\"[x, y]\"":                                     "looks like a list",
 		"input,latency_ms\na,\"1,200\"":                                "1,200 could be thousands or a decimal",
 		"input;latency_ms\na;1.200":                                    "1.200 could be thousands or a decimal",

@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"cmp"
+	"encoding/json"
 	"time"
 
 	"example.com/assay/internal/base/strict"
@@ -26,7 +27,19 @@ type Target struct {
 
 	Model  *llm.Config `json:"model"`
 	System string      `json:"system"`
-	Prompt string      `json:"prompt"`
+	// Tools are offered to the model. Its calls of them are the output's tool calls, and none is run.
+	Tools []Tool `json:"tools"`
+	// ToolChoice is auto, required, none or the name of a tool.
+	ToolChoice string `json:"tool_choice"`
+
+	// Prompt is a template of what the app is asked.
+	Prompt string `json:"prompt"`
+	// Messages is a prompt of several messages, of which the last is the user's.
+	Messages []Message `json:"messages"`
+	// PromptCommand is a program that reads the case and prints the messages.
+	PromptCommand []string `json:"prompt_command"`
+	// Transform is a program that reads the case and the app's output, and prints the output to grade.
+	Transform []string `json:"transform"`
 
 	// Timeout limits each call of the target, including all the model calls that it makes.
 	Timeout time.Duration `json:"timeout"`
@@ -36,6 +49,23 @@ type Target struct {
 	// Dir is the folder of the file that defines the target, and Pos is its position there.
 	Dir string     `json:"-"`
 	Pos strict.Pos `json:"-"`
+}
+
+// A Message is part of a prompt.
+type Message struct {
+	Role string `json:"role" doc:"required,enum=system|user|assistant"`
+	// Content is a template.
+	Content string `json:"content" doc:"required"`
+}
+
+// A Tool is a function that a model may ask for.
+type Tool struct {
+	Name        string `json:"name" doc:"shorthand,required"`
+	Description string `json:"description"`
+	// Parameters is the JSON Schema of its arguments.
+	Parameters json.RawMessage `json:"parameters"`
+	// Strict has the provider hold the arguments to the schema, if it can.
+	Strict bool `json:"strict"`
 }
 
 // IsNone reports whether t is "target: none". It is false for a nil t.

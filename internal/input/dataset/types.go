@@ -29,7 +29,7 @@ func builtinTypes(dir string) types {
 		"edit_distance": typeOf(func(o struct {
 			Value string `json:"value"`
 			Max   int    `json:"max" doc:"required"`
-			caseOption
+			textOptions
 		}) eval.Evaluator {
 			return check.EditDistance(o.Value, o.Max, o.option())
 		}),

@@ -49,6 +49,9 @@ func (v Variant) Of(base *Target) *Target {
 		return &over // another kind of app, to which none of base's keys apply
 	}
 	t := *base
+	if v.keys.Has("prompt", "messages", "prompt_command") { // a prompt in any form replaces base's
+		t.Prompt, t.Messages, t.PromptCommand = "", nil, nil
+	}
 	overlay(&t, &over, v.keys)
 	if t.Pos = over.Pos; over.Command != nil || over.Start != nil {
 		t.Dir = over.Dir

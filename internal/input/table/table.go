@@ -85,6 +85,7 @@ func (r Reader) findHeader(rows []Row) (at, known int) {
 func (r Reader) newTable(name string, rows []Row, stray string) (*Table, error) {
 	at, _ := r.findHeader(rows)
 	t := &Table{Name: name, Header: rows[at], Titles: rows[:at], Rows: rows[at+1 : at+1]}
+	dropIndex(&t.Header, rows[at+1:])
 	var errs []error
 	columns := map[string]int{}
 	for _, cell := range t.Header.Cells {
