@@ -30,7 +30,7 @@ func Equals(want string, options ...TextOption) eval.Evaluator {
 		case want == answer:
 			return eval.Passed("the answer equals %s", wording.Quote(want)), nil
 		case strings.Contains(want+answer, "\n"):
-			return differs("the answer", strings.Split(want, "\n"), strings.Split(answer, "\n")), nil
+			return differs("the answer", lines(want), lines(answer)), nil
 		}
 		return differs("the answer", want, answer), nil
 	}, options)
@@ -65,6 +65,13 @@ func plainFunc(options []TextOption) func(string) string {
 }
 
 func trim(s string) string { return strings.TrimSpace(text.LF(s)) }
+
+func lines(s string) (list []any) {
+	for line := range strings.SplitSeq(s, "\n") {
+		list = append(list, line)
+	}
+	return list
+}
 
 func differs(what string, want, got any) eval.Score {
 	return eval.Failed("%s differs (-want +got)\n%s", what, jsonval.Diff(want, got))

@@ -37,6 +37,7 @@ type Result struct {
 func Run(t *testing.T, s Suite) Result {
 	t.Helper()
 	needMain(t, "Run")
+	defer runner.Headroom()()
 	s.Name = cmp.Or(s.Name, t.Name())
 	run := runSettings()
 	details, err := current.begin(t, s.Name, run)

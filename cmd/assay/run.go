@@ -70,6 +70,7 @@ The ASSAY_ variables and PASS_RATE work as under go test.`,
 }
 
 func (f *runFlags) run(cmd *cobra.Command, args []string) error {
+	defer runner.Headroom()()
 	if info, err := os.Lstat(f.junit); err == nil && info.Mode().IsRegular() {
 		_ = os.Remove(f.junit) // so that a run that dies leaves no passing report; the later write reports any error
 	}

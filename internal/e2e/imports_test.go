@@ -46,7 +46,7 @@ func TestImportDirections(t *testing.T) {
 		"policy":    {"llm", "testing", "net"},
 		"report":    {"replay", "input/dataset"},
 		"runner":    {"testing", "report/render"},
-		"evaltest":  {"exam", "input/importer", "evaltest/xlsx", "html/template", "github.com/spf13/cobra", "github.com/sebdah/goldie/v2"},
+		"evaltest":  {"exam", "input/importer", "evaltest/xlsx", "html/template", "github.com/google/go-cmp/cmp", "github.com/spf13/cobra", "github.com/sebdah/goldie/v2"},
 		"cmd/assay": {"testing"},
 	}
 	list := (&project{t: t, dir: repoRoot(t)}).exec("go", "list", "-f", `{{.ImportPath}}|{{join .Imports " "}}|{{join .Deps " "}}`, "./...").exits(0).out

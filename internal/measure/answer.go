@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -99,10 +100,17 @@ func (v view) said(c *eval.Case, driven *drive.Result) string {
 	return said
 }
 
+var scratches = sync.Pool{New: func() any { return new([]byte) }}
+
 // sum returns a hash of the question and of all in the output that a judge may weigh. It leaves
 // out latency, cost, the ids of calls and system prompts. A change to it lapses users' labels.
 func (v view) sum(c *plan.Case, driven *drive.Result) string {
-	out, buf := &driven.Output, make([]byte, 0, len(c.Input)+len(driven.Output.Answer)+128)
+	out, scratch := &driven.Output, scratches.Get().(*[]byte)
+	buf := (*scratch)[:0]
+	defer func() {
+		*scratch = buf
+		scratches.Put(scratch)
+	}()
 	put := func(kind string, texts ...string) {
 		for _, s := range texts {
 			buf = append(append(strconv.AppendInt(append(buf, kind...), int64(len(s)), 10), ':'), s...)

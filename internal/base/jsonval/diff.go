@@ -2,10 +2,13 @@ package jsonval
 
 import (
 	"fmt"
+	"maps"
+	"reflect"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
-	"github.com/google/go-cmp/cmp"
+	"github.com/aymanbagabas/go-udiff/lcs"
 
 	"example.com/assay/internal/base/text"
 	"example.com/assay/internal/base/wording"
@@ -16,47 +19,96 @@ const (
 	lead       = 40 // bytes shown before the first difference in a long line
 )
 
-// Diff lists the first few differences between two trees of maps, slices and
-// scalars, each as a path, a "-" line from was and a "+" line from now. It
+// Diff lists the first few differences between two values from [Parse],
+// each as a path, a "-" line from was and a "+" line from now. It
 // returns "" if they are equal.
 func Diff(was, now any) string {
-	var r reporter
-	cmp.Equal(was, now, cmp.Reporter(&r))
-	if r.changes > maxChanges {
-		r.lines = append(r.lines, fmt.Sprintf("and %d more", r.changes-maxChanges))
+	var d differ
+	d.compare("", was, now)
+	if d.changes > maxChanges {
+		d.lines = append(d.lines, fmt.Sprintf("and %d more", d.changes-maxChanges))
 	}
-	return strings.Join(r.lines, "\n")
+	return strings.Join(d.lines, "\n")
 }
 
-// reporter replaces go-cmp's own, whose output is long and deliberately unstable.
-type reporter struct {
-	path    cmp.Path
+// A differ does not use go-cmp, whose reflection keeps the linker from dropping unused
+// methods, and so slows every go test that imports Assay.
+type differ struct {
 	where   string
 	lines   []string
 	changes int
 }
 
-func (r *reporter) PushStep(step cmp.PathStep) { r.path = append(r.path, step) }
-func (r *reporter) PopStep()                   { r.path = r.path[:len(r.path)-1] }
+// absent stands for the side that lacks a member or an item.
+type absent struct{}
 
-func (r *reporter) Report(result cmp.Result) {
-	if result.Equal() {
+func (d *differ) compare(path string, was, now any) {
+	if reflect.DeepEqual(was, now) {
 		return
 	}
-	if r.changes++; r.changes > maxChanges {
+	oldMap, wasMap := was.(map[string]any)
+	newMap, isMap := now.(map[string]any)
+	oldList, wasList := was.([]any)
+	newList, isList := now.([]any)
+	switch {
+	case wasMap && isMap:
+		keys := slices.AppendSeq(slices.Collect(maps.Keys(oldMap)), maps.Keys(newMap))
+		slices.Sort(keys)
+		for _, key := range slices.Compact(keys) {
+			d.compare(path+"."+key, member(oldMap, key), member(newMap, key))
+		}
+	case wasList && isList:
+		for _, edit := range lcs.DiffLines(each(oldList), each(newList)) {
+			removed, added := oldList[edit.Start:edit.End], newList[edit.ReplStart:edit.ReplEnd]
+			for i := range max(len(removed), len(added)) {
+				at := edit.ReplStart + i
+				if i >= len(added) {
+					at = edit.Start + i
+				}
+				d.compare(fmt.Sprintf("%s[%d]", path, at), item(removed, i), item(added, i))
+			}
+		}
+	default:
+		d.report(wording.Clip(strings.TrimPrefix(path, "."), 160), was, now)
+	}
+}
+
+func member(m map[string]any, key string) any {
+	if v, ok := m[key]; ok {
+		return v
+	}
+	return absent{}
+}
+
+func item(list []any, i int) any {
+	if i < len(list) {
+		return list[i]
+	}
+	return absent{}
+}
+
+func each(list []any) []string {
+	texts := make([]string, len(list))
+	for i, v := range list {
+		texts[i] = String(v)
+	}
+	return texts
+}
+
+func (d *differ) report(where string, x, y any) {
+	if d.changes++; d.changes > maxChanges {
 		return
 	}
-	if where := r.describePath(); where != r.where {
-		r.where = where
-		r.lines = append(r.lines, "at "+where)
+	if where != d.where {
+		d.where = where
+		d.lines = append(d.lines, "at "+where)
 	}
-	x, y := r.path.Last().Values()
 	var was, now string
-	if x.IsValid() {
-		was = String(x.Interface())
+	if x != (absent{}) {
+		was = String(x)
 	}
-	if y.IsValid() {
-		now = String(y.Interface())
+	if y != (absent{}) {
+		now = String(y)
 	}
 	if skip := text.CommonPrefix(was, now) - lead; skip > lead {
 		for !utf8.RuneStart(was[skip]) {
@@ -72,23 +124,10 @@ func (r *reporter) Report(result cmp.Result) {
 		}
 		was, now = was[:len(was)-skip]+"…", now[:len(now)-skip]+"…"
 	}
-	if x.IsValid() {
-		r.lines = append(r.lines, "- "+wording.Clip(was, 160))
+	if was != "" {
+		d.lines = append(d.lines, "- "+wording.Clip(was, 160))
 	}
-	if y.IsValid() {
-		r.lines = append(r.lines, "+ "+wording.Clip(now, 160))
+	if now != "" {
+		d.lines = append(d.lines, "+ "+wording.Clip(now, 160))
 	}
-}
-
-func (r *reporter) describePath() string {
-	var b strings.Builder
-	for _, step := range r.path {
-		switch step := step.(type) {
-		case cmp.MapIndex:
-			fmt.Fprintf(&b, ".%v", step.Key())
-		case cmp.SliceIndex:
-			fmt.Fprintf(&b, "[%d]", max(step.SplitKeys()))
-		}
-	}
-	return wording.Clip(strings.TrimPrefix(b.String(), "."), 160)
 }

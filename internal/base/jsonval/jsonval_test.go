@@ -22,3 +22,12 @@ func TestNumbersAreEqualWhenTheirValuesAre(t *testing.T) {
 		}
 	})
 }
+
+func TestDiff(t *testing.T) {
+	was, _ := jsonval.Parse([]byte(`{"gone": null, "list": [1, 2, {"a": "x"}, 4], "same": 1.0}`))
+	now, _ := jsonval.Parse([]byte(`{"list": [2, {"a": "y"}, 4, 5], "new": [], "same": 1}`))
+	want := "at gone\n- null\nat list[0]\n- 1\nat list[1].a\n- \"x\"\n+ \"y\"\nat list[3]\n+ 5\nat new\n+ []"
+	if got := jsonval.Diff(was, now); got != want || jsonval.Diff(was, was) != "" {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+}

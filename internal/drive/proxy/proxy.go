@@ -12,7 +12,8 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"errors"
-	"log/slog"
+	"io"
+	"log"
 	"net"
 	"net/http"
 	"slices"
@@ -38,7 +39,7 @@ type Proxy struct {
 }
 
 // quiet discards what package http logs. Whatever matters is a case's error.
-var quiet = slog.NewLogLogger(slog.DiscardHandler, slog.LevelError)
+var quiet = log.New(io.Discard, "", 0)
 
 // Start starts a proxy for the children that run program.
 func Start(program Program) (_ *Proxy, err error) {
