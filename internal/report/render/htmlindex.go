@@ -92,7 +92,9 @@ func flipped(c *report.Case) bool {
 
 // digestsOf identifies each distinct output of a case, the one that is shown first.
 func digestsOf(c *report.Case) (digests []string, err error) {
-	if c.Digest != "" && c.Trials == nil {
+	if c.Digest == "" {
+		return nil, nil
+	} else if c.Trials == nil {
 		return []string{c.Digest}, nil
 	}
 	texts, err := c.Texts()

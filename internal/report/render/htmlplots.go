@@ -40,7 +40,7 @@ func (s section) spread(dimension string) {
 		if rating < bar {
 			side, depth = "fail", (bar-rating)/(bar-lo)
 		}
-		s.f(`<i class="%s" style="flex-grow:%d;--depth:%.0f%%" title="%[2]d rated %[4]s">%[4]s</i>`, side, counts[rating], 15+35*depth, wording.Against(rating, bar))
+		s.f(`<i class="%s" style="flex-grow:%d;--depth:%.0f%%" title="%[2]d rated %[4]s">%[4]s</i>`, side, counts[rating], 15+27*depth, wording.Against(rating, bar))
 	}
 	s.f(`</div>`)
 }

@@ -20,15 +20,15 @@ export const kindsOfChange = new Map([
  * @param {Case} c
  * @param {Entry} before
  * @param {string} outcome
- * @param {boolean} isExcerpt whether to leave out the ratings that are as they were
+ * @param {boolean} isExcerpt whether to show only the ratings that rose or fell
  */
 function drawShift(c, before, outcome, isExcerpt) {
   const [was, now] = [before.scores, c.scores].map((ratings) => new Map(Object.entries(ratings ?? {})));
   const ratings = [...new Set([...was.keys(), ...now.keys()])].map((name) => {
     const [old, rating] = [was.get(name), now.get(name)];
     if (old === rating) return !isExcerpt && h("span.rating", `${name} ${rating}`);
-    const tone = old === undefined || rating === undefined ? ".skipped" : rating > old ? ".pass" : ".fail";
-    return h("span.rating", name + " ", h("b" + tone, `${old ?? "unrated"} → ${rating ?? "unrated"}`));
+    if (old === undefined || rating === undefined) return !isExcerpt && h("span.rating", `${name} ${old ?? "unrated"} → ${rating ?? "unrated"}`);
+    return h("span.rating", name + " ", h(rating > old ? "b.pass" : "b.fail", `${old} → ${rating}`));
   });
   return [h("span.outcomes", before.outcome !== outcome && [pill(before.outcome), " → "], pill(outcome)), ...ratings];
 }

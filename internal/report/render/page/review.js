@@ -99,7 +99,8 @@ export function showReview(address) {
 function onKey(event) {
   if (document.documentElement.dataset.view !== "review") return;
   if (event.key === "Escape") byID("subject").focus({ preventScroll: true });
-  const control = isShortcut(event) && /^[a-z]$/i.test(event.key) && byID("review").querySelector(`[aria-keyshortcuts="${event.key.toLowerCase()}"]`);
+  const letter = (/^([a-z])$/i.exec(event.key) ?? /^Key([A-Z])$/.exec(event.code))?.[1]; // a keyboard with no Latin letters goes by the key's place
+  const control = letter && isShortcut(event) && byID("review").querySelector(`[aria-keyshortcuts="${letter.toLowerCase()}"]`);
   if (!(control instanceof HTMLElement) || !control.checkVisibility()) return;
   event.preventDefault();
   if (control instanceof HTMLTextAreaElement) control.focus({ preventScroll: true });
