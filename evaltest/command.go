@@ -36,6 +36,9 @@ func defineFlags() {
 	if flag.Lookup("replies") == nil {
 		flag.StringVar(&batchFlags.Replies, "replies", "", "record the judge's replies from this `file` of a batch's results (ASSAY_REPLIES)")
 	}
+	if settings.ForRun(settings.Flags{}).FailFast {
+		_ = flag.Set("test.failfast", "true") // so that the variable, like the flag, keeps later suites from starting
+	}
 }
 
 // batchFlags are never shared, as a package's own -requests is likely to be a number.
@@ -60,6 +63,7 @@ func runSettings() settings.Run {
 		Batch:          batchFlags,
 		Mutate:         flagIsOn("mutate"),
 		UpdateBaseline: flagIsOn("update-baseline"),
+		FailFast:       flagIsOn("test.failfast"),
 		Filter:         [2]string{flagValue("test.run"), flagValue("test.skip")},
 	}
 	// A test binary has no timeout by default, so only one that was asked for counts.

@@ -88,7 +88,7 @@ func runPlan(t *testing.T, p *plan.Suite, details *spool.File, whole string) pol
 	own.Rest()
 	interrupt.passOn()
 	current.end(p, result)
-	if current.failsTests && result.Verdict.Red() && !result.Unselected() {
+	if (current.failsTests || p.FailFast) && result.Verdict.Red() && !result.Unselected() {
 		t.Fail()
 	}
 	return result.Results()

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -57,6 +58,7 @@ The ASSAY_ variables and PASS_RATE work as under go test.`,
 	flags.StringVar(&f.Batch.Replies, "replies", "", "record the judge's replies from this `file` of a batch's results")
 	flags.BoolVar(&f.UpdateBaseline, "update-baseline", false, "write this run as each suite's baseline")
 	flags.BoolVar(&f.Mutate, "mutate", false, "also grade damaged copies of each passing output")
+	flags.BoolVar(&f.FailFast, "failfast", false, "stop after a blocking failure, or once a live run cannot meet the pass rate")
 	flags.StringVar(&f.Budget, "budget", "", "stop when live calls use up this `budget`, such as calls=200,tokens=500000,usd=5")
 	flags.StringArrayVar(&f.ids, "case", nil, "run only the case with this `id`, in which * matches anything; repeatable")
 	flags.StringArrayVar(&f.tags, "tag", nil, "run only cases with this `tag`; repeatable")
@@ -102,21 +104,35 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 	if run.Watched && isTerminal(cmd.ErrOrStderr()) {
 		options.Progress = cmd.ErrOrStderr()
 	}
-	var results []*report.Suite
-	for i, suite := range suites {
-		for _, s := range f.variantsOf(suite) {
-			options.Command = f.command(paths[i], s.Variant)
-			if result := runner.Run(cmd.Context(), s, options); !result.Unselected() {
-				results = append(results, measure.Finish(s, result, options.Shared))
-			}
-		}
-	}
+	results := f.runAll(cmd.Context(), paths, suites, options)
 	measure.CloseBatch(shared, results)
 	r := report.New(results)
 	if err := f.write(file, r); err != nil {
 		return err
 	}
 	return conclude(cmd, r, file.Path)
+}
+
+// runAll runs each suite's variants in turn. Under failfast, none starts after one has failed.
+func (f *runFlags) runAll(ctx context.Context, paths []string, suites []*plan.Suite, options runner.Options) (results []*report.Suite) {
+	var unstarted []string
+	for i, suite := range suites {
+		for _, s := range f.variantsOf(suite) {
+			if s.FailFast && len(results) > 0 && results[len(results)-1].Verdict.Red() {
+				unstarted = append(unstarted, s.Variant.SuiteName(s.Name))
+				continue
+			}
+			options.Command = f.command(paths[i], s.Variant)
+			if result := runner.Run(ctx, s, options); !result.Unselected() {
+				results = append(results, measure.Finish(s, result, options.Shared))
+			}
+		}
+	}
+	if unstarted != nil {
+		failed := results[len(results)-1]
+		failed.Notes = append(failed.Notes, "failfast kept these from starting: "+wording.Some(unstarted))
+	}
+	return results
 }
 
 func (f *runFlags) settings() settings.Run {

@@ -34,6 +34,7 @@ type Options struct {
 }
 
 // Run runs the suite once, and returns its result. When ctx ends, the cases that remain are invalid.
+// Those that failfast keeps from starting are left out, as by a filter.
 func Run(ctx context.Context, p *plan.Suite, options Options) *report.Suite {
 	pool := newPool(workers(p))
 	defer pool.close()
@@ -44,6 +45,7 @@ func Run(ctx context.Context, p *plan.Suite, options Options) *report.Suite {
 		host = func(id string, measure func(string) *report.Case) bool { return measure(id) != nil }
 	}
 
+	brake := newBrake(p, options.Select)
 	selected, owned := takeCases(p, options.Select)
 	bar := startBar(options.Progress, p.Name, len(selected))
 	defer bar.stop()
@@ -54,11 +56,15 @@ func Run(ctx context.Context, p *plan.Suite, options Options) *report.Suite {
 	)
 	for range min(workers(p), len(selected)) {
 		wg.Go(func() {
-			for i := int(next.Add(1) - 1); i < len(selected); i = int(next.Add(1) - 1) {
+			for i := int(next.Add(1) - 1); i < len(selected) && !brake.holds(); i = int(next.Add(1) - 1) {
 				ok[i] = host(selected[i].ID, func(name string) *report.Case {
 					results[i] = suite.Case(ctx, selected[i], name)
+					brake.add(&selected[i].Case, results[i]) // before the host shows it, and go test starts to skip
 					return results[i]
 				})
+				if results[i] == nil {
+					brake.add(&selected[i].Case, nil)
+				}
 				selected[i] = nil // so that it is freed
 				bar.add(results[i])
 			}
@@ -74,7 +80,7 @@ func Run(ctx context.Context, p *plan.Suite, options Options) *report.Suite {
 		}
 	}
 	results = slices.DeleteFunc(results, func(c *report.Case) bool { return c == nil })
-	return suite.Conclude(ctx, results, len(results) < owned, disputed)
+	return brake.explain(suite.Conclude(ctx, results, len(results) < owned, disputed))
 }
 
 // takeCases takes the cases from p. It returns those to run, and how many fall to this shard.

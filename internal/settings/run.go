@@ -21,6 +21,7 @@ type Flags struct {
 	Mode                     replay.Mode
 	Evaluator, Budget, Shard string
 	Mutate, UpdateBaseline   bool
+	FailFast                 bool
 	Batch                    batch.Files
 	// NoTimeout is go test's -timeout 0, which people give to stop at breakpoints.
 	NoTimeout bool
@@ -38,6 +39,8 @@ type Run struct {
 	Filter         [2]string
 	UpdateBaseline bool
 	NoTimeout      bool
+	// FailFast stops a run once it cannot pass.
+	FailFast bool
 	// Out is the folder for reports, and Formats lists those to write beside the JSON. Both may be empty.
 	Out, Formats string
 	// Watched reports that a person may be looking at the terminal.
@@ -57,6 +60,7 @@ func ForRun(flags Flags) Run {
 	shard, shardErr := parseShard(cmp.Or(flags.Shard, getenv("ASSAY_SHARD")))
 	mutate, mutateErr := getSwitch("ASSAY_MUTATE")
 	updateBaseline, baselineErr := getSwitch("ASSAY_UPDATE_BASELINE")
+	failFast, failFastErr := getSwitch("ASSAY_FAILFAST")
 	return Run{
 		Mode:           mode,
 		Batch:          files,
@@ -64,6 +68,7 @@ func ForRun(flags Flags) Run {
 		Filter:         flags.Filter,
 		NoTimeout:      flags.NoTimeout,
 		UpdateBaseline: flags.UpdateBaseline || updateBaseline,
+		FailFast:       flags.FailFast || failFast,
 		Out:            os.Getenv("ASSAY_OUT"),
 		Formats:        getenv("ASSAY_REPORT"),
 		Watched:        getenv("CI") == "" && getenv("TERM") != "dumb",
@@ -72,7 +77,7 @@ func ForRun(flags Flags) Run {
 		budget:         cmp.Or(flags.Budget, getenv("ASSAY_BUDGET")),
 		passRate:       getenv("PASS_RATE"),
 		mutate:         flags.Mutate || mutate,
-		err:            errors.Join(unknownVariables(os.Environ()), modeErr, batchErr, shardErr, mutateErr, baselineErr),
+		err:            errors.Join(unknownVariables(os.Environ()), modeErr, batchErr, shardErr, mutateErr, baselineErr, failFastErr),
 	}
 }
 
