@@ -16,7 +16,7 @@ const layers = `
 	base/spool base/strict base/process replay/mask
 	base/jsonval input/casefile
 	llm policy input/table grade/prompt grade/evalkit grade/mutate
-	grade/reply input/attach input/labels
+	grade/reply input/attach input/labels input/traces
 	check judge judgefake replay/cost replay/golden replay/wire evaltest/xlsx
 	input/dataset input/importer replay/throttle replay/batch report
 	replay report/render
@@ -27,7 +27,7 @@ const layers = `
 	plan
 	measure
 	runner
-	evaltest exam
+	evaltest exam draft
 	evaltest/snapshot cmd/assay`
 
 func TestImportDirections(t *testing.T) {
@@ -46,7 +46,7 @@ func TestImportDirections(t *testing.T) {
 		"policy":    {"llm", "testing", "net"},
 		"report":    {"replay", "input/dataset"},
 		"runner":    {"testing", "report/render"},
-		"evaltest":  {"exam", "input/importer", "evaltest/xlsx", "html/template", "github.com/google/go-cmp/cmp", "github.com/spf13/cobra", "github.com/sebdah/goldie/v2"},
+		"evaltest":  {"exam", "draft", "input/traces", "input/casefile", "input/importer", "evaltest/xlsx", "html/template", "github.com/google/go-cmp/cmp", "github.com/spf13/cobra", "github.com/sebdah/goldie/v2"},
 		"cmd/assay": {"testing"},
 	}
 	list := (&project{t: t, dir: repoRoot(t)}).exec("go", "list", "-f", `{{.ImportPath}}|{{join .Imports " "}}|{{join .Deps " "}}`, "./...").exits(0).out
