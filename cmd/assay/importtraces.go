@@ -192,6 +192,7 @@ func (f *traceFlags) header() casefile.Header {
 // tagNotes say what a tag means for the cases that have it.
 var tagNotes = [][2]string{
 	{traces.TagFailed, "the run ended in an error, and gave no answer"},
+	{traces.TagUnanswered, "the trace has no final answer, as when it ends on a tool call"},
 	{traces.TagRedacted, "some text is masked, so a check that forbids that text cannot see it"},
 	{traces.TagAttachment, "the question came with a file, which is not imported; add it under attachments"},
 }

@@ -25,6 +25,7 @@ const IDKey = "trace_id"
 // The tags that mark a case which needs a second look.
 const (
 	TagFailed     = "failed"     // the run ended in an error
+	TagUnanswered = "unanswered" // the run ended on a tool call or, when the app is asked again, its answer was not recorded
 	TagRedacted   = "redacted"   // some of its text is masked
 	TagAttachment = "attachment" // the question came with a file, which the case lacks
 )
@@ -174,6 +175,9 @@ func (o *Options) caseOf(t *Trace) (eval.Case, error) {
 	}
 	if t.Failure != "" { // leaving these out would make the app look better than it was
 		c.Tags, c.Metadata["error"] = append(c.Tags, TagFailed), wording.Clip(m.text(t.Failure), 500)
+	}
+	if t.Answer == "" && t.Failure == "" {
+		c.Tags = append(c.Tags, TagUnanswered)
 	}
 	if m.masked {
 		c.Tags = append(c.Tags, TagRedacted)

@@ -3,6 +3,7 @@ package traces
 import (
 	"cmp"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"example.com/assay/eval"
@@ -13,12 +14,19 @@ import (
 type dialect func(s *span, input bool) (eval.Transcript, error)
 
 // dialects are tried in order, as a span may have several. The first that gives messages wins.
-var dialects = []dialect{genAI, genAIEvents, openInference, openLLMetry, vercel, adk, asGiven}
+var dialects = []dialect{genAI, genAIEvents, openInference, openLLMetry, vercel, adk, awsRecords, asGiven}
 
 // readTalk reads the messages of a model call. An error stands only if no dialect can read them.
 func (st *step) readTalk(s *span) {
 	st.in, st.inErr = firstOf(dialects, s, true)
 	st.out, st.outErr = firstOf(dialects, s, false)
+	for i, m := range st.out { // Koog writes a reply's calls as its text
+		if strings.HasPrefix(m.Text, `[{"function":`) && m.Calls == nil {
+			if calls := functionCalls(textValue(m.Text)); calls != nil {
+				st.out[i].Text, st.out[i].Calls = "", calls
+			}
+		}
+	}
 	if len(st.in) > 0 && st.in[0].Role != system {
 		st.in = append(instructions(s.attributes.get("gen_ai.system_instructions")), st.in...)
 	}
@@ -107,15 +115,40 @@ func eventMessage(role string, body *value) (eval.Transcript, error) {
 	if content.get("parts") != nil { // ADK logs Gemini's content
 		return readMessages(role, content)
 	}
-	var calls []eval.ToolCall
-	for _, c := range cmp.Or(m.get("toolcalls"), body.get("toolcalls")).decoded().list() {
-		f := cmp.Or(c.get("function"), c)
-		calls = append(calls, newCall(c.get("id"), f.get("name"), f.get("arguments")))
-	}
+	calls := functionCalls(cmp.Or(m.get("toolcalls"), body.get("toolcalls")))
 	if content.text() == "<elided>" {
 		content = nil
 	}
 	return assemble(role, contentOf(role, content), calls, m.get("toolcallid", "id").text()), nil
+}
+
+// functionCalls reads a list of calls in OpenAI's form.
+func functionCalls(v *value) (calls []eval.ToolCall) {
+	for _, c := range v.decoded().list() {
+		f := cmp.Or(c.get("function"), c)
+		calls = append(calls, newCall(c.get("id"), f.get("name"), f.get("arguments")))
+	}
+	return calls
+}
+
+// awsRecords reads the log records to which AWS's distribution moves a span's content.
+func awsRecords(s *span, input bool) (t eval.Transcript, _ error) {
+	for _, e := range s.events {
+		for _, m := range e.body.get(either(input, "input", "output")).get("messages").list() {
+			role, err := flatRole(m.get("role"), input)
+			var read eval.Transcript
+			if content := m.get("content"); err == nil && content.isText() && content.decoded().isObject() {
+				read, err = either(input, requestMessages, responseMessages)(content)
+			} else if err == nil {
+				read, err = eventMessage(role, content)
+			}
+			if err != nil {
+				return within("a log record's body", nil, err)
+			}
+			t = append(t, read...)
+		}
+	}
+	return t, nil
 }
 
 // flatRole reads the role of a message that is spread over attributes.
@@ -139,6 +172,9 @@ func openInference(s *span, input bool) (t eval.Transcript, _ error) {
 		var lines []string
 		if whole := m.get("message.content"); whole != nil {
 			lines = append(lines, whole.text())
+		}
+		for i := 0; m.get("message.content."+strconv.Itoa(i)) != nil && !m.get("message.content").isList(); i++ {
+			lines = append(lines, m.get("message.content."+strconv.Itoa(i)).text())
 		}
 		for _, part := range m.indexed("message.contents") {
 			switch kind, words := part.get("message_content.type").text(), part.get("message_content.text").text(); {

@@ -44,8 +44,14 @@ func lastQuestion(t eval.Transcript) int {
 // readMessages reads messages in any shape that a transcript has. Those with no role get the given one.
 func readMessages(role string, items ...*value) (t eval.Transcript, err error) {
 	var kept []*value
+	called := map[string]bool{}
 	for _, m := range items {
+		for _, c := range functionCalls(m.get("toolcalls")) {
+			called[c.Name] = speakers[c.Name] == ""
+		}
 		switch {
+		case called[m.get("role").text()]: // for LangChain, Langfuse gives a result its tool's name as a role
+			m = objectOf(textValue(tool).named("role"), m.get("role").named("name"), m.get("content"), m.get("toolcallid"))
 		case m.isText():
 			m = objectOf(textValue(role).named("role"), m.named("content"))
 		case m.get("role").text() == tool && m.get("content").get("type").text() == "function":

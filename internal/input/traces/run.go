@@ -31,7 +31,7 @@ func (r *run) findQuestion() bool {
 		}
 		// An app that keeps the conversation is given only the new message.
 		for _, c := range r.calls {
-			if at := lastQuestion(c.in); r.History == nil && at >= 0 && c.in[at].Text == r.Input {
+			if at := lastQuestion(c.in); r.History == nil && at >= 0 && c.in[at].Text == r.Input && c.in[:at].FinalText() != "" {
 				r.History = spoken(c.in[:at])
 				break
 			}
@@ -190,8 +190,7 @@ func (r *run) findAnswer() {
 	last := r.calls[len(r.calls)-1]
 	r.Answer = last.out.FinalText()
 	// What the app returned is what the user saw. A later model call may have been a check or a title.
-	if r.entry != nil && r.entry.out.FinalText() != "" {
-		shown := r.entry.out.FinalText()
+	if shown := cmp.Or(r.entry, new(step)).out.FinalText(); shown != "" && !looksLikeCode(textValue(shown)) {
 		if strings.TrimSpace(shown) != strings.TrimSpace(r.Answer) {
 			r.Answer = shown
 		}
@@ -262,6 +261,9 @@ func (r *run) measure() {
 			start, end = min(either(end == 0 && start == 0, s.start, start), s.start), max(end, s.end)
 		}
 		timed = timed && (s.role != modelCall || s.end > 0)
+	}
+	if r.entry != nil && r.entry.end > r.entry.start && r.entry.end >= r.calls[len(r.calls)-1].end { // what is around it may serve other ends
+		start, end, timed = r.entry.start, r.entry.end, true
 	}
 	if timed && end > start && (start > 0 || len(r.calls) == 1) {
 		r.Latency = time.Duration(end - start)

@@ -115,9 +115,12 @@ func interpret(s *span) *step {
 		st.passages = passagesOf(s)
 	case other:
 		st.passages, st.foreign = queryResults(s), foreignPrefixes(a)
-		if st.readTalk(s); st.in != nil || st.inErr != nil { // its messages came as events
+		if in, err := genAIEvents(s, true); in != nil || err != nil { // all that says so is in its events
 			st.role = modelCall
+			st.readTalk(s)
 			st.readUsage(a)
+		} else if in, err = awsRecords(s, true); in != nil || err != nil {
+			st.foreign = append(st.foreign, "a log record's input.messages, on a span of no known kind")
 		}
 	}
 	if st.passages != nil && st.role != reranking && st.role != retrieval {
@@ -126,10 +129,13 @@ func interpret(s *span) *step {
 	return st
 }
 
+// summaries matches the spans that ADK and OpenAI's agents add to those of the calls themselves.
+var summaries = text.LazyRegexp(`^(\(merged|handoff to )`)
+
 func (st *step) readTool(s *span) {
 	a := s.attributes
 	name := cmp.Or(a.get("gen_ai.tool.name", "tool.name", "ai.toolCall.name", "traceloop.entity.name"), textValue(strings.TrimPrefix(s.name, "execute_tool ")))
-	if text.Blank(name.text()) || strings.HasPrefix(name.text(), "(merged") { // ADK's summary of parallel calls
+	if text.Blank(name.text()) || summaries().MatchString(name.text()) {
 		st.role = ignored
 		return
 	}

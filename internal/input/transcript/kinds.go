@@ -50,7 +50,7 @@ var types = spread(map[string]kind{
 	tool_reference tool_addition tool_removal`: {class: attachment},
 
 	`reasoning reasoning_text reasoning_content reasoning-file redacted-reasoning summary_text
-	thinking redacted_thinking thought compaction`: {class: reasoning},
+	thinking redacted_thinking thought compaction Microsoft.Extensions.AI.TextReasoningContent`: {class: reasoning},
 
 	`step-start source source-url source-document cache-point custom fallback compaction_trigger configuration_update
 	tool-approval-request tool-availability-delta capability-load-delta model-settings-delta instruction-baseline
