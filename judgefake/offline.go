@@ -63,6 +63,8 @@ func Offline() llm.Model {
 			return replyJSON(req, r.preference())
 		case p.asks("evidence_refs"):
 			return replyJSON(req, r.agentGrade())
+		case p.asks("cases"), p.asks("answerable"):
+			return replyJSON(req, draftReply(p))
 		case p.asks("message") && p.asks("done"):
 			return replyJSON(req, readUser(req).reply())
 		}

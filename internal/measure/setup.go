@@ -84,3 +84,8 @@ func (s *Setups) Close(allRan bool) replay.Summary {
 	endpoint.CloseIdle(s.store.Transport)
 	return summary
 }
+
+// NewStore returns a store for a command's own calls, under the policy's budget and limits.
+func NewStore(s *settings.Suite) *replay.Store {
+	return newStore(s, replay.Place{Shared: new(replay.Shared), Root: s.Root})
+}

@@ -20,7 +20,7 @@ func (st *step) readApp(s *span) {
 	known := dialects[:len(dialects)-1]
 	st.in, st.inErr = firstOf(known, s, true)
 	st.out, st.outErr = firstOf(known, s, false)
-	if st.in == nil {
+	if lastQuestion(st.in) < 0 {
 		in := s.attributes.get(inputKeys...).decoded()
 		st.in = questionIn(in, 0)
 		st.history, _ = messageList(user, cmp.Or(in.get("inputs", "kwargs"), in).get("chathistory", "history"))

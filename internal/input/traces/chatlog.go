@@ -66,7 +66,7 @@ func loopOf(line *value) string {
 func readChatLog(line *value) *step {
 	request, response := loggedRequest(line), loggedResponse(line)
 	body := response.decoded()
-	s := &step{role: modelCall, id: loggedID(line), model: cmp.Or(body.get("model"), request.get("model"), line.get("model", "modelid")).text()}
+	s := &step{role: modelCall, id: fmt.Sprintf("%.16x", sha256.Sum256(line.raw)), model: cmp.Or(body.get("model"), request.get("model"), line.get("model", "modelid")).text()}
 	s.in, s.inErr = requestMessages(request)
 	failure := cmp.Or(body.get("error"), line.get("error", "errorstr", "exception"))
 	if s.failure = cmp.Or(failure.get("message"), failure).text(); s.failure == "false" {

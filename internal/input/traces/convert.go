@@ -216,9 +216,11 @@ func (t *Trace) output(m *masker) *eval.Output {
 		}
 		run = slices.DeleteFunc(run, isEmpty)
 	}
-	if len(t.Prompt) == 0 && len(run) == 1 && run[0].Calls == nil && run[0].Text == t.Answer {
+	switch {
+	case t.Partial && run.ToolCalls() == nil: // a transcript would claim that no tool was called
+	case len(t.Prompt) == 0 && len(run) == 1 && run[0].Calls == nil && run[0].Text == t.Answer:
 		out.ToolCalls = []eval.ToolCall{} // a transcript would say no more
-	} else {
+	default:
 		out.Transcript = m.transcript(slices.Concat(t.Prompt, said(user, t.Input), run))
 	}
 	for _, p := range t.Passages {

@@ -32,15 +32,17 @@ func (st *step) readTalk(s *span) {
 	}
 }
 
-func firstOf(dialects []dialect, s *span, input bool) (_ eval.Transcript, first error) {
+func firstOf(dialects []dialect, s *span, input bool) (partial eval.Transcript, first error) {
 	for _, read := range dialects {
 		t, err := read(s, input)
-		if err == nil && len(t) > 0 {
+		if err == nil && len(t) > 0 && (!input || lastQuestion(t) >= 0) {
 			return t, nil
+		} else if err == nil && len(t) > 0 && partial == nil {
+			partial = t
 		}
 		first = cmp.Or(first, err)
 	}
-	return nil, first
+	return partial, either(partial == nil, first, nil)
 }
 
 func either[T any](input bool, in, out T) T {

@@ -31,11 +31,12 @@ func said(role, words string) eval.Transcript {
 	return eval.Transcript{{Role: role, Text: words}}
 }
 
-// lastQuestion returns the index of the last message in which the user says something, or -1.
+// lastQuestion returns the index of the user's last message, or -1. It is also -1 if that message was
+// recorded without its content, as an earlier one must not pass for the question.
 func lastQuestion(t eval.Transcript) int {
 	for i, m := range slices.Backward(t) {
-		if m.Role == user && !text.Blank(m.Text) {
-			return i
+		if m.Role == user && (m.Results == nil || m.Text != "") {
+			return either(text.Blank(m.Text), -1, i)
 		}
 	}
 	return -1
@@ -62,7 +63,7 @@ func readMessages(role string, items ...*value) (t eval.Transcript, err error) {
 		kept = append(kept, m)
 	}
 	err = t.UnmarshalJSON([]byte(listOf(kept...).text()))
-	return slices.DeleteFunc(t, isEmpty), err
+	return slices.DeleteFunc(t, func(m eval.Message) bool { return isEmpty(m) && m.Role != user }), err
 }
 
 func isEmpty(m eval.Message) bool { return m.Text == "" && m.Calls == nil && m.Results == nil }
@@ -193,7 +194,7 @@ func contentOf(role string, v *value) eval.Transcript {
 
 // assemble makes one message from pieces that were recorded apart. resultOf is the id of the call that it answers.
 func assemble(role string, content eval.Transcript, calls []eval.ToolCall, resultOf string) eval.Transcript {
-	if len(content) == 0 && len(calls) == 0 {
+	if len(content) == 0 && len(calls) == 0 && role != user {
 		return nil
 	} else if len(content) == 0 {
 		content = eval.Transcript{{Role: role}}

@@ -50,7 +50,13 @@ func identify(v *value, inherited string) (record, bool) {
 	if loggedRequest(whole) == nil {
 		return record{}, false
 	}
-	return record{v, chatLog, cmp.Or(loopOf(whole), v.get("traceid").text(), loggedID(whole), fmt.Sprintf("%.16x", sha256.Sum256([]byte(v.text()))))}, true
+	if trace == "" {
+		trace = loopOf(whole)
+	}
+	if trace == "" { // a line's own id may be that of a conversation, or the same in every line
+		trace = strings.TrimPrefix(fmt.Sprintf("%s-%.8x", loggedID(whole), sha256.Sum256([]byte(v.text()))), "-")
+	}
+	return record{v, chatLog, trace}, true
 }
 
 var startKeys = []string{"starttimeunixnano", "starttime", "starttimens", "timestamp"}

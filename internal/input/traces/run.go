@@ -63,7 +63,7 @@ func (r *run) ask(t eval.Transcript) {
 
 // spoken returns a conversation without the app's own instructions, or nil if no more is in it.
 func spoken(t eval.Transcript) eval.Transcript {
-	if t = slices.DeleteFunc(slices.Clone(t), func(m eval.Message) bool { return m.Role == system }); len(t) == 0 {
+	if t = slices.DeleteFunc(slices.Clone(t), func(m eval.Message) bool { return m.Role == system || isEmpty(m) }); len(t) == 0 {
 		return nil
 	}
 	return t
@@ -88,6 +88,7 @@ func (r *run) findRun() {
 	}
 	tools, asked := newToolRuns(r.tree), r.Input
 	for i, c := range r.calls {
+		r.Partial = r.Partial || c == r.entry || c.out == nil && c.failure == ""
 		if next := r.followUp(c, asked); next != "" {
 			add(c.start, eval.Message{Role: user, Text: next})
 			asked = next
@@ -199,6 +200,8 @@ func (r *run) findAnswer() {
 				last = c
 			}
 		}
+	} else if r.entry != nil && r.entry.failure != "" { // the user never saw what the model said
+		r.Answer = ""
 	}
 	if r.Answer == "" {
 		for _, s := range append([]*step{last}, last.ancestors()...) {

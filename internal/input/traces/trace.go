@@ -32,6 +32,8 @@ type Trace struct {
 	// Answer is empty if the run failed, ended on a tool call, or was not recorded.
 	Answer   string
 	Passages []eval.Passage
+	// Partial reports that a model's reply was not recorded, so Run may lack some tool calls.
+	Partial bool
 	// Failure is the error that ended the run, if one did.
 	Failure string
 
@@ -107,7 +109,7 @@ func (t tree) calls() []*step {
 }
 
 func (s *step) fillFrom(outer *step) {
-	if s.in == nil {
+	if s.in == nil || lastQuestion(s.in) < 0 && lastQuestion(outer.in) >= 0 {
 		s.in, s.inErr = outer.in, either(outer.in == nil, cmp.Or(s.inErr, outer.inErr), nil)
 	}
 	if s.out == nil || s.out.ToolCalls() == nil && outer.out.ToolCalls() != nil {

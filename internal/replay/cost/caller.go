@@ -23,3 +23,6 @@ var (
 
 	Callers = []*Caller{App, Simulator, Judge}
 )
+
+// Writer is the model that drafts cases. It takes no part in a run, and so borrows the judge's account.
+var Writer = &Caller{Name: "writer", Account: Judge.Account}
