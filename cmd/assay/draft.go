@@ -214,8 +214,8 @@ func (f *draftFlags) sayPlan(w io.Writer, corpus *draft.Corpus, m *draft.Model, 
 	}
 	fmt.Fprintf(w, "would make %s to %s on %s, with about %d tokens in%s; %d are recorded\n",
 		wording.Count(total.Calls, "call"), wording.Line(m.Config.Name()), wording.Count(corpus.Documents, "document"), total.Input, price, m.Usage.Replayed.Calls)
-	fmt.Fprintf(w, "then one to check each of %s, with up to about %d tokens in, and more for cases that fail a check: at most %d calls in all, without retries\n",
-		wording.Count(draft.Mix(f.count)[eval.Negative], "negative case"), draft.SearchTokens, draft.MostCalls(f.count))
+	fmt.Fprintf(w, "then a call of up to about %d tokens to check each negative case, and more for cases that fail a check: at most %d calls in all, without retries\n",
+		draft.SearchTokens, draft.MostCalls(f.count))
 }
 
 func (f *draftFlags) report(w io.Writer, corpus *draft.Corpus, m *draft.Model, r *draft.Result) error {

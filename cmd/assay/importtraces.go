@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -35,6 +34,8 @@ type traceFlags struct {
 	seed                    uint64
 	grade                   string
 	appends                 bool
+	// headerGates reports that the file which is added to has evaluators for all its cases.
+	headerGates bool
 }
 
 var traceFlagNames = []string{"grade", "evaluator", "trace", "sample", "seed", "unique", "append", "redact"}
@@ -145,11 +146,13 @@ func (f *traceFlags) resolve(cmd *cobra.Command, out string) (exists bool, err e
 func (f *traceFlags) fitInto(path string) error {
 	set, err := loadFile(path)
 	// A Go test's own evaluators are mistakes here, and do no harm. A case that was not read could be added twice.
-	if err != nil && slices.ContainsFunc(set.Cases, func(c *dataset.Case) bool { return c.Pos.File == "" }) {
+	// The loader gives up on JSON Lines after a thousand mistakes.
+	if err != nil && (len(set.Cases) > 1000 || slices.ContainsFunc(set.Cases, func(c *dataset.Case) bool { return c.Pos.File == "" })) {
 		return fmt.Errorf("cannot add to %s until it loads: %w", path, err)
 	}
 	for _, c := range set.Cases {
 		f.Existing = append(f.Existing, c.Case)
+		f.headerGates = f.headerGates || len(c.File.Evaluators) > 0
 	}
 	hasTarget := slices.ContainsFunc(set.Cases, func(c *dataset.Case) bool { return c.Target != nil && !c.Ready() })
 	if hasTarget && f.grade == gradePast {
@@ -231,21 +234,15 @@ func (f *traceFlags) report(cmd *cobra.Command, index *traces.Index, summary tra
 
 // sayWhatIsNext says what the dataset needs before it can run. A trace does not say what a good answer is, so that is most often a check.
 func (f *traceFlags) sayWhatIsNext(w io.Writer, out string) {
-	var problem error
-	if info, err := os.Stat(out); err == nil && info.Size() < 4<<20 {
+	if len(f.evaluators) == 0 && !f.headerGates {
+		fmt.Fprintf(w, "next: a case with no check cannot run. Add evaluators: [{type: %s}] and a judge to the header, "+
+			"or give each case a category or a rubric, or import with --evaluator\n", map[bool]string{false: "faithfulness", true: "correctness"}[f.AskAgain])
+	} else if info, err := os.Stat(out); err == nil && info.Size() < 4<<20 { // a larger one would take more memory than the import
 		quiet := new(cobra.Command)
 		quiet.SetOut(io.Discard)
-		if problem = validate(quiet, out, nil); problem == nil {
-			return
+		if err := validate(quiet, out, nil); err != nil {
+			first, _, _ := strings.Cut(err.Error(), "\n")
+			fmt.Fprintf(w, "next: %s\n", wording.Line(first))
 		}
-	}
-	first, _, _ := strings.Cut(fmt.Sprint(cmp.Or(problem, errors.New(""))), "\n")
-	switch {
-	case len(f.evaluators) == 0 && (problem == nil || strings.Contains(first, "nothing gates it")):
-		example := map[bool]string{false: "faithfulness", true: "correctness"}[f.AskAgain]
-		fmt.Fprintf(w, "next: a case with no check cannot run. Add evaluators: [{type: %s}] and a judge to the header, "+
-			"or give each case a category or a rubric, or import with --evaluator %[1]s\n", example)
-	case problem != nil:
-		fmt.Fprintf(w, "next: %s\n", wording.Line(first))
 	}
 }

@@ -174,6 +174,12 @@ func split(path, content string) (sections []*section) {
 		}
 	}
 	end()
+	for _, s := range sections {
+		opening, _, _ := strings.Cut(sections[0].text, "\n")
+		if s.title == "" && s != sections[0] && len(opening) <= 100 { // plain text has no headings
+			s.title = opening
+		}
+	}
 	return sections
 }
 
