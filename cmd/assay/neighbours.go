@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bufio"
 	"bytes"
 	"cmp"
 	"fmt"
@@ -25,13 +26,11 @@ type neighbours struct {
 	judge  []dataset.Judge
 }
 
-var sharedKey = text.LazyRegexp(`(?im)(^|[{,])\s*["']?(redact|judge)["']?\s*:`)
-
 // neighboursOf reads the headers of the file at path and of those beside it. Below a
-// datasets folder, which is one suite, it reads all of that folder's.
+// datasets folder, which is one suite, it reads all of that folder's, as it does for standard output.
 func neighboursOf(path string) (n neighbours, err error) {
 	if path == "" || path == "-" {
-		return n, nil
+		path = filepath.Join("datasets", "-") // where it is most likely to end up
 	}
 	if path, err = filepath.Abs(path); err != nil {
 		return n, err
@@ -61,30 +60,48 @@ func neighboursOf(path string) (n neighbours, err error) {
 
 // add reads the header of a file, if it has one. If the file is surely a dataset, a redact that cannot be read is an error.
 func (n *neighbours) add(path string, isDataset bool) error {
-	f, err := disk.Open(path)
-	if err != nil {
-		return nil // so it is not a dataset that can be run
-	}
-	defer f.Close()
-	if info, err := os.Stat(path); err != nil || !isDataset && info.Size() > 4<<20 { // such as the traces themselves
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || !isDataset && info.Size() > 4<<20 { // such as the traces themselves
 		return nil
 	}
-	var data bytes.Buffer
-	if _, err := data.ReadFrom(f); err != nil {
-		return err
-	}
-	keys := sharedKey().FindAll(data.Bytes(), -1)
-	if keys == nil {
+	keys := keysIn(path)
+	if len(keys) == 0 {
 		return nil
 	}
 	set, err := loadFile(path)
-	if err != nil && isDataset && len(set.Redact) == 0 && bytes.Contains(bytes.ToLower(bytes.Join(keys, nil)), []byte("redact")) {
+	if err != nil && isDataset && len(set.Redact) == 0 && keys["redact"] {
 		return fmt.Errorf("cannot tell what %s redacts: %w", display(path), err)
 	}
 	if n.redact = append(n.redact, set.Redact...); set.Judge != nil && n.judge == nil {
 		n.judge = *set.Judge
 	}
 	return nil
+}
+
+var (
+	sharedKey = text.LazyRegexp(`(?im)(?:^|[{,]\s*)\s*["']?(redact|judge)["']?\s*:`)
+	// The pattern above is slow, so it is tried only on text that has one of these.
+	keyEnds = []string{`redact:`, `redact"`, `redact'`, `redact `, `judge:`, `judge"`, `judge'`}
+)
+
+// keysIn returns which of redact and judge a file seems to have, so that a large one is loaded only if need be.
+func keysIn(path string) map[string]bool {
+	f, err := disk.Open(path)
+	if err != nil {
+		return nil // so it is not a dataset that can be run
+	}
+	defer f.Close()
+	const chunk, overlap = 64 << 10, 64
+	found := map[string]bool{}
+	for r := bufio.NewReaderSize(f, chunk+overlap); err == nil; _, _ = r.Discard(chunk) {
+		var data []byte
+		data, err = r.Peek(chunk + overlap)
+		if lower := string(bytes.ToLower(data)); slices.ContainsFunc(keyEnds, func(end string) bool { return strings.Contains(lower, end) }) {
+			for _, m := range sharedKey().FindAllStringSubmatch(lower, -1) {
+				found[m[1]] = true
+			}
+		}
+	}
+	return found
 }
 
 // loadFile returns as much of a dataset as can be read, with its mistakes. Those include the

@@ -5,15 +5,33 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"slices"
+	"strings"
 
 	"example.com/assay/eval"
 )
 
 var (
 	requestKeys  = []string{"request", "requestbody", "body", "req", "kwargs", "input"}
-	responseKeys = []string{"response", "responsebody", "res", "output", "completion", "reply", "answer"}
-	chatKeys     = append([]string{"messages", "contents"}, requestKeys...)
+	responseKeys = []string{"response", "responsebody", "res", "output", "completion", "reply", "answer", "result"}
 )
+
+// isLogged reports whether v has a key that only a logged request has.
+func isLogged(v *value) bool { return v.get("messages", "contents", "request", "requestbody") != nil }
+
+// asChatLog returns v as a record, if it holds a request. trace is the id that it names, if any.
+func asChatLog(v *value, trace string) (record, bool) {
+	line := parse(v.raw)
+	if loggedRequest(line) == nil {
+		return record{}, false
+	}
+	if trace == "" {
+		trace = loopOf(line)
+	}
+	if trace == "" { // a line's own id may be that of a conversation, or the same in every line
+		trace = strings.TrimPrefix(fmt.Sprintf("%s-%.8x", loggedID(line), sha256.Sum256([]byte(v.text()))), "-")
+	}
+	return record{v, chatLog, trace}, true
+}
 
 // loggedRequest returns the body of the request in a line of a log, or nil if there is none.
 func loggedRequest(line *value) *value {

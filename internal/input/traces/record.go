@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"encoding/base64"
 	"encoding/hex"
-	"fmt"
 	"math/big"
 	"strings"
 )
@@ -32,31 +31,25 @@ const (
 // identify returns v as a record, if it is one. Its members need not be parsed.
 func identify(v *value, inherited string) (record, bool) {
 	trace := traceOf(v, inherited)
-	started := v.get(startKeys...) != nil
+	if isLogged(v) { // such a line may well have a trace's and a span's id too
+		if r, ok := asChatLog(v, trace); ok {
+			return r, true
+		}
+	}
+	placed := trace != "" && v.get(startKeys...) != nil
 	switch {
 	case v.get("timeunixnano", "observedtimeunixnano", "severitynumber", "observedtimestamp") != nil && v.get("name") == nil:
 		return record{v, logRecord, trace}, true
-	case trace != "" && started && v.get("type") != nil && v.get("id") != nil && v.get("spanid") == nil && v.get("messages") == nil:
+	case placed && v.get("type") != nil && v.get("id") != nil && v.get("spanid") == nil:
 		return record{v, observation, trace}, true
-	case trace != "" && started && (v.get("spanid", "context", "spancontext", "context.spanid") != nil || v.get("id") != nil && v.get("duration") != nil) && v.get("messages") == nil:
+	case placed && (v.get("spanid", "context", "spancontext", "context.spanid") != nil || v.get("id") != nil && v.get("duration") != nil):
 		return record{v, otelSpan, trace}, true
 	case v.get("id").isText() && v.get("timestamp") != nil && v.get("htmlpath", "projectid", "bookmarked") != nil && v.get("traceid") == nil:
 		return record{v, langfuseTrace, v.get("id").text()}, true
+	case v.get(requestKeys...) != nil:
+		return asChatLog(v, trace)
 	}
-	if v.get(chatKeys...) == nil {
-		return record{}, false
-	}
-	whole := parse(v.raw)
-	if loggedRequest(whole) == nil {
-		return record{}, false
-	}
-	if trace == "" {
-		trace = loopOf(whole)
-	}
-	if trace == "" { // a line's own id may be that of a conversation, or the same in every line
-		trace = strings.TrimPrefix(fmt.Sprintf("%s-%.8x", loggedID(whole), sha256.Sum256([]byte(v.text()))), "-")
-	}
-	return record{v, chatLog, trace}, true
+	return record{}, false
 }
 
 var startKeys = []string{"starttimeunixnano", "starttime", "starttimens", "timestamp"}

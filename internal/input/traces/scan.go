@@ -23,6 +23,10 @@ import (
 var envelopes = strings.Fields(`resourcespans batches scopespans instrumentationlibraryspans spans childspans children
 	resourcelogs scopelogs instrumentationlibrarylogs logrecords data result results items traces trace observations`)
 
+func isEnvelope(key string) bool {
+	return slices.ContainsFunc(envelopes, func(e string) bool { return sameKey(key, e) })
+}
+
 // maxRecord is the size of the largest record.
 const maxRecord = 32 << 20
 
@@ -125,8 +129,9 @@ func (s *scanner) object(trace string) error {
 			return err
 		}
 		key := name.String()
-		if kind := s.dec.PeekKind(); (kind == '[' || kind == '{') && slices.ContainsFunc(envelopes, func(e string) bool { return sameKey(key, e) }) {
-			if err := s.value(traceOf(&value{raw: []byte("{"), items: members}, trace)); err != nil {
+		soFar := &value{raw: []byte("{"), items: members}
+		if kind := s.dec.PeekKind(); (kind == '[' || kind == '{') && isEnvelope(key) && !isLogged(soFar) {
+			if err := s.value(traceOf(soFar, trace)); err != nil {
 				return err
 			}
 			wraps = true

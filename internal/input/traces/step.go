@@ -7,6 +7,7 @@ import (
 
 	"example.com/assay/eval"
 	"example.com/assay/internal/base/text"
+	"example.com/assay/internal/base/wording"
 	"example.com/assay/internal/input/transcript"
 )
 
@@ -187,10 +188,13 @@ func langfuseTokens(v *value) (t Tokens) {
 	return cmp.Or(t, tokensIn(v))
 }
 
-var aboutModels = text.LazyRegexp(`(?i)(^|[._])(llm|gen_?ai|ai|prompts?|completions?|messages|model|(span)?(in|out)puts?)($|[._])`)
+var aboutModels = text.LazyRegexp(`(?i)(^|[._])(llm|gen_?ai|ai|prompts?|question|answer|completions?|messages|model|(span)?(in|out)puts?)($|[._])`)
 
 // foreignPrefixes returns the prefixes of the attributes that seem to be about a model.
 func foreignPrefixes(a attributes) (prefixes []string) {
+	if operation := a.get("gen_ai.operation.name"); operation != nil {
+		prefixes = append(prefixes, "gen_ai.operation.name="+wording.Clip(operation.text(), 40))
+	}
 	for key := range a {
 		prefix, _, dotted := strings.Cut(key, ".")
 		if ordinary[prefix] || !aboutModels().MatchString(key) {

@@ -192,7 +192,7 @@ func (v *value) number() float64 {
 func (v *value) decoded() *value {
 	for inner := v; inner.isText(); {
 		s := strings.TrimSpace(inner.text())
-		if s == "" || !strings.Contains(`[{"`, s[:1]) {
+		if s == "" || !strings.ContainsAny(s[:1], `[{"`) {
 			break
 		}
 		if inner = parse([]byte(s)); inner.isObject() || inner.isList() {
