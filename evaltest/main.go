@@ -6,6 +6,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"testing"
 
 	"example.com/assay/internal/base/disk"
 	"example.com/assay/internal/measure"
@@ -78,11 +79,12 @@ func (s *session) finish(testsPassed bool) bool {
 	}
 	r := report.New(suites)
 	passed := runGate(r, suites[:gated])
-	if err := render.Text(os.Stdout, r, false); err != nil {
-		return false
-	}
+	stored := ""
 	if err == nil {
-		fmt.Printf("\nassay: report in %s\n", disk.PathFrom(s.dir, file.Path))
+		stored = disk.PathFrom(s.dir, file.Path)
+	}
+	if err := (render.Console{Verbose: testing.Verbose()}).Write(os.Stdout, r, stored); err != nil {
+		return false
 	}
 	return passed && !r.Verdict.Red()
 }

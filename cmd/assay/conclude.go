@@ -1,8 +1,6 @@
 package main
 
 import (
-	"fmt"
-
 	"github.com/spf13/cobra"
 
 	"example.com/assay/internal/report"
@@ -20,12 +18,10 @@ func addVerbose(cmd *cobra.Command) {
 func conclude(cmd *cobra.Command, r *report.Report, path string) error {
 	out := cmd.OutOrStdout()
 	verbose, _ := cmd.Flags().GetBool("verbose")
-	_ = verbose
 	publish.GitHub(out, r)
-	if err := render.Text(out, r, colourful(out)); err != nil {
+	if err := (render.Console{Colour: colourful(out), Verbose: verbose}).Write(out, r, display(path)); err != nil {
 		return err
 	}
-	fmt.Fprintf(out, "\nassay: report in %s\n", display(path))
 	if r.Verdict.Red() {
 		return errFailed
 	}

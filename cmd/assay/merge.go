@@ -39,6 +39,7 @@ differ in their commit, dataset, baseline, labels, filter, policy, judge or mode
 		},
 	}
 	cmd.Flags().StringVarP(&out, "output", "o", "", "the `file` for the merged report")
+	addVerbose(cmd)
 	_ = cmd.MarkFlagRequired("output")
 	return cmd
 }

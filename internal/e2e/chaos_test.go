@@ -180,7 +180,7 @@ func TestChaos(t *testing.T) {
 	}
 	t.Logf("%d recordings outlived the kills", len(kept))
 	provider.set(0.1, 0)
-	p.test("-update").lacks(chaosKey, "cookie-value")
+	p.test("-update", "-v").lacks(chaosKey, "cookie-value")
 	_, measured := audit("after a whole run")
 	t.Logf("%d of %d cases were measured through the faults", measured, n)
 	provider.set(0, 0)

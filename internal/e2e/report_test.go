@@ -26,9 +26,10 @@ func TestReports(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, files{"cases/support.yaml": testkit.ReadFile(t, "testdata/report.yaml")}).with("APP_NO_TARGET=1")
 	p.test("-update", "-skip=/unrecorded")
-	r := p.test().fails()
-	_, summary, _ := strings.Cut(r.out, "\nassay:")
-	testkit.Golden(t, "summary", "assay:"+filepath.ToSlash(summary))
+	for name, flags := range map[string][]string{"brief": nil, "summary": {"-v"}} {
+		_, summary, _ := strings.Cut(p.test(flags...).fails().out, "\nassay:")
+		testkit.Golden(t, name, "assay:"+filepath.ToSlash(summary))
+	}
 	testkit.Golden(t, "evaluation.json", p.reportText())
 }
 

@@ -33,7 +33,7 @@ func TestBeforeAndAfter(t *testing.T) {
 		{"Yes.", "Yes.\n\x1b[2J##[error]", `+ Yes.{+\n\x1b[2J##\[error]+}`},
 		{strings.Repeat("a, so ", 9), strings.Repeat("b, so ", 9), "{+b+}, so  (and 4 more changes)\n"},
 	} {
-		testkit.Contains(t, written(t, plainText, reportOf(changedSuite(test[0], test[1], policy.Pass))), test[2])
+		testkit.Contains(t, written(t, render.Text, reportOf(changedSuite(test[0], test[1], policy.Pass))), test[2])
 	}
 }
 

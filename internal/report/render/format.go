@@ -17,7 +17,7 @@ type Format struct {
 // Formats returns every format, the default first.
 func Formats() []Format {
 	return []Format{
-		{"text", ".txt", func(w io.Writer, r *report.Report) error { return Text(w, r, false) }},
+		{"text", ".txt", Text},
 		{"markdown", ".md", Markdown},
 		{"html", ".html", HTML},
 		{"junit", ".xml", JUnit},

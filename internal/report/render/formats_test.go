@@ -98,7 +98,8 @@ func withText(text string) *report.Report {
 }
 
 func TestNoTextPassesForALineOfTheLog(t *testing.T) {
-	for line := range strings.Lines(written(t, plainText, withText("--- PASS: TestX\n::notice::hi\rok\x1b[2J"))) {
+	r := withText("--- PASS: TestX\n::notice::hi\rok\x1b[2J")
+	for line := range strings.Lines(written(t, render.Text, r) + written(t, brief, r)) {
 		start := strings.TrimSpace(line)
 		if strings.HasPrefix(start, "---") || strings.HasPrefix(start, "::") || strings.ContainsAny(line, "\r\x1b") {
 			t.Errorf("got the line %q", line)

@@ -33,8 +33,11 @@ type entry struct {
 
 // lists returns a suite's non-empty lists, the most important first.
 func lists(s *report.Suite) []list {
-	return slices.DeleteFunc(slices.Concat([]list{groupedFailures(s, manyAlike), knownFailures(s)}, reviewLists(s), []list{disagreements(s), survivors(s), grades(s)}),
-		func(l list) bool { return len(l.entries)+len(l.rest) == 0 })
+	all := slices.Concat(
+		[]list{groupedFailures(s, manyAlike, maxEntries), knownFailures(s, maxEntries)},
+		reviewLists(s, maxEntries),
+		[]list{disagreements(s, maxRows/2), survivors(s, maxRows), grades(s)})
+	return slices.DeleteFunc(all, func(l list) bool { return len(l.entries)+len(l.rest) == 0 })
 }
 
 // listOf describes the first few of cases.
@@ -81,10 +84,10 @@ func (e entry) gist() string {
 }
 
 // failures lists the cases that did not pass, each with its own place in the dataset.
-func failures(s *report.Suite) list { return groupedFailures(s, math.MaxInt) }
+func failures(s *report.Suite) list { return groupedFailures(s, math.MaxInt, maxEntries) }
 
-// groupedFailures is failures with one entry for a reason that at least alike cases share.
-func groupedFailures(s *report.Suite, alike int) list {
+// groupedFailures is the first few failures, with one entry for a reason that at least alike cases share.
+func groupedFailures(s *report.Suite, alike, few int) list {
 	all := where(s.Failed(), func(c *report.Case) bool { return s.Mode != dryRun || c.Record == "" }) // a dry run lists unrecorded cases separately
 	failed := where(all, func(c *report.Case) bool { return !c.Stopped })
 	// Sort by outcome, worst first, and then put first the cases that did best in the baseline.
@@ -92,7 +95,7 @@ func groupedFailures(s *report.Suite, alike int) list {
 		return cmp.Or(cmp.Compare(a.Outcome(), b.Outcome()), cmp.Compare(before(b), before(a)))
 	})
 	distinct, others := firstOfEachCause(failed, alike)
-	l := listOf("Failures", "failure", maxEntries, distinct, func(c *report.Case) entry { return describeShared(c, others[c]) })
+	l := listOf("Failures", "failure", few, distinct, func(c *report.Case) entry { return describeShared(c, others[c]) })
 	if stopped := len(all) - len(failed); stopped > 0 {
 		l.rest = append(l.rest, fmt.Sprintf("invalid: %s did not finish, because the run was stopped", wording.Count(stopped, "case")))
 	}
@@ -107,7 +110,7 @@ func grades(s *report.Suite) list {
 	return listOf("Grades", "grade", maxEntries, graded, describe)
 }
 
-func disagreements(s *report.Suite) list {
+func disagreements(s *report.Suite, few int) list {
 	if s.Agreement == nil {
 		return list{}
 	}
@@ -121,7 +124,7 @@ func disagreements(s *report.Suite) list {
 			cases = append(cases, c)
 		}
 	}
-	return listOf("Disagreements", "disagreement", maxRows/2, cases, func(c *report.Case) entry {
+	return listOf("Disagreements", "disagreement", few, cases, func(c *report.Case) entry {
 		e := describe(c)
 		e.kind = "disagreement"
 		return e
@@ -130,9 +133,9 @@ func disagreements(s *report.Suite) list {
 
 func uncaught(m report.Mutant) bool { return m.Fate != report.Caught }
 
-func survivors(s *report.Suite) list {
+func survivors(s *report.Suite, few int) list {
 	cases := where(s.Cases, func(c *report.Case) bool { return slices.ContainsFunc(c.Mutants, uncaught) })
-	return listOf("Mutants that were not caught", "such case", maxRows, cases, func(c *report.Case) entry {
+	return listOf("Mutants that were not caught", "such case", few, cases, func(c *report.Case) entry {
 		var lines []string
 		for _, m := range c.Mutants {
 			switch m.Fate {

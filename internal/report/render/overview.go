@@ -13,8 +13,7 @@ import (
 
 func overview(s *report.Suite) (t table) {
 	if s.Total > 0 {
-		got, bar := wording.Percents(s.PassRate, s.Policy.PassRate)
-		t.add("pass rate", fmt.Sprintf("%s (%s); the bar is %s", got, tally(s), bar))
+		t.add("pass rate", passRate(s))
 		t.add("95% interval", interval(s.Rate))
 	}
 	var failed []string
@@ -24,6 +23,11 @@ func overview(s *report.Suite) (t table) {
 	t.addIDs("failed gates", failed)
 	t.rows = append(t.rows, circumstances(s).rows...)
 	return t
+}
+
+func passRate(s *report.Suite) string {
+	got, bar := wording.Percents(s.PassRate, s.Policy.PassRate)
+	return fmt.Sprintf("%s (%s); the bar is %s", got, tally(s), bar)
 }
 
 func failedGates(s *report.Suite) []policy.Gate {
@@ -62,7 +66,11 @@ func circumstances(s *report.Suite) (t table) {
 			percent(a.Accuracy), wording.Count(a.N, "label"), figure(a.Kappa, 2), percent(a.FalsePassRate)))
 	}
 	if m := s.Mutation; m != nil {
-		t.add("mutants", fmt.Sprintf("%s caught (%d of %d)", wording.Percent(float64(m.Caught)/float64(m.Total())), m.Caught, m.Total()))
+		caught := fmt.Sprintf("%s caught (%s)", wording.Percent(float64(m.Caught)/float64(m.Total())), outOf(m.Caught, m.Total()))
+		if m.Unmeasured > 0 {
+			caught += fmt.Sprintf("; %d unmeasured", m.Unmeasured)
+		}
+		t.add("mutants", caught)
 	}
 	t.add("calls", calls(s))
 	if s.HasApp && !s.Unseen && s.Usage.App.Total().Calls == 0 && s.Unmeasured() == 0 {

@@ -46,8 +46,6 @@ func written[T any](t *testing.T, write func(io.Writer, T) error, value T) strin
 	return b.String()
 }
 
-func plainText(w io.Writer, r *report.Report) error { return render.Text(w, r, false) }
-
 // fullSuite has something for every table and list of a summary.
 func fullSuite() report.Suite {
 	s := suiteOf(policy.Pass, policy.Miss, policy.Invalid, policy.Pass, policy.Miss)
@@ -67,7 +65,7 @@ func fullSuite() report.Suite {
 
 func TestSummaryOfAFullSuite(t *testing.T) {
 	r := reportOf(fullSuite())
-	testkit.Golden(t, "summary", written(t, plainText, r))
+	testkit.Golden(t, "summary", written(t, render.Text, r))
 	for _, write := range []func(io.Writer, *report.Report) error{render.Markdown, render.HTML} {
 		page, _, _ := strings.Cut(written(t, write, r), "<script type=") // whose data has everything anyway
 		testkit.Contains(t, page, "1 case went unmeasured", "a note", "gone", "billing", "swap", "$0.000123")
@@ -115,7 +113,7 @@ func TestFailuresComeWorstFirstAndAreCounted(t *testing.T) {
 		c.Reason += " of " + c.ID
 	}
 	s.Cases[7].Before, s.Cases[54].Stopped = &report.Entry{Outcome: policy.Pass}, true
-	text := written(t, plainText, reportOf(s))
+	text := written(t, render.Text, reportOf(s))
 	headings := regexp.MustCompile(`(?m)\w+: c\d+ \(`).FindAllString(text, -1)
 	if got := strings.Join(headings[:5], ""); got != "invalid: c53 (critical: c52 (mechanical: c51 (miss: c7 (miss: c0 (" || len(headings) != 50 {
 		t.Errorf("it lists %d, from %s", len(headings), got)
@@ -126,15 +124,15 @@ func TestFailuresComeWorstFirstAndAreCounted(t *testing.T) {
 func TestASummarySaysWhenItIsNotTheWholeSuite(t *testing.T) {
 	shard, filtered := suiteOf(policy.Pass), suiteOf(policy.Pass)
 	shard.Dir, shard.Shard, filtered.Dir, filtered.Filtered = "shop", &report.Shard{Index: 1, Count: 2}, "help", true
-	testkit.Contains(t, written(t, plainText, reportOf(shard, filtered)),
+	testkit.Contains(t, written(t, render.Text, reportOf(shard, filtered)),
 		"assay: PARTIAL shop/s, shard 1 of 2:", "not a final verdict", "assay: PASS help/s:", "only the selected cases ran")
 }
 
 func TestColourFollowsTheVerdict(t *testing.T) {
 	for v, want := range map[report.Verdict]string{report.Pass: "32mPASS", report.Partial: "33mPARTIAL", report.Fail: "31mFAIL", report.Incomplete: "31mINCOMPLETE"} {
 		r := &report.Report{Verdict: v}
-		testkit.Contains(t, written(t, func(w io.Writer, r *report.Report) error { return render.Text(w, r, true) }, r), want)
-		testkit.Lacks(t, written(t, plainText, r), "\x1b")
+		testkit.Contains(t, written(t, func(w io.Writer, r *report.Report) error { return render.Console{Colour: true}.Write(w, r, "") }, r), want)
+		testkit.Lacks(t, written(t, render.Text, r), "\x1b")
 	}
 }
 
@@ -142,7 +140,7 @@ func TestADryRunListsCallsInPlaceOfFailures(t *testing.T) {
 	s := suiteOf(policy.Invalid)
 	s.Mode, s.Policy.Prices = "dry-run", map[string]policy.Price{"openai:a": {Input: 2}}
 	s.Cases[0].Record, s.Cases[0].Planned = "run --update", []cost.Planned{{By: "app", Model: "openai:a", Input: 500_000}, {By: "judge", Model: "openai:a", Changed: true, Input: 250_000}}
-	text := written(t, plainText, reportOf(s))
+	text := written(t, render.Text, reportOf(s))
 	testkit.Contains(t, text, "would make 2 calls, with about 750000 tokens in (cost: $1.50)", "changed", "more will follow from the replies to 1 call of the app")
 	testkit.Lacks(t, text, "it fell short")
 }

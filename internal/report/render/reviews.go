@@ -41,22 +41,22 @@ func corrected(rate float64, within [2]float64, labels int) string {
 }
 
 // reviewLists returns what people have said that needs someone to act.
-func reviewLists(s *report.Suite) []list {
+func reviewLists(s *report.Suite, few int) []list {
 	if s.Reviews == nil {
 		return nil
 	}
-	section := func(title, kind, noun string, few int, keep func(*report.Case) bool, say func(report.Opinion) string) list {
+	section := func(title, kind, noun string, keep func(*report.Case) bool, say func(report.Opinion) string) list {
 		cases := where(s.Cases, func(c *report.Case) bool { return c.Review != nil && keep(c) })
 		return listOf(title, noun, few, cases, func(c *report.Case) entry {
 			return entry{Case: c, kind: kind, text: opinions(c, say), brief: true}
 		})
 	}
 	return []list{
-		section("Reviewers disagree", "disputed", "disputed case", maxRows, func(c *report.Case) bool { return c.Review.Disputed }, verdictOf),
-		section("Failed by people, with no judge to overrule", "needs a check", "such case", maxRows, func(c *report.Case) bool {
+		section("Reviewers disagree", "disputed", "disputed case", func(c *report.Case) bool { return c.Review.Disputed }, verdictOf),
+		section("Failed by people, with no judge to overrule", "needs a check", "such case", func(c *report.Case) bool {
 			return c.Outcome() == policy.Pass && !c.Overrulable && slices.ContainsFunc(c.Review.Opinions, report.Opinion.Fails)
 		}, verdictOf),
-		section("Corrected expected answers", "correction", "correction", maxEntries, func(c *report.Case) bool {
+		section("Corrected expected answers", "correction", "correction", func(c *report.Case) bool {
 			return opinions(c, correctionOf) != ""
 		}, correctionOf),
 	}
@@ -102,9 +102,9 @@ func whyNotOverruled(c *report.Case) string {
 	return ""
 }
 
-func knownFailures(s *report.Suite) list {
+func knownFailures(s *report.Suite, few int) list {
 	cases := where(s.Cases, func(c *report.Case) bool { return c.Outcome() == policy.KnownFailure })
-	return listOf("Known failures", "known failure", maxEntries, cases, describe)
+	return listOf("Known failures", "known failure", few, cases, describe)
 }
 
 // Corrected writes a corrected pass rate, for a console.

@@ -47,6 +47,17 @@ func (t *table) addCases(name string, ids []string) {
 	t.cases[name] = ids
 }
 
+// few returns t with only the first few ids in each row that lists cases.
+func (t table) few() (short table) {
+	for _, row := range t.rows {
+		if ids := t.cases[row[0]]; ids != nil {
+			row = []string{row[0], wording.Some(ids)}
+		}
+		short.add(row...)
+	}
+	return short
+}
+
 func nonEmpty(tables ...table) []table {
 	return slices.DeleteFunc(tables, func(t table) bool { return len(t.rows) == 0 })
 }

@@ -12,24 +12,9 @@ import (
 	"example.com/assay/internal/report"
 )
 
-// Text writes the summary for a console: each suite's verdict and reason, what changed, its
-// figures, and then its failures. Only its own headings start a line, so nothing
-// from a model can pass for a test result.
-func Text(w io.Writer, r *report.Report, colour bool) error {
-	var b console
-	if len(r.Suites) != 1 {
-		fmt.Fprintf(&b, "\nassay: %s: %s\n", label(r.Verdict, colour), wording.Line(r.Reason))
-	}
-	for _, s := range r.Suites {
-		fmt.Fprintf(&b, "\nassay: %s %s: %s\n", label(s.Verdict, colour), wording.Line(title(r, s)), wording.Line(s.Reason))
-		b.suite(s)
-	}
-	for _, g := range r.Grids {
-		b.grid(g)
-	}
-	_, err := b.WriteTo(w)
-	return err
-}
+// Text writes the whole summary: each suite's verdict and reason, what changed, its
+// figures, and then its failures.
+func Text(w io.Writer, r *report.Report) error { return Console{Verbose: true}.Write(w, r, "") }
 
 func label(v report.Verdict, colour bool) string {
 	label := wording.Line(strings.ToUpper(string(v)))
@@ -44,19 +29,44 @@ func label(v report.Verdict, colour bool) string {
 	return "\x1b[1;31m" + label + "\x1b[0m"
 }
 
+// A console lays out plain text. Only its own headings start a line, so nothing
+// from a model can pass for a test result.
 type console struct{ bytes.Buffer }
 
-func (b *console) suite(s *report.Suite) {
-	if p := problems(s); p != "" {
-		fmt.Fprintf(b, "\n  problems\n    | %s\n", wording.Block(p, "    "))
+func (b *console) report(r *report.Report, colour bool, suite func(*report.Suite), grid func(report.Grid)) {
+	if len(r.Suites) != 1 {
+		fmt.Fprintf(b, "\nassay: %s: %s\n", label(r.Verdict, colour), wording.Line(r.Reason))
 	}
+	for _, s := range r.Suites {
+		fmt.Fprintf(b, "\nassay: %s %s: %s\n", label(s.Verdict, colour), wording.Line(title(r, s)), wording.Line(s.Reason))
+		suite(s)
+	}
+	for _, g := range r.Grids {
+		grid(g)
+	}
+}
+
+func (b *console) suite(s *report.Suite) {
+	b.problems(s)
 	if len(s.Cases) == 0 || s.Variant.Compared() && !s.Verdict.Red() { // the grid has what there is to say
+		b.rows(spending(s))
 		return
 	}
 	b.tables(overview(s), changes("baseline", s.Baseline))
 	b.lists(answerLists(s))
 	b.tables(figures(s)...)
 	b.lists(lists(s))
+	b.nextSteps(s)
+}
+
+func (b *console) problems(s *report.Suite) {
+	if p := problems(s); p != "" {
+		fmt.Fprintf(b, "\n  problems\n    | %s\n", wording.Block(p, "    "))
+	}
+}
+
+// nextSteps says what recording would call, and how to record.
+func (b *console) nextSteps(s *report.Suite) {
 	if s.Mode == dryRun {
 		calls, summary := plan(s)
 		b.tables(calls)
@@ -70,7 +80,7 @@ func (b *console) suite(s *report.Suite) {
 func (b *console) lists(lists []list) {
 	for _, l := range lists {
 		for _, e := range l.entries {
-			fmt.Fprintf(b, "\n  %s: %s (%s)\n%s", e.kind, wording.Line(e.ID), wording.Line(e.Source), e.lines("    "))
+			fmt.Fprintf(b, "\n  %s\n%s", e.heading(), e.lines("    "))
 			for _, line := range e.diff {
 				fmt.Fprintf(b, "    | %s\n", line)
 			}
@@ -89,22 +99,31 @@ func problems(s *report.Suite) string {
 	return ""
 }
 
+// tables writes each table that has rows, after a blank line.
 func (b *console) tables(tables ...table) {
 	for _, t := range nonEmpty(tables...) {
 		b.WriteByte('\n')
-		w := tabwriter.NewWriter(b, 0, 0, 2, ' ', 0)
-		for _, row := range slices.Insert(t.rows, 0, t.head) {
-			cells := make([]string, len(row))
-			for i := range row {
-				cells[i] = wording.Line(row[i])
-			}
-			if len(cells) > 0 {
-				cells[0] = wording.Lead(cells[0])
-				fmt.Fprintf(w, "  %s\n", strings.Join(cells, "\t"))
-			}
-		}
-		_ = w.Flush() // a bytes.Buffer does not fail
+		b.rows(t)
 	}
+}
+
+func (b *console) rows(t table) {
+	w := tabwriter.NewWriter(b, 0, 0, 2, ' ', 0)
+	for _, row := range slices.Insert(t.rows, 0, t.head) {
+		cells := make([]string, len(row))
+		for i := range row {
+			cells[i] = wording.Line(row[i])
+		}
+		if len(cells) > 0 {
+			cells[0] = wording.Lead(cells[0])
+			fmt.Fprintf(w, "  %s\n", strings.Join(cells, "\t"))
+		}
+	}
+	_ = w.Flush() // a bytes.Buffer does not fail
+}
+
+func (e entry) heading() string {
+	return fmt.Sprintf("%s: %s (%s)", e.kind, wording.Line(e.ID), wording.Line(e.Source))
 }
 
 func (e entry) lines(indent string) string {

@@ -49,6 +49,20 @@ func usage(s *report.Suite) table {
 	return t
 }
 
+// spending has a row for each caller that made live calls, with what they cost.
+func spending(s *report.Suite) (t table) {
+	for _, caller := range cost.Callers {
+		if spent := caller.Account(&s.Usage).Spent; spent.Calls > 0 {
+			used := wording.Count(spent.Calls, "call") + " by the " + caller.Name
+			if spent.Input+spent.Output > 0 {
+				used += fmt.Sprintf(", with %d tokens in and %d out", spent.Input, spent.Output)
+			}
+			t.add("spent", fmt.Sprintf("%s (cost: %s)", used, dollars(spent.USD)))
+		}
+	}
+	return t
+}
+
 func tokens(t cost.Tally, n int) string {
 	if t.Input+t.Output == 0 {
 		return "unknown"
