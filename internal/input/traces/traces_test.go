@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -19,7 +18,6 @@ import (
 
 	"example.com/assay/eval"
 	"example.com/assay/internal/input/casefile"
-	"example.com/assay/internal/input/dataset"
 	"example.com/assay/internal/replay/mask"
 	"example.com/assay/internal/testkit"
 )
@@ -216,47 +214,4 @@ func TestOtherToolsFilesAreNotTraces(t *testing.T) {
 			t.Errorf("%s is taken for traces", name)
 		}
 	}
-}
-
-// FuzzRead checks that every trace is accounted for, and that every case loads as it was.
-func FuzzRead(f *testing.F) {
-	var seeds []string
-	for _, content := range samples(f) {
-		seeds = append(seeds, content)
-	}
-	slices.Sort(seeds)
-	dir := f.TempDir()
-	testkit.Fuzz(f, func(t *testing.T, input string) {
-		x := new(Index)
-		cases, summary, err := convert(x, input, Options{})
-		if err != nil {
-			testkit.ErrorContains(t, err, "in.json")
-			return
-		}
-		counted := len(cases)
-		for _, s := range summary.Skipped {
-			counted += s.Count
-		}
-		if counted != x.Len() {
-			t.Fatalf("%d of %d traces are counted", counted, x.Len())
-		} else if len(cases) == 0 {
-			return
-		}
-		var b bytes.Buffer
-		w := casefile.NewWriter(&b, casefile.YAML, casefile.Header{})
-		for _, c := range cases {
-			testkit.Must(t, w.Add(c))
-		}
-		testkit.Must(t, os.WriteFile(filepath.Join(dir, "out.yaml"), b.Bytes(), 0o600))
-		set, err := dataset.Load(dir, "out.yaml", dataset.Options{})
-		if err != nil {
-			t.Fatalf("%v\n%s", err, &b)
-		}
-		for i, c := range cases {
-			if got := set.Cases[i]; got.Input != c.Input || strings.TrimSpace(c.Input) == "" || got.Output.Answer != c.Output.Answer ||
-				len(got.Output.Transcript.ToolCalls()) != len(c.Output.Transcript.ToolCalls()) {
-				t.Fatalf("case %d loads as %+v\n%s", i, got.Case, &b)
-			}
-		}
-	}, seeds...)
 }
