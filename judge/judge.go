@@ -55,6 +55,7 @@ func Ask[T any](ctx context.Context, q Question, check func(T) error) (T, error)
 	if !ok {
 		return zero, errors.New("there is no judge; set Needs on the evaluator, and name a judge in the suite")
 	}
+	prompt.HoldToQuestion(ctx, q.Instructions, q.Material)
 	q.Instructions, q.Material = prompt.Guide(ctx, q.Instructions, q.Material)
 	req := llm.Request{System: text.LF(q.Instructions), Messages: []llm.Message{{Role: "user", Content: render(q.Material)}}, Schema: q.Schema}
 	if err := addAttachments(ctx, &req); err != nil {

@@ -35,7 +35,7 @@ func Pairwise(other, criterion string) eval.Evaluator {
 	order := func(name, position string) eval.Evaluator {
 		return judged(name, validate, func(ctx context.Context, c eval.Case, out eval.Output) (eval.Score, error) {
 			a, b := prompt.Answer(out), rightAnswers(other, c)[0]
-			if position == "B" {
+			if prompt.HoldTo(ctx, b); position == "B" {
 				a, b = b, a
 			}
 			material := prompt.Question(c, out)

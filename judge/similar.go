@@ -9,6 +9,7 @@ import (
 	"example.com/assay/eval"
 	"example.com/assay/internal/base/text"
 	"example.com/assay/internal/base/wording"
+	"example.com/assay/internal/grade/prompt"
 	"example.com/assay/llm"
 )
 
@@ -39,6 +40,7 @@ func Similar(want string) eval.Evaluator {
 			return eval.Failed("the answer is blank"), nil
 		}
 		texts := append([]string{out.Answer}, rightAnswers(want, c)...)
+		prompt.HoldTo(ctx, texts[1:]...)
 		v, _, err := embedder.Embed(ctx, texts)
 		if err != nil {
 			return eval.Score{}, err

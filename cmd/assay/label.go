@@ -37,7 +37,8 @@ func labelCommand() *cobra.Command {
 a FILE that a reviewer saved from the HTML report. They go in labels/; commit it.
 
 From the next run on, a verdict takes the place of the case's judged checks, until the
-output changes. It never overrules a deterministic check, or a case that is invalid.`,
+output changes. It never overrules a deterministic check or a case that is invalid,
+and a pass never overrules a judged check that is added or changed after it.`,
 		Example: `  assay label refund-timing pass --note "Ten working days is two weeks."
   assay label ~/Downloads/assay-labels.json`,
 		Args: cobra.RangeArgs(1, 2),
@@ -91,7 +92,7 @@ func (f *labelFlags) labelCase(out io.Writer, r *report.Report, id string, verdi
 	}
 	l := labels.Label{
 		Case: c.ID, Digest: c.Digest, Reviewer: cmp.Or(text.Trim(f.reviewer), whoAmI()), Verdict: verdict, Note: f.note,
-		Input: texts.Input, Answer: texts.Answers[0].Text,
+		Checks: texts.JudgedChecks, Input: texts.Input, Answer: texts.Answers[0].Text,
 	}
 	if l.Reviewer == "" {
 		return errors.New("git has no user.name; say whose verdict it is with --reviewer")

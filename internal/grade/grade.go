@@ -29,7 +29,8 @@ type Result struct {
 	Scores  []eval.Score
 	Findings
 
-	rules []rule // the rule behind each score
+	rules  []rule // the rule behind each score
+	checks []judgedCheck
 }
 
 // Grade runs the deterministic checks, and then the judged evaluators, which it
@@ -55,11 +56,11 @@ func (p Plan) Grade(ctx context.Context, c *eval.Case, driven *drive.Result, tap
 	if tape.Masking() != replay.Unmasked {
 		ctx = evalkit.WithInterceptor(ctx, maskedGrader{tape}.evaluate)
 	}
-	tasks := make([]evalkit.Task, len(r.rules))
+	tasks, standards := make([]evalkit.Task, len(r.rules)), make([]prompt.Standard, len(r.rules))
 	r.Scores = make([]eval.Score, len(r.rules))
 	for i := range r.rules {
 		e := r.rules[i].evaluator(&r.Findings)
-		tasks[i] = evalkit.Task{Evaluator: p.putToVote(e, tape), Case: c, Output: &driven.Output}
+		tasks[i] = evalkit.Task{Evaluator: noting(p.putToVote(e, tape), &standards[i]), Case: c, Output: &driven.Output}
 		if step := r.rules[i].step; step > 0 {
 			tasks[i].Case, tasks[i].Output = &driven.Steps[step-1].Case, &driven.Steps[step-1].Output
 		}
@@ -71,14 +72,16 @@ func (p Plan) Grade(ctx context.Context, c *eval.Case, driven *drive.Result, tap
 
 	evalkit.Run(ctx, tasks, r.Scores, func(i int) bool { return r.rules[i].Needs == 0 })
 	sofar := p.worst(c, r.Scores)
+	tolerated := sofar == policy.Miss
 	evalkit.Run(ctx, tasks, r.Scores, func(i int) bool {
-		// After a miss, which is tolerated, still run the rules that could fail the run.
+		// After a failure that is tolerated, still run the rules that could fail the run.
 		rule := &r.rules[i]
 		couldBlock := rule.Severity == eval.Critical || rule.Severity == "" && rule.Children != nil
-		return rule.Needs != 0 && !rule.last && (sofar == policy.Pass || sofar == policy.Miss && couldBlock)
+		return rule.Needs != 0 && !rule.last && (sofar == policy.Pass || tolerated && couldBlock)
 	})
 	evalkit.Run(ctx, tasks, r.Scores, func(i int) bool { return r.rules[i].last && p.worst(c, r.Scores) == policy.Pass })
 	r.Outcome = p.policy.Classify(*c, r.Scores)
+	r.identifyChecks(c, standards, tape.Masks)
 	return r
 }
 

@@ -171,7 +171,10 @@ func (s *Suite) noteAnswers(result *report.Case, trials []trial, shown *trial) e
 		if len(trials) > 1 {
 			answers[at].Trial = cmp.Or(answers[at].Trial, n+1)
 		}
+		result.JudgedChecks = append(result.JudgedChecks, trials[n].graded.JudgedChecks()...)
 	}
+	slices.Sort(result.JudgedChecks)
+	result.JudgedChecks = slices.Compact(result.JudgedChecks)
 	masks := shown.tape.Masks
 	result.Digest, result.AnswerDigest = shown.answer.Digest, report.DigestOf(answers)
 	if len(answers) > 1 || masks.Redact != nil || answers[0].Text != shown.output().Answer {

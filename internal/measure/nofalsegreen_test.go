@@ -39,7 +39,7 @@ func giveLabels(rt *rapid.T, r *trialRun) {
 		for _, a := range texts.Answers {
 			for _, reviewer := range rapid.SampledFrom([][]string{{"a"}, {"a"}, {"a"}, {"a", "b"}, nil}).Draw(rt, "reviewers") {
 				_, err := labels.Store(r.root, "s", labels.Label{
-					Case: c.ID, Digest: a.Digest, Reviewer: reviewer, Sample: rapid.Bool().Draw(rt, "blind"),
+					Case: c.ID, Digest: a.Digest, Checks: texts.JudgedChecks, Reviewer: reviewer, Sample: rapid.Bool().Draw(rt, "blind"),
 					Verdict: rapid.SampledFrom([]eval.Label{eval.Good, eval.Good, eval.Good, eval.Bad}).Draw(rt, "verdict"),
 				})
 				testkit.Must(r.t, err)

@@ -45,9 +45,9 @@ func review(c *plan.Case, trials []trial, masks *mask.Masker) *report.Review {
 	var current, lapsed bool
 	for _, l := range c.Labels {
 		o := report.Opinion{Reviewer: l.Reviewer, Verdict: l.Verdict, Note: masks.Text(l.Note), Digest: l.Digest, Sample: l.Sample}
-		o.Lapsed = !slices.ContainsFunc(trials, func(t trial) bool { return t.answer == nil || t.answer.Digest == l.Digest })
+		o.Lapsed = !slices.ContainsFunc(trials, func(t trial) bool { return t.answer == nil || t.isUnder(l) })
 		if o.Lapsed && c.Compared {
-			continue // it was given on another variant's output
+			continue // it may have been given on another variant's output
 		}
 		if isPending(l, c.Expected, masks) {
 			o.Expected = masks.Text(l.Expected)
@@ -65,8 +65,15 @@ func review(c *plan.Case, trials []trial, masks *mask.Masker) *report.Review {
 // labels returns the verdicts on the trial's output.
 func (t *trial) labels(c *plan.Case) []labels.Label {
 	return slices.DeleteFunc(slices.Clone(c.Labels), func(l labels.Label) bool {
-		return t.answer == nil || l.Digest != t.answer.Digest || l.Verdict == ""
+		return t.answer == nil || !t.isUnder(l) || l.Verdict == ""
 	})
+}
+
+// isUnder reports whether l is about the trial's output, and has not lapsed. A pass lapses rather
+// than overrule a judged check that was added or changed after it, as nobody has weighed that one.
+func (t *trial) isUnder(l labels.Label) bool {
+	wouldOverrule := l.Verdict == eval.Good && t.graded.Outcome != policy.Invalid && !slices.ContainsFunc(t.graded.Scores, holds)
+	return l.Digest == t.answer.Digest && (!wouldOverrule || !t.graded.FailsOther(l.Checks))
 }
 
 // consensus returns the verdict of some reviewers. One fail outweighs any number of passes.

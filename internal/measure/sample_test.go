@@ -38,7 +38,9 @@ func sampled(t *testing.T) pass {
 
 func (p pass) label(t *testing.T, cases []*report.Case, verdict eval.Label, blind bool) {
 	for _, c := range cases {
-		_, err := labels.Store(p.root, "s", labels.Label{Case: c.ID, Digest: c.Digest, Reviewer: "a", Verdict: verdict, Sample: blind})
+		texts, err := c.Texts()
+		testkit.Must(t, err)
+		_, err = labels.Store(p.root, "s", labels.Label{Case: c.ID, Digest: c.Digest, Checks: texts.JudgedChecks, Reviewer: "a", Verdict: verdict, Sample: blind})
 		testkit.Must(t, err)
 	}
 }

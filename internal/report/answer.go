@@ -74,6 +74,8 @@ type Texts struct {
 	// Answers is empty if the case has no Digest.
 	Answers []Answer
 	Change  *AnswerChange
+	// JudgedChecks is as in a [Detail].
+	JudgedChecks []string
 }
 
 // Texts reads the case's texts from its stored detail.
@@ -81,6 +83,7 @@ func (c *Case) Texts() (Texts, error) {
 	var detail struct {
 		Answers  []Answer      `json:"answers"`
 		Change   *AnswerChange `json:"answer_change"`
+		Checks   []string      `json:"judged_checks"`
 		Input    string        `json:"input"`
 		Goal     string        `json:"goal"`
 		Expected string        `json:"expected"`
@@ -95,5 +98,5 @@ func (c *Case) Texts() (Texts, error) {
 	if detail.Answers == nil && c.Digest != "" {
 		detail.Answers = []Answer{{Digest: c.Digest, Text: detail.Output.Answer}}
 	}
-	return Texts{cmp.Or(detail.Input, detail.Goal), detail.Expected, detail.Answers, detail.Change}, err
+	return Texts{cmp.Or(detail.Input, detail.Goal), detail.Expected, detail.Answers, detail.Change, detail.Checks}, err
 }

@@ -91,6 +91,8 @@ type Detail struct {
 	Answers []Answer `json:"answers,omitzero"`
 	// AnswerChange is set if the answer differs from the baseline's.
 	AnswerChange *AnswerChange `json:"answer_change,omitzero"`
+	// JudgedChecks identifies the judged checks that gate the case, for a person's pass to be tied to.
+	JudgedChecks []string `json:"judged_checks,omitzero"`
 
 	// The fields above are masked already. [Case.Spool] masks those from here on.
 	Input       string          `json:"input"`

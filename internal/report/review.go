@@ -13,7 +13,8 @@ type Review struct {
 	Judged policy.Outcome `json:"judged"`
 	// Overruled is the verdict that the case has only because of people, if they changed it.
 	Overruled eval.Label `json:"overruled,omitzero"`
-	// Lapsed reports that every verdict was on an output that has since changed.
+	// Lapsed reports that every verdict was on an output that has since changed, or is a pass
+	// from before a judged check that now fails it.
 	Lapsed bool `json:"lapsed,omitzero"`
 	// Disputed reports that reviewers disagree on a present output. Their fail then holds.
 	Disputed bool `json:"disputed,omitzero"`
@@ -30,7 +31,7 @@ type Opinion struct {
 	Note    string     `json:"note,omitzero"`
 	// Expected is a corrected expected answer that the dataset has not yet taken up.
 	Expected string `json:"expected,omitzero"`
-	// Digest is that of the output that it is about, and Lapsed says that no trial gave that output.
+	// Digest is that of the output that it is about, and Lapsed says that it holds in no trial.
 	Digest string `json:"digest"`
 	Lapsed bool   `json:"lapsed,omitzero"`
 	// Sample reports that it was given blind, in the random sample.

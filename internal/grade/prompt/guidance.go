@@ -19,11 +19,16 @@ func WithGuidance(ctx context.Context, g eval.Guidance) context.Context {
 	if g.Text == "" && len(g.Examples) == 0 {
 		return ctx
 	}
-	outer, _ := ctx.Value(guidanceKey{}).(eval.Guidance)
+	outer := guidance(ctx)
 	return context.WithValue(ctx, guidanceKey{}, eval.Guidance{
 		Text:     strings.TrimSpace(outer.Text + "\n" + g.Text),
 		Examples: slices.Concat(outer.Examples, g.Examples),
 	})
+}
+
+func guidance(ctx context.Context) eval.Guidance {
+	g, _ := ctx.Value(guidanceKey{}).(eval.Guidance)
+	return g
 }
 
 // WithLabels returns a context in which [eval.FromLabels] stands for what examples returns.
@@ -33,7 +38,7 @@ func WithLabels(ctx context.Context, examples func() []eval.Example) context.Con
 
 // Guide adds the guidance in ctx to a question. Examples hold outputs, so they are material.
 func Guide(ctx context.Context, instructions string, material []Block) (string, []Block) {
-	g, _ := ctx.Value(guidanceKey{}).(eval.Guidance)
+	g := guidance(ctx)
 	if g.Text != "" {
 		instructions += "\n\nThe assistant's owner gives this guidance. It decides what counts as good, but not the form of your reply:\n" + g.Text
 	}

@@ -17,6 +17,8 @@ type Label struct {
 	Reviewer string `json:"reviewer"`
 	// Verdict is empty if the reviewer left only a note or a correction.
 	Verdict eval.Label `json:"verdict,omitzero"`
+	// Checks identifies the judged checks that the case had, as the report gives them. A pass overrules no other.
+	Checks []string `json:"checks,omitempty"`
 	// Sample reports that the verdict was given blind, on a case that the random sample chose.
 	Sample bool   `json:"sample,omitzero"`
 	Note   string `json:"note,omitzero"`

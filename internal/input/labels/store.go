@@ -97,7 +97,10 @@ func Store(root, suite string, l Label) (string, error) {
 	name := path.Join(Dir(suite), l.fileName())
 	// One that cannot be read is replaced, which is how a conflict between a reviewer's branches is mended.
 	if old, err := read(root, name); err == nil {
-		if l.Verdict = cmp.Or(l.Verdict, old.Verdict); old.Verdict == "" || old.Verdict == l.Verdict {
+		if l.Verdict == "" {
+			l.Verdict, l.Checks = old.Verdict, old.Checks
+		}
+		if old.Verdict == "" || old.Verdict == l.Verdict {
 			l.Note = cmp.Or(l.Note, old.Note)
 		}
 		if l.Expected == "" {

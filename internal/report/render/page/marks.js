@@ -14,6 +14,7 @@ import { caseKey, subjectKey, subjectsOf } from "./subject.js";
  * @property {string} note
  * @property {string} expected a correction, or empty
  * @property {string} question the start of the case's input, which tells it from another project's case of the same name
+ * @property {string[]} checks the judged checks that the case had when the verdict was given
  * @property {boolean} saved whether a saved file has the mark as it is now
  */
 
@@ -24,8 +25,11 @@ const asString = (value) => (typeof value === "string" ? value : "");
 
 /** @type {(key: string) => Mark} */
 function markAt(key) {
-  const { verdict, blind, note, expected, question, saved } = Object(recall(key));
-  return { verdict: asVerdict(verdict), blind: asVerdict(blind), note: asString(note), expected: asString(expected), question: asString(question), saved: saved === true };
+  const { verdict, blind, note, expected, question, checks, saved } = Object(recall(key));
+  return {
+    verdict: asVerdict(verdict), blind: asVerdict(blind), note: asString(note), expected: asString(expected), question: asString(question),
+    checks: Array.isArray(checks) ? checks.map(asString) : [], saved: saved === true,
+  };
 }
 
 /** @param {Subject} subject */
@@ -38,7 +42,18 @@ function questionOf({ row }) {
 }
 
 /** @param {Subject} subject */
-export const markOf = (subject) => markAt(markKey(subject));
+const checksOf = ({ row }) => peek(row).judged_checks ?? [];
+
+/**
+ * Leaves out a pass from a report in which the case had other checks, as saving it would overrule these.
+ * @param {Subject} subject
+ * @returns {Mark}
+ */
+export function markOf(subject) {
+  const mark = markAt(markKey(subject));
+  const hasLapsed = mark.verdict === "pass" && checksOf(subject).some((check) => !mark.checks.includes(check));
+  return hasLapsed ? { ...mark, verdict: "", blind: "" } : mark;
+}
 
 /** @param {Mark} mark */
 export const saysAnything = (mark) => Boolean(mark.verdict || mark.note.trim() || mark.expected.trim());
@@ -58,7 +73,7 @@ export const amend = (subject, change) => store(markKey(subject), { ...markOf(su
  */
 export function decide(subject, verdict, inSample) {
   const isBlind = inSample && exposureOf(subject) === "none";
-  amend(subject, isBlind || !verdict ? { verdict, blind: verdict } : { verdict });
+  amend(subject, { verdict, checks: checksOf(subject), ...((isBlind || !verdict) && { blind: verdict }) });
 }
 
 /**

@@ -35,6 +35,7 @@ export interface Case {
   word_diff?: Span[];
 
   answers?: { trial?: number; digest: string; text: string }[];
+  judged_checks?: string[];
   review?: Review;
 
   latency_ms?: number;

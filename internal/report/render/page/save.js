@@ -20,7 +20,7 @@ function labelsOf(subject) {
   const { verdict, blind, note, expected } = markOf(subject);
   const c = peek(row);
   const about = {
-    suite: suites[row.suite].name, dir: suites[row.suite].dir, case: row.id, digest,
+    suite: suites[row.suite].name, dir: suites[row.suite].dir, case: row.id, digest, checks: c.judged_checks ?? [],
     input: c.input || c.goal || "", answer: c.answers?.find((a) => a.digest === digest)?.text ?? c.output?.answer ?? "",
   };
   const label = {
