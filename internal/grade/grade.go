@@ -72,7 +72,7 @@ func (p Plan) Grade(ctx context.Context, c *eval.Case, driven *drive.Result, tap
 
 	evalkit.Run(ctx, tasks, r.Scores, func(i int) bool { return r.rules[i].Needs == 0 })
 	sofar := p.worst(c, r.Scores)
-	tolerated := sofar == policy.Miss
+	tolerated := sofar == policy.Miss || sofar == policy.Mechanical && c.KnownFailure != ""
 	evalkit.Run(ctx, tasks, r.Scores, func(i int) bool {
 		// After a failure that is tolerated, still run the rules that could fail the run.
 		rule := &r.rules[i]
