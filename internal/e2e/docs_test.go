@@ -9,12 +9,13 @@ import (
 	"testing"
 
 	"example.com/assay/internal/testkit"
+	"example.com/assay/judgefake"
 )
 
 var (
 	fence    = regexp.MustCompile("(?ms)^```(go|yaml|jsonl?|csv|markdown)\n(.*?)^```$")
 	fileName = regexp.MustCompile(`^(---\n)?(?://|#) ([\w/.-]+\.\w+)\b.*\n`)
-	link     = regexp.MustCompile(`\]\(([^):#]+)(#[^)]*)?\)`)
+	link     = regexp.MustCompile(`\]\(([^):#]*)(#[^)]*)?\)`)
 )
 
 func pages(t *testing.T) []string {
@@ -63,6 +64,26 @@ func TestSmall(t *testing.T) {
 	}}, Judge: llm.Config{Model: "mine", Client: judgefake.Score(1)}})
 }`
 
+// withShopModel returns p with stand-ins for the judge, and for the model of the README's bot.
+func withShopModel(p *project) *project {
+	model := judgefake.Serve(judgefake.Reply("You can return a bike within 30 days. It must be unused."))
+	p.t.Cleanup(model.Close)
+	return p.with("ASSAY_JUDGE=fake:offline", "OPENAI_BASE_URL="+model.URL)
+}
+
+// checkLinks checks that each link on a page leads to a file.
+func checkLinks(t *testing.T, page string) {
+	for _, m := range link.FindAllStringSubmatch(testkit.ReadFile(t, page), -1) {
+		target := page
+		if m[1] != "" {
+			target = filepath.Join(filepath.Dir(page), m[1])
+		}
+		if _, err := os.Stat(target); err != nil {
+			t.Errorf("broken link: %v", err)
+		}
+	}
+}
+
 // TestManual compiles the Go on every page, and records and replays its datasets
 // with the stand-in judge.
 func TestManual(t *testing.T) {
@@ -70,16 +91,15 @@ func TestManual(t *testing.T) {
 	for _, page := range pages(t) {
 		t.Run(filepath.Base(page), func(t *testing.T) {
 			t.Parallel()
-			for _, m := range link.FindAllStringSubmatch(testkit.ReadFile(t, page), -1) {
-				if _, err := os.Stat(filepath.Join(filepath.Dir(page), m[1])); err != nil {
-					t.Errorf("broken link: %v", err)
-				}
+			checkLinks(t, page)
+			if strings.HasPrefix(filepath.Base(page), "tutorial") {
+				return // TestTutorial follows it, or interop's TestTutorials
 			}
 			given := snippets(t, page)
 			if len(given) == 0 {
 				return
 			}
-			p := newProject(t, given).with("ASSAY_JUDGE=fake:offline")
+			p := withShopModel(newProject(t, given))
 			all := fmt.Sprint(given)
 			if strings.Contains(all, "receipt.png") {
 				p.write(files{"datasets/receipt.png": stripes(t, 20)})

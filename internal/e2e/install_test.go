@@ -59,8 +59,8 @@ func TestInstall(t *testing.T) {
 			p.exec("go", "mod", "init", "app.test/app").exits(0)
 			p.exec("go", get...).exits(0)
 			p.exec("go", "get", "-t", ".").exits(0)
-			p.goTest("-update").passes()
-			p.goTest().passes("1 replayed, 0 live")
+			withShopModel(p).goTest("-update").passes("1 call by the app", "1 call by the judge")
+			withShopModel(p).goTest().passes("2 replayed, 0 live")
 		})
 	}
 }

@@ -13,8 +13,8 @@ import (
 
 // How much a brief summary shows.
 const (
-	briefFailures = 5 // in full, of a suite that failed
-	briefOthers   = 3 // of any other kind of case
+	briefFailures = 5   // in full, of a suite that failed
+	briefOthers   = 3   // of any other kind of case
 	briefGist     = 240 // bytes of a reason that gets one line
 )
 
