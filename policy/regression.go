@@ -116,13 +116,14 @@ func (ch Changes) outcomes() string {
 func (p Policy) regression(r Results) Gate {
 	const name = "regression"
 	ch := r.Changes()
+	_, couldBreak := r.count(func(c Result) bool { return c.Before != nil })
 	switch {
 	case r.Accepted:
 		return Gate{name, true, "this run is the new baseline"}
 	case !r.HasBaseline:
 		return Gate{name, false, "there is no baseline to compare with; write one with go test -update-baseline, or assay baseline"}
-	case ch.Compared == 0:
-		return r.undefined(name, "no case is in the baseline; write it again")
+	case couldBreak == 0:
+		return r.undefined(name, "no case is in the baseline, known failures aside; write it again")
 	case ch.Is(SignificantRegression):
 		return Gate{name, false, "against the baseline, " + ch.String()}
 	case ch.Is(p.FailOnRegression):

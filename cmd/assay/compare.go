@@ -28,11 +28,12 @@ func compareCommand() *cobra.Command {
 		Long: `Compare holds each later report to the report A. It names the cases that broke, were
 fixed, added or removed, says whether the change exceeds noise, allowing for the number
 of comparisons, and shows cost and latency beside quality. Suites are paired by name,
-unless each report has only one.
+unless each report has only one. A suite's first variant is paired with its first.
 
 It exits with 0 whatever it finds, unless --fail-on is given. Then it exits with 1
 on that kind of regression, if any run left anything unmeasured, and if a later run
-lacks one of A's suites, or a filter kept it from running some of A's cases.`,
+lacks one of A's suites, or a filter kept it from running some of A's cases. Other
+variants than the first fail it only by leaving something unmeasured.`,
 		Example: `  assay compare small.json medium.json large.json -o grid.html
   assay compare main.json .assay/evaluation.json --fail-on significant`,
 		Args: cobra.MinimumNArgs(2),
@@ -72,7 +73,8 @@ func (f *compareFlags) compare(cmd *cobra.Command, reports []*report.Report, pat
 			if c.Against.Compared == 0 {
 				return fmt.Errorf("%s has no case in both %s and %s; compare runs of one dataset", wording.Quote(g.Name), first.Name, c.Name)
 			}
-			failed = failed || c.Against.Is(policy.Regression(f.failOn)) || c.Run.Filtered && len(c.Against.Removed) > 0
+			worse := c.Against.Is(policy.Regression(f.failOn)) || c.Run.Filtered && len(c.Against.Removed) > 0
+			failed = failed || worse && !isExperiment(first.Run)
 			result.Suites = append(result.Suites, report.Contrast{A: first.Side, B: c.Side, Comparison: c.Against})
 			compared[first.Run]++
 			compared[c.Run]++
@@ -83,7 +85,7 @@ func (f *compareFlags) compare(cmd *cobra.Command, reports []*report.Report, pat
 			switch {
 			case s.Total == 0 && s.Agreement != nil: // it tests only the judge
 			case i == 0 && compared[s] < len(reports)-1:
-				failed, result.Unpaired = true, append(result.Unpaired, s.Name)
+				failed, result.Unpaired = failed || !isExperiment(s), append(result.Unpaired, s.Name)
 			case compared[s] == 0:
 				result.Added = append(result.Added, s.Name)
 			}

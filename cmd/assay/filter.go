@@ -55,6 +55,12 @@ func (f filter) check(suites []*plan.Suite) error {
 	if !slices.ContainsFunc(suites, func(s *plan.Suite) bool { return len(f.variantsOf(s)) > 0 }) {
 		return fmt.Errorf("--variant %q matches no variant", f.variant)
 	}
+	if slices.ContainsFunc(suites, func(s *plan.Suite) bool {
+		chosen := f.variantsOf(s)
+		return s.UpdateBaseline && len(chosen) > 0 && chosen[0] != s
+	}) {
+		return fmt.Errorf("only the first variant has a baseline; move %q to the front, or leave out --variant", f.variant)
+	}
 	if f.ids == nil && f.tags == nil {
 		return nil
 	}

@@ -19,7 +19,7 @@ func sideBySide(reports []*report.Report, paths []string) (*report.Report, error
 	for _, first := range reports[0].Suites {
 		columns, runs := []string{names[0]}, []*report.Suite{first}
 		for i, r := range reports[1:] {
-			if at := slices.IndexFunc(r.Suites, func(s *report.Suite) bool { return alone || sameSuite(s, first) }); at >= 0 {
+			if at := slices.IndexFunc(r.Suites, func(s *report.Suite) bool { return alone || isCounterpart(s, first) }); at >= 0 {
 				columns, runs = append(columns, names[i+1]), append(runs, r.Suites[at])
 			}
 		}
@@ -33,7 +33,17 @@ func sideBySide(reports []*report.Report, paths []string) (*report.Report, error
 	return all, nil
 }
 
-func sameSuite(a, b *report.Suite) bool { return a.Name == b.Name && a.Dir == b.Dir }
+// isCounterpart reports whether s is to be held to first. The gated app is held to the gated app,
+// as its name changes when variants are added, renamed or reordered.
+func isCounterpart(s, first *report.Suite) bool {
+	if first.Variant.Compared() {
+		return s.Name == first.Name && s.Dir == first.Dir
+	}
+	return s.IsGatedOf(first)
+}
+
+// isExperiment reports whether s is a variant that its own report only compares with the first.
+func isExperiment(s *report.Suite) bool { return s.Variant.Compared() && !s.Ungated }
 
 // shortNames returns the paths without the folders and the ending that they all share.
 func shortNames(paths []string) []string {

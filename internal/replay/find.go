@@ -23,9 +23,7 @@ func (t *Tape) find(want *call, x exchange) (*call, error) {
 		want.hidden = nil // on replay, this request is built from masked text
 	}
 	found, why := t.match(want, x.usable)
-	if found == nil {
-		found = t.takeJudgment(want)
-	}
+	found = t.takeJudgment(want, found)
 	if x.batch != nil {
 		var err error
 		if found, err = x.batch.settle(found); err != nil {

@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"bytes"
 	"sync"
 
 	"example.com/assay/internal/replay/cost"
@@ -37,18 +38,19 @@ func (t *Tape) shareJudgment(want, served *call) {
 	}
 }
 
-// takeJudgment returns want, with the reply that an earlier variant got and added to this
-// one's file, or nil. t.mu must be held.
-func (t *Tape) takeJudgment(want *call) *call {
+// takeJudgment returns want, with the reply that an earlier variant got and added to this one's
+// file, or else own, which is this one's recording or nil. A run that records replaces an own reply
+// that differs, as it does after the variants were recorded apart. t.mu must be held.
+func (t *Tape) takeJudgment(want, own *call) *call {
 	key, shared := t.judgmentKey(want)
-	if !shared {
-		return nil
+	if !shared || own != nil && !t.mode.Records() {
+		return own
 	}
-	found, ok := t.store.Judgments.replies.Load(key)
-	if !ok {
-		return nil
+	found, _ := t.store.Judgments.replies.Load(key)
+	v, ok := found.(judgment)
+	if !ok || own != nil && bytes.Equal(own.Reply.Body, v.reply.Body) {
+		return own
 	}
-	v := found.(judgment)
 	want.Reply, want.original, want.Outcome = v.reply, v.original, v.outcome
 	t.keep(want)
 	want.used = false // so that it is counted as replayed, as this run made no call

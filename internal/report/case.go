@@ -169,6 +169,11 @@ func (c *Case) Outcome() policy.Outcome {
 	return policy.Invalid
 }
 
+// meetsChecks reports whether the case passed, or would have but for its mark as a known failure.
+func (c *Case) meetsChecks() bool {
+	return c.Outcome() == policy.Pass || c.Outcome() == policy.UnexpectedPass
+}
+
 // TrialsPassed counts the trials that passed.
 func (c *Case) TrialsPassed() (n int) {
 	for _, o := range c.Trials {

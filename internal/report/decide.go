@@ -68,6 +68,8 @@ func Decide(s Suite) *Suite {
 		s.Reason, _, _ = strings.Cut(failed.Reason, "\n")
 	case s.Shard != nil:
 		s.Verdict, s.Reason = Partial, "nothing blocks, but a shard is not a final verdict; assay merge gives that"
+	case s.Ungated:
+		s.Verdict, s.Reason = Partial, fmt.Sprintf("%d of %d passed, but only the first variant is gated, and it did not run", s.Passed, s.Total)
 	case s.Variant.Compared():
 		s.Reason = fmt.Sprintf("%d of %d passed; it is compared, and not gated", s.Passed, s.Total)
 	case s.Total == 0 && s.Agreement != nil:

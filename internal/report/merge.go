@@ -52,7 +52,7 @@ func Join(reports []*Report, paths []string) *Report {
 			suites = append(suites, Unloaded(paths[i], errors.New(r.Reason)))
 		}
 	}
-	return New(suites)
+	return assemble(suites)
 }
 
 // Merge combines the reports of shards, read from paths, into the report that a single run
@@ -69,7 +69,8 @@ func Merge(reports []*Report, paths []string) *Report {
 		for _, s := range r.Suites {
 			at := slices.IndexFunc(groups, func(g []part) bool { return g[0].Name == s.Name && g[0].Dir == s.Dir })
 			if at < 0 {
-				at, groups = len(groups), append(groups, nil)
+				at = placeFor(groups, s)
+				groups = slices.Insert(groups, at, nil)
 			}
 			groups[at] = append(groups[at], part{s, paths[i]})
 		}
@@ -84,7 +85,22 @@ func Merge(reports []*Report, paths []string) *Report {
 	if selected := slices.DeleteFunc(slices.Clone(suites), (*Suite).Unselected); len(selected) > 0 {
 		suites = selected
 	}
+	for i, s := range markUngated(suites) {
+		if s.Ungated {
+			suites[i] = s.WithProblem(fmt.Sprintf("the first variant of %s is missing, and only that one is gated; give its reports too", wording.Quote(s.Family())))
+		}
+	}
 	return New(suites)
+}
+
+// placeFor returns where a new suite goes among groups: before any later variant of it, or else at the end.
+func placeFor(groups [][]part, s *Suite) int {
+	for i, g := range groups {
+		if g[0].Family() == s.Family() && g[0].Dir == s.Dir && g[0].Variant.place() > s.Variant.place() {
+			return i
+		}
+	}
+	return len(groups)
 }
 
 func merge(parts []part, problems []string) *Suite {
@@ -133,6 +149,8 @@ func difference(a, b part) string {
 		return "dataset, baseline or filter, or in people's labels"
 	case !reflect.DeepEqual(a.Policy, b.Policy):
 		return "policy"
+	case a.Variant.place() != b.Variant.place():
+		return "order of variants"
 	case a.Judge != b.Judge:
 		return "judge"
 	case (a.Mode == "live") != (b.Mode == "live"): // every other mode gives the same results as its recordings

@@ -22,7 +22,7 @@ type Verdict string
 const (
 	Pass       Verdict = "pass"
 	Fail       Verdict = "fail"
-	Partial    Verdict = "partial"    // a shard with no blocking failure; the merge gives the final verdict
+	Partial    Verdict = "partial"    // nothing blocks, but it is a shard, or lacks the variant that is gated
 	Incomplete Verdict = "incomplete" // the run has not ended, or was killed
 )
 
@@ -38,7 +38,10 @@ type Report struct {
 
 // New returns the report on suites that have been decided. It passes if there
 // are some and each of them does.
-func New(suites []*Suite) *Report {
+func New(suites []*Suite) *Report { return assemble(markUngated(suites)) }
+
+// assemble is [New] for suites that are to stay as they are.
+func assemble(suites []*Suite) *Report {
 	r := &Report{Version: version, Verdict: Fail, Reason: "no suite ran", Grids: grids(suites), Suites: suites}
 	if len(suites) == 0 {
 		return r
@@ -74,6 +77,8 @@ type Suite struct {
 	Name string `json:"name"`
 	// Variant is nil for a suite that has none.
 	Variant *Variant `json:"variant,omitzero"`
+	// Ungated reports that it is a variant other than the first, in a report that lacks the first.
+	Ungated bool `json:"ungated,omitzero"`
 	// Dir is the folder of its package, from the repository's root.
 	Dir string `json:"dir,omitzero"`
 	// Root is where that folder is likely to be on this machine, if that is known.

@@ -18,7 +18,7 @@ type Variant struct {
 
 // Compared reports whether the variant is only compared with the first, and so fails the
 // run only by leaving something unmeasured. It is false for a nil v.
-func (v *Variant) Compared() bool { return v != nil && v.Index > 0 }
+func (v *Variant) Compared() bool { return v.place() > 0 }
 
 // SuiteName returns the name under which v of a suite is reported. v may be nil.
 func (v *Variant) SuiteName(suite string) string {
@@ -35,6 +35,32 @@ func (s *Suite) Family() string {
 		return s.Name
 	}
 	return s.Variant.Of
+}
+
+// IsGatedOf reports whether s is the suite that the policy holds for the app of which other may be a variant.
+func (s *Suite) IsGatedOf(other *Suite) bool {
+	return !s.Variant.Compared() && s.Family() == other.Family() && s.Dir == other.Dir
+}
+
+// markUngated returns suites with [Suite.Ungated] set as it should be among them.
+func markUngated(suites []*Suite) []*Suite {
+	suites = slices.Clone(suites)
+	for i, s := range suites {
+		if ungated := s.Variant.Compared() && !slices.ContainsFunc(suites, func(first *Suite) bool { return first.IsGatedOf(s) }); ungated != s.Ungated {
+			marked := *s
+			marked.Ungated = ungated
+			suites[i] = Decide(marked)
+		}
+	}
+	return suites
+}
+
+// place returns the variant's index, or 0 for a nil v.
+func (v *Variant) place() int {
+	if v == nil {
+		return 0
+	}
+	return v.Index
 }
 
 // Blocks reports whether a case's outcome, in a suite that ran v, fails the run by itself. v may be nil.
@@ -77,7 +103,7 @@ func NewGrid(name string, names []string, runs []*Suite) Grid {
 		against.P, against.Significant = p, p < stats.Alpha
 	}
 	for _, row := range g.Rows() {
-		if row.differs(func(a, b *Case) bool { return (a.Outcome() == policy.Pass) != (b.Outcome() == policy.Pass) }) {
+		if row.differs(func(a, b *Case) bool { return a.meetsChecks() != b.meetsChecks() }) {
 			g.Differing = append(g.Differing, row.ID)
 		} else if row.differs(func(a, b *Case) bool {
 			return a.AnswerDigest != b.AnswerDigest && a.AnswerDigest != "" && b.AnswerDigest != ""

@@ -53,11 +53,21 @@ func (s *Suite) resolveVariants(set *dataset.Set) error {
 	return errors.Join(errs...)
 }
 
-// retarget gives each case that an app answers the variant's form of that app.
+// retarget gives each case that an app answers the variant's form of that app. If the variants'
+// header has a target, it spares other kinds of app, as the variant's keys were not written for them.
 func retarget(cases []*dataset.Case, v dataset.Variant) {
+	var own *dataset.Target
+	if i := slices.IndexFunc(cases, func(c *dataset.Case) bool {
+		return c.Target != nil && !c.Target.IsNone() && c.Target.Pos.File == v.Pos.File
+	}); i >= 0 {
+		own = cases[i].Target
+	}
 	changed := map[*dataset.Target]*dataset.Target{} // cases that shared an app still do
 	for _, c := range cases {
 		base := c.Target
+		if own != nil && base != nil && !sameKind(own, base) {
+			continue
+		}
 		if changed[base] == nil {
 			changed[base] = v.Of(base)
 		}
@@ -68,6 +78,10 @@ func retarget(cases []*dataset.Case, v dataset.Variant) {
 			c.Target = target
 		}
 	}
+}
+
+func sameKind(a, b *dataset.Target) bool {
+	return (a.Command == nil) == (b.Command == nil) && (a.HTTP == nil) == (b.HTTP == nil) && (a.Model == nil) == (b.Model == nil)
 }
 
 // Variants returns the settings of each variant in order, or nil if there are none.
