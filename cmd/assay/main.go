@@ -6,6 +6,7 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,6 +17,7 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -31,10 +33,19 @@ import (
 // exit code 1. Every other error is bad usage or input, and gives exit code 2.
 var errFailed = errors.New("failed")
 
+// version is set by make dist. Other builds have the version that Go gave them.
+var version string
+
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop) // so that a second Ctrl-C ends it at once
-	switch err := root().ExecuteContext(ctx); {
+	// A second Ctrl-C ends it at once. But under a launcher such as npx the first comes twice,
+	// from the terminal and from the launcher.
+	context.AfterFunc(ctx, func() { time.AfterFunc(500*time.Millisecond, stop) })
+	err := enterVenv(os.Args[0])
+	if err == nil {
+		err = root().ExecuteContext(ctx)
+	}
+	switch {
 	case err == nil:
 	case errors.Is(err, errFailed):
 		os.Exit(1)
@@ -62,7 +73,7 @@ It exits with 0 on a pass, 1 on a failed gate, and 2 on bad usage or input.`,
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
 	if info, ok := debug.ReadBuildInfo(); ok {
-		cmd.Version = info.Main.Version
+		cmd.Version = cmp.Or(version, info.Main.Version)
 	}
 	cmd.AddCommand(runCommand(), initCommand(), validateCommand(), importCommand(), draftCommand(), schemaCommand(),
 		reportCommand(), mergeCommand(), baselineCommand(), compareCommand(), labelCommand(), agreeCommand(), examCommand())
