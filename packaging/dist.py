@@ -13,9 +13,8 @@ import sys
 from datetime import UTC, datetime
 from pathlib import Path
 
-from packaging.version import Version
-
 from notices import notices
+from packaging.version import Version
 
 HERE = Path(__file__).parent
 DIST = Path("dist")
@@ -90,7 +89,7 @@ def wheel(version: str, tags: str, binary: Path | None) -> None:
     if binary:
         put(root / f"{stem}.data/scripts" / binary.name, binary, 0o755)
     else:
-        put(root / "assay_unsupported.py", HERE / "wheel/assay_unsupported.py")
+        put(root / "assay_unsupported.py", HERE / "assay_unsupported.py")
         put(info / "entry_points.txt", "[console_scripts]\nassay = assay_unsupported:main\n")
     metadata = [
         "Metadata-Version: 2.4",

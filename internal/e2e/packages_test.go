@@ -175,7 +175,7 @@ func (p *project) launches(assay string) {
 	p.sh(`"$CMD" run 'a "b" $c é*' >/dev/null`).exits(2, strconv.Quote(`a "b" $c é*`))
 	p.write(files{"cases/cases.yaml": "- {id: c1, output: right, rubric: {mustMention: [right]}}"})
 	p.exec(assay, "run", "cases").passes()
-	p.sh(`"$CMD" report /dev/stdin --format junit <.assay/evaluation.json`).exits(0, `<testcase name="c1"`)
+	p.sh(`"$CMD" report /dev/stdin --format junit <.assay/evaluation.json`).exits(0, `name="c1"`)
 
 	p.write(many(1, judgedRight))
 	for _, c := range []struct {
@@ -212,7 +212,7 @@ func (p *project) launches(assay string) {
 			p.t.Errorf("%+v: it ended with %v\n%s", c, err, &out)
 		}
 		if c.signal != syscall.SIGHUP {
-			testkit.Contains(p.t, out.String(), "assay: FAIL", "interrupted")
+			testkit.Contains(p.t, out.String(), "assay: FAIL cases: the run was stopped")
 		}
 	}
 }

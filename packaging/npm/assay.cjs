@@ -53,7 +53,7 @@ if (!fs.existsSync(binary)) {
 try {
   fs.accessSync(binary, fs.constants.X_OK); // a failed execve aborts Node
   if (process.execve && !windows) {
-    process.execve(binary, [binary, ...args]); // from Node 22.15, the binary takes over this process
+    process.execve(binary, [binary, ...args], process.env); // from Node 22.15, the binary takes over this process
   } else {
     runAsChild();
   }
