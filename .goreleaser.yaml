@@ -10,12 +10,13 @@ builds:
     env: [CGO_ENABLED=0]
     flags: [-trimpath, -buildvcs=false]
     ldflags: ["-s -w -X main.version=v{{.Version}}"]
+    mod_timestamp: "{{.Env.SOURCE_DATE_EPOCH}}"
 
 archives:
   - formats: [tar.gz]
     format_overrides:
       - {goos: windows, formats: [zip]}
-    builds_info: {owner: root, group: root, mode: 0755, mtime: "{{.Env.DATE}}"}
+    builds_info: {owner: root, group: root, mode: 0755}
     files:
       - src: dist/work/docs/*
         strip_parent: true
