@@ -26,6 +26,7 @@ var sections = []section{
 	{"replay", (*bench).replay},
 	{"live", (*bench).live},
 	{"persistent", (*bench).persistent},
+	{"realapp", (*bench).realApp},
 	{"sizes", (*bench).sizes},
 	{"agent", (*bench).agent},
 	{"talks", (*bench).talks},
@@ -44,6 +45,7 @@ func main() {
 	}
 	log.SetFlags(0)
 	var b bench
+	flag.BoolVar(&b.sandboxed, "sandboxed", false, "set by the section realapp, when it starts itself again with no network")
 	pattern := flag.String("run", "", "run only the sections that match this `regexp`")
 	flag.StringVar(&b.peerSource, "peer", "", "a `folder` with a vitest-evals project for the same workload")
 	flag.IntVar(&b.runs, "runs", 5, "take the median of `n` runs")
@@ -53,6 +55,10 @@ func main() {
 	if b.dir == "" {
 		b.dir = must(os.MkdirTemp("", "assay-bench"))
 		defer os.RemoveAll(b.dir)
+	}
+	if b.sandboxed {
+		b.race()
+		return
 	}
 	fmt.Printf("%s, %d cores, seed %d, median of %d runs\n", runtime.Version(), runtime.NumCPU(), b.seed, b.runs)
 	selected := must(regexp.Compile(*pattern))

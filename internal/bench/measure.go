@@ -20,7 +20,8 @@ type job struct {
 	dir    string
 	env    []string
 	args   []string
-	before func() // is not timed
+	before func()              // is not timed
+	after  func(output string) // nor is this
 }
 
 func (j job) with(env ...string) job {
@@ -31,7 +32,8 @@ func (j job) with(env ...string) job {
 // A cost is what a job took.
 type cost struct {
 	wall time.Duration
-	mib  float64 // the peak resident memory of all its processes
+	cpu  time.Duration // of all its processes
+	mib  float64       // the peak resident memory of all its processes
 }
 
 func (c cost) String() string {
@@ -73,7 +75,7 @@ func launch(args []string) {
 		log.Fatal(err)
 	}
 	sampled := float64(peakPages.Load()) * float64(os.Getpagesize()) / (1 << 20)
-	fmt.Println(int64(time.Since(start)), max(sampled, peakMiB(cmd.ProcessState)))
+	fmt.Println(int64(time.Since(start)), int64(cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime()), max(sampled, peakMiB(cmd.ProcessState)))
 }
 
 // treePages adds up the resident memory of a process and all below it. Where
@@ -102,7 +104,10 @@ func (j job) run() (c cost) {
 	if err != nil {
 		log.Panicf("%v: %v\n%s", j.args, err, output.Bytes()[max(0, output.Len()-3000):])
 	}
-	must(fmt.Sscan(string(figures), &c.wall, &c.mib))
+	must(fmt.Sscan(string(figures), &c.wall, &c.cpu, &c.mib))
+	if j.after != nil {
+		j.after(output.String())
+	}
 	return c
 }
 
@@ -119,15 +124,24 @@ func (b *bench) medians(jobs ...job) []cost {
 	}
 	medians := make([]cost, len(jobs))
 	for i, costs := range all {
-		if costs == nil {
-			continue
+		if costs != nil {
+			medians[i] = medianCost(costs)
 		}
-		slices.SortFunc(costs, func(a, b cost) int { return cmp.Compare(a.wall, b.wall) })
-		medians[i].wall = costs[len(costs)/2].wall
-		slices.SortFunc(costs, func(a, b cost) int { return cmp.Compare(a.mib, b.mib) })
-		medians[i].mib = costs[len(costs)/2].mib
 	}
 	return medians
+}
+
+func medianCost(costs []cost) cost {
+	return cost{
+		wall: middle(costs, func(c cost) time.Duration { return c.wall }),
+		cpu:  middle(costs, func(c cost) time.Duration { return c.cpu }),
+		mib:  middle(costs, func(c cost) float64 { return c.mib }),
+	}
+}
+
+func middle[T cmp.Ordered](costs []cost, of func(cost) T) T {
+	sorted := slices.SortedFunc(slices.Values(costs), func(a, b cost) int { return cmp.Compare(of(a), of(b)) })
+	return of(sorted[len(sorted)/2])
 }
 
 func row(label string, cells ...any) {

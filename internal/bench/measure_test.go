@@ -26,14 +26,14 @@ func TestMediansTakeTimeAndMemoryApart(t *testing.T) {
 			order, figures = order+name, figures[1:]
 		}}
 	}
-	got := (&bench{runs: 3}).medians(scripted("a", "90 2", "10 9", "20 1"), job{}, scripted("b", "5 5", "6 6", "7 7"))
-	if want := []cost{{20, 2}, {}, {6, 6}}; !slices.Equal(got, want) || order != "ababab" {
+	got := (&bench{runs: 3}).medians(scripted("a", "90 3 2", "10 4 9", "20 8 1"), job{}, scripted("b", "5 5 5", "6 6 6", "7 7 7"))
+	if want := []cost{{20, 4, 2}, {}, {6, 6, 6}}; !slices.Equal(got, want) || order != "ababab" {
 		t.Errorf("got %#v, in the order %s", got, order)
 	}
 }
 
 func TestCostsInWords(t *testing.T) {
-	small, large := cost{500 * time.Millisecond, 40}, cost{5 * time.Second, 300}
+	small, large := cost{wall: 500 * time.Millisecond, mib: 40}, cost{wall: 5 * time.Second, mib: 300}
 	got := []string{small.String(), small.against(large), large.times(small), cost{}.String(), small.against(cost{})}
 	if want := []string{"0.500 s / 40 MiB", "10.0x faster in 1/7.5 the memory", "10.0x / 7.5x", "-", "-"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)

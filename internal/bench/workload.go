@@ -20,6 +20,7 @@ type bench struct {
 	peerSource string
 	runs       int
 	seed       uint64
+	sandboxed  bool
 
 	built map[string]bool
 }
