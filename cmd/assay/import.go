@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -20,8 +21,9 @@ func importCommand() *cobra.Command {
 	options := importer.Options{Workbook: xlsx.Read}
 	cmd := &cobra.Command{
 		Use:   "import FILE",
-		Short: "Convert a promptfoo, agentv or openai/evals dataset",
+		Short: "Convert a promptfoo, agentv, ADK, pydantic-evals or openai/evals dataset",
 		Long: `Import converts another tool's file, and those that it refers to, into one dataset.
+Code and attachments go in a folder beside it, and no code is run.
 
 What cannot be carried over is listed by case, and the exit code is then 1. The
 dataset is written all the same, with a placeholder that fails each such case.`,
@@ -37,7 +39,13 @@ dataset is written all the same, with a placeholder that fails each such case.`,
 			if info, err := os.Stat(out); err == nil && info.Size() > 0 {
 				return fmt.Errorf("%s exists already; remove it, or name another file", out)
 			}
+			if out != "-" {
+				options.Output = out
+			}
 			d, err := importer.Convert(args[0], options)
+			if err == nil {
+				err = d.WriteCompanions()
+			}
 			if err == nil {
 				err = output(cmd, out, d.WriteYAML)
 			}
@@ -60,7 +68,7 @@ dataset is written all the same, with a placeholder that fails each such case.`,
 		},
 	}
 	cmd.Flags().StringVarP(&out, "output", "o", "", "write to this new `file`, and not to standard output")
-	choiceFlag(cmd, &options.From, "from", "the `tool`, if the file does not show it", append([]string{importer.Promptfoo, importer.AgentV, importer.OpenAI}, traceFormats...)...)
+	choiceFlag(cmd, &options.From, "from", "the `tool`, if the file does not show it", slices.Concat(importer.Tools, traceFormats)...)
 	traces = addTraceFlags(cmd)
 	choiceFlag(cmd, &options.Match, "match", "the `rule` by which an answer fits an ideal of openai/evals", "starts_with", "includes", "equals")
 	return cmd

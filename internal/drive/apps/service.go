@@ -80,6 +80,12 @@ func (s *service) request(c eval.Case) ([]byte, error) {
 		return json.Marshal(questionOf(c), json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
 	}
 	filled, err := fill(*s.body, c)
+	if err == nil && s.body.Kind == strict.Text && strings.HasPrefix(s.body.Value, "{{metadata.") { // each case holds its whole body
+		if !jsontext.Value(filled.Value).IsValid() {
+			return nil, fmt.Errorf("the target's body is %s, which is not JSON: %s", s.body.Value, wording.Quote(filled.Value))
+		}
+		return []byte(filled.Value), nil
+	}
 	return filled.JSON(), err
 }
 

@@ -4,227 +4,303 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"example.com/assay/internal/base/naming"
 	"example.com/assay/internal/base/strict"
-	"example.com/assay/internal/base/text"
+	"example.com/assay/internal/input/table"
 )
 
 // testKeys are the keys that agentv files use for their list of cases.
 var testKeys = []string{"tests", "evalcases"}
 
-// agentv converts an agentv dataset.
+// An agentvSuite holds what an agentv file says of all its cases.
+type agentvSuite struct {
+	*Dataset
+	file
+	root, defaults *strict.Node
+	shared         []strict.Node // the checks
+	prompts        []strict.Node // each a text or messages, with its label as its key
+}
+
+// agentv converts an agentv dataset, in its present form or an earlier one.
 func (d *Dataset) agentv(f file, root strict.Node) {
-	tests, execution := root.AsList(), first(&root, "execution")
+	s, tests := &agentvSuite{Dataset: d, file: f}, &root
 	if own := first(&root, testKeys...); own != nil {
-		tests = own.AsList()
-		d.set("name", first(&root, "dataset", "name"))
-		d.set("description", first(&root, "description"))
-		d.loseOthers(f, &root, append(testKeys, "dataset", "name", "description", "execution", "$schema")...)
-		d.loseOthers(f, execution, "target", "evaluators", "trials")
-		d.agentvTrials(f, first(execution, "trials"))
-	} else {
-		execution = nil
+		s.root, tests = &root, own
+		s.readSettings()
 	}
-	for _, test := range tests {
-		if test.Kind != strict.Map {
-			d.lose(f, &test, "the cases in %s; import that file too", str(&test))
+	if s.prompts == nil {
+		s.prompts = []strict.Node{{}}
+	}
+	s.tests(f, tests, 0)
+}
+
+func (s *agentvSuite) readSettings() {
+	execution, options := first(s.root, "execution"), first(s.root, "evaluate_options")
+	s.set("name", first(s.root, "dataset", "name"))
+	s.set("description", first(s.root, "description"))
+	s.loseOthers(s.file, s.root, append(testKeys, "dataset", "name", "description", "execution", "evaluate_options", "prompts", "providers", "assert", "assertions",
+		"default_test", "environment", "defaults", "threshold", "tags", "metadata", "$schema", "version", "author", "license", "governance")...) // the last five are for people
+	s.loseOthers(s.file, execution, "target", "evaluators", "trials", "threshold")
+	s.loseOthers(s.file, options, "repeat", "max_concurrency", "budget_usd")
+	if budget := first(options, "budget_usd"); budget != nil {
+		s.note("to limit what a run spends, give it --budget usd=%s", str(budget))
+	}
+	if environment := first(s.root, "environment"); environment != nil {
+		if err := s.environment(environment); err != nil {
+			s.lose(s.file, environment, "the environment: %v", err)
+		}
+	}
+	if first(s.root, "defaults") != nil {
+		s.note("defaults picks providers by name, and was left out")
+	}
+	s.policy = object("concurrency", first(options, "max_concurrency"))
+	s.trials(cmp.Or(first(execution, "trials"), first(options, "repeat")))
+	s.defaults = first(s.root, "default_test")
+	s.loseOthers(s.file, s.defaults, "vars", "assert", "threshold", "metadata")
+	s.shared = slices.Concat(list(first(execution, "evaluators")), list(first(s.root, "assert", "assertions")), list(first(s.defaults, "assert")))
+	for _, p := range list(first(s.root, "providers")) {
+		if !p.Scalar() {
+			s.lose(s.file, &p, "the provider %s", str(first(&p, "label", "id")))
+		}
+	}
+	for i, entry := range list(first(s.root, "prompts")) {
+		p, err := node(cmp.Or(first(&entry, "prompt", "raw", "messages"), &entry)), error(nil)
+		if ref := str(first(&entry, "file")); ref != "" || isReference(p.Value) {
+			p, err = s.follow(s.file, cmp.Or(ref, p.Value))
+		}
+		if p.Key = cmp.Or(str(first(&entry, "label", "id")), fmt.Sprint("prompt ", i+1)); err != nil || p.Kind == strict.Map {
+			s.lose(s.file, &entry, "the prompt %s: %v", p.Key, cmp.Or(err, errors.New("it is neither text nor messages")))
+		} else {
+			s.prompts = append(s.prompts, p)
+		}
+	}
+}
+
+// trials converts trials of which any or all must pass. The other strategies average scores.
+func (s *agentvSuite) trials(n *strict.Node) {
+	pass, known := map[string]string{"": "any", "passatk": "any", "passany": "any", "passall": "all"}[naming.Key(str(first(n, "strategy")))]
+	if !known {
+		s.lose(s.file, n, "%s", describe(n))
+	} else if n != nil {
+		s.set("trials", object("count", cmp.Or(first(n, "count"), n), "pass", pass))
+		s.loseOthers(s.file, n, "count", "strategy", "early_exit")
+	}
+}
+
+// tests converts a list of tests, and of the files and folders that hold more.
+func (s *agentvSuite) tests(f file, tests *strict.Node, depth int) {
+	for _, test := range list(tests) {
+		if test.Kind == strict.Map {
+			for _, p := range s.prompts {
+				(&agentvCase{draft: s.draft(f, &test, str(first(&test, "id"))), suite: s, test: &test}).convert(p)
+			}
 			continue
 		}
-		d.draft(f, &test, str(first(&test, "id"))).agentvCase(&test, list(first(execution, "evaluators")))
+		files, err := f.beside(test.Value)
+		if info, statErr := os.Stat(filepath.Join(string(f.dir()), test.Value)); statErr == nil && info.IsDir() {
+			files, err = f.beside(filepath.Join(test.Value, "*", "case.y*ml"))
+		}
+		if !test.Scalar() || depth > 2 {
+			files, err = nil, errors.New("they are neither tests nor a file of them")
+		}
+		for _, f := range files {
+			content, readErr := s.read(f)
+			for i := 0; i < len(content.Items) && table.Is(string(f)); i++ {
+				content.Items[i] = agentvRow(content.Items[i])
+			}
+			if content.Kind == strict.Map {
+				content = merge(object("id", filepath.Base(string(f.dir()))), &content)
+			}
+			if err = errors.Join(err, readErr); readErr == nil {
+				s.tests(f, &content, depth+1)
+			}
+		}
+		if err != nil {
+			s.lose(f, &test, "some tests: %v", err)
+		}
 	}
 }
 
-// agentvTrials converts trials with the default strategy, pass_at_k. The other
-// strategies average scores, and are reported as lost.
-func (d *Dataset) agentvTrials(f file, trials *strict.Node) {
-	if strategy := first(trials, "strategy"); strategy != nil && naming.Key(str(strategy)) != "passatk" {
-		d.lose(f, trials, "%s", describe(trials))
-	} else if trials != nil {
-		d.set("trials", new(object("count", first(trials, "count"), "pass", "any")))
-		d.loseOthers(f, trials, "count", "strategy")
+// agentvRow adapts a test that was read from a table, where agentv has an id column, and may put "vars." before a name.
+func agentvRow(test strict.Node) strict.Node {
+	vars := others(first(&test, "vars"), "id")
+	for i := range vars {
+		vars[i].Key = strings.TrimPrefix(vars[i].Key, "vars.")
 	}
+	return with(test, "id", first(first(&test, "vars"), "id"), "vars", &strict.Node{Kind: strict.Map, Items: vars})
 }
 
-func (c *draft) agentvCase(test *strict.Node, shared []strict.Node) {
+// An agentvCase is a test on its way to being a case.
+type agentvCase struct {
+	*draft
+	suite              *agentvSuite
+	test               *strict.Node
+	vars               variables
+	criteria, expected string
+	reference          *strict.Node // the expected output, as it was given
+	runsCode           bool
+}
+
+func (c *agentvCase) convert(prompt strict.Node) {
+	s, test := c.suite, c.test
 	execution := first(test, "execution")
-	c.blockOthers(test, "id", "criteria", "expected_outcome", "input", "input_messages", "expected_output", "expected_messages",
-		"execution", "evaluators", "rubrics", "metadata", "description", "conversation_id")
-	c.blockOthers(execution, "target", "evaluators", "skip_defaults")
-	input, history, ok := conversation(first(test, "input", "input_messages"))
-	if !ok {
-		c.block("its input has files, or does not end with a question: %s", describe(first(test, "input", "input_messages")))
-	}
-	a := agentvCase{c, strings.TrimSpace(str(first(test, "criteria", "expected_outcome"))), c.reference(first(test, "expected_output", "expected_messages"))}
+	c.blockOthers(test, "id", "criteria", "expected_outcome", "input", "input_messages", "expected_output", "expected_messages", "vars", "assert", "assertions",
+		"execution", "evaluators", "rubrics", "metadata", "description", "conversation_id", "threshold", "tags", "turns",
+		"mode", "aggregation", "on_turn_failure") // every turn must pass, which is at least as strict as these
+	c.blockOthers(execution, "target", "evaluators", "skip_defaults", "threshold")
+	c.vars = variables{merge(merge(strict.Node{}, first(s.defaults, "vars")), first(test, "vars"))}
+	c.criteria = strings.TrimSpace(str(first(test, "criteria", "expected_outcome")))
+	c.readReference()
 
-	theirs := slices.Concat(list(first(execution, "evaluators")), list(first(test, "evaluators")))
-	if str(first(execution, "skip_defaults")) != "true" {
-		theirs = append(theirs, shared...)
+	said, err := c.messages(prompt)
+	var input string
+	if last := len(said) - 1; first(test, "turns") == nil && last >= 0 && said[last].role == "user" {
+		input, said = said[last].content, said[:last]
+	} else if first(test, "turns") == nil {
+		err = cmp.Or(err, errors.New("it does not end with a question"))
+	}
+	if err != nil {
+		c.block("its input: %v", err)
+	}
+	var history, turns []strict.Node
+	for _, m := range said {
+		history = append(history, m.node())
+	}
+	for _, turn := range list(first(test, "turns")) {
+		c.blockOthers(&turn, "input", "assert", "assertions", "expected_output")
+		turns = append(turns, object("input", first(&turn, "input"), "expected", first(&turn, "expected_output"), "evaluators", c.verdict(list(first(&turn, "assert", "assertions")))))
+	}
+
+	theirs := slices.Concat(list(first(execution, "evaluators")), list(first(test, "evaluators")), list(first(test, "assert", "assertions")))
+	if !isTrue(first(execution, "skip_defaults")) {
+		theirs = append(theirs, s.shared...)
 	}
 	if rubrics := first(test, "rubrics"); rubrics != nil {
 		theirs = append(theirs, object("type", "rubric", "rubrics", rubrics))
 	}
-	if theirs == nil {
+	if theirs == nil && c.criteria+c.expected != "" {
 		theirs = []strict.Node{object("type", "llm_judge")}
 	}
-	checks := a.evaluators(theirs)
-	if len(checks) > 1 { // agentv takes the verdict from the weighted mean, not from each evaluator
-		checks = []strict.Node{composite(checks, "type", "weighted_average")}
+	checks := c.verdict(theirs)
+
+	id, segment := str(first(test, "id")), ""
+	if segment = prompt.Key; len(s.prompts) == 1 {
+		segment = ""
+	} else if id != "" {
+		id += " " + segment
 	}
-	c.add(checks, "id", first(test, "id"), "description", cmp.Or(str(first(test, "description")), a.criteria), "input", input,
-		"history", history, "expected", a.expected, "metadata", first(test, "metadata"))
+	c.add(checks, "id", id, "description", cmp.Or(str(first(test, "description")), c.criteria), "input", input, "history", history, "turns", turns,
+		"segment", segment, "tags", tags(first(s.root, "tags"), first(test, "tags")), "expected", c.expected, "metadata", c.metadata())
 }
 
-// reference returns the expected answer, which can be the last of some messages.
-func (c *draft) reference(n *strict.Node) string {
-	if messages := list(n); len(messages) > 0 && first(&messages[0], "role") != nil {
-		if len(messages) > 1 || len(others(&messages[0], "role", "content")) > 0 {
-			c.block("it expects more than one answer: %s", describe(n))
+// tags returns the tags in some lists, or in mappings as KEY:VALUE.
+func tags(lists ...*strict.Node) (all []strict.Node) {
+	for _, n := range lists {
+		for _, item := range members(n) {
+			all = append(all, node(item.Key+":"+str(&item)))
 		}
+		if n != nil && n.Kind != strict.Map {
+			all = append(all, n.AsList()...)
+		}
+	}
+	return all
+}
+
+func (c *agentvCase) metadata() strict.Node {
+	values := merge(merge(merge(strict.Node{}, first(c.suite.root, "metadata")), first(c.suite.defaults, "metadata")), first(c.test, "metadata"))
+	if !c.runsCode {
+		return values
+	}
+	return with(metadata(values, true), "criteria", c.criteria)
+}
+
+// readReference sets the expected answer, which can be the last of some messages.
+func (c *agentvCase) readReference() {
+	c.reference = cmp.Or(first(c.test, "expected_output", "expected_messages"), first(&c.vars.Node, "expected_output"))
+	n := c.reference
+	if messages := list(n); len(messages) > 0 && first(&messages[0], "role") != nil {
 		n = first(&messages[len(messages)-1], "content")
 	}
-	return strings.TrimSpace(str(n))
+	c.expected = strings.TrimSpace(str(n))
+	if filled, err := c.vars.expand(c.expected); err == nil {
+		c.expected = filled
+	}
 }
 
-type agentvCase struct {
-	*draft
-	criteria, expected string
-}
-
-func (c agentvCase) evaluators(theirs []strict.Node) (ours []strict.Node) {
-	for _, e := range theirs {
-		converted, err := c.evaluator(&e)
+// messages returns what a case says, under a prompt that may be null.
+func (c *agentvCase) messages(prompt strict.Node) (said []message, err error) {
+	input := cmp.Or(first(c.test, "input", "input_messages"), c.vars.get("input"))
+	if t, _ := compile(strings.TrimSpace(prompt.Value)); t != nil && len(t.names) == 1 && len(t.body) == 3 && t.body[0].text+t.body[2].text == "" && t.body[1].name != "" {
+		input = cmp.Or(c.vars.get(t.names[0]), input) // a prompt that is one variable stands for its value, which can be messages
+	} else if prompt.Kind != strict.Null {
+		resolved, _ := c.vars.resolve() // agentv leaves a variable that it cannot fill in
+		if prompt, err = resolved.expandAll(prompt); err != nil {
+			return nil, err
+		}
+		input = &prompt
+	}
+	items := list(input)
+	if len(items) > 0 && first(&items[0], "role") == nil {
+		items = []strict.Node{object("role", "user", "content", input)}
+	}
+	for _, item := range items {
+		if rest := others(&item, "role", "content", "name"); len(rest) > 0 {
+			return nil, fmt.Errorf("a message has %s", rest[0].Key)
+		}
+		content, err := c.content(first(&item, "content"))
 		if err != nil {
-			converted = c.placeholder("%s: %v", cmp.Or(str(first(&e, "name")), "an evaluator"), err)
+			return nil, err
 		}
-		ours = append(ours, with(merge(object("name", first(&e, "name")), &converted), "weight", first(&e, "weight"), "not", first(&e, "negate")))
+		said = append(said, message{role: str(first(&item, "role")), content: content})
 	}
-	return ours
+	return said, nil
 }
 
-func (c agentvCase) evaluator(e *strict.Node) (converted strict.Node, err error) {
-	var keys []string
-	switch kind := str(first(e, "type")); naming.Key(kind) {
-	case "llmjudge", "rubric":
-		converted, err = c.judge(e)
-		keys = []string{"prompt", "rubrics"}
-	case "latency":
-		converted, keys = object("type", "latency", "max_ms", first(e, "threshold")), []string{"threshold"}
-	case "cost":
-		converted, keys = object("type", "cost", "max_usd", first(e, "budget")), []string{"budget"}
-	case "contains", "equals", "regex", "isjson":
-		converted, keys = object("type", kind, "value", first(e, "value")), []string{"value"}
-	case "tooltrajectory":
-		converted, err = trajectory(e)
-		keys = []string{"mode", "minimums", "expected"}
-	case "composite":
-		converted, keys = c.composite(e), []string{"aggregator", "evaluators"}
-	default:
-		return converted, fmt.Errorf("there is nothing like %s: %s", kind, excerpt(e))
+// content returns a message's text, with each text file written out as agentv does. It attaches the other files.
+func (c *agentvCase) content(n *strict.Node) (string, error) {
+	if n == nil || n.Kind != strict.List || len(n.Items) == 0 || first(&n.Items[0], "type") == nil {
+		return str(n), nil
 	}
-	if rest := others(e, append(keys, "name", "type", "weight", "negate")...); len(rest) > 0 && err == nil {
-		err = fmt.Errorf("its option %s", describe(&rest[0]))
-	}
-	return converted, err
-}
-
-func (c agentvCase) judge(e *strict.Node) (strict.Node, error) {
-	c.judged = true
-	var criteria []strict.Node
-	for _, r := range list(first(e, "rubrics")) {
-		if len(others(&r, "id", "outcome", "expected_outcome", "description")) > 0 {
-			return strict.Node{}, fmt.Errorf("a rubric has weights or score ranges: %s", excerpt(&r))
+	var parts []string
+	for _, part := range n.Items {
+		value := str(first(&part, "value", "text", "path"))
+		if kind := str(first(&part, "type")); kind == "text" {
+			parts = append(parts, value)
+			continue
+		} else if kind != "file" && kind != "image" {
+			return "", fmt.Errorf("it has a part of the type %s", kind)
 		}
-		criteria = append(criteria, *cmp.Or(first(&r, "outcome", "expected_outcome", "description"), &r))
-	}
-	if criteria != nil {
-		return object("type", "rubric", "criteria", criteria), nil
-	}
-	prompt, err := c.prompt(first(e, "prompt"))
-	return object("type", "llm_judge", "prompt", cmp.Or(prompt, c.criteria, "The answer agrees with the expected one.")), err
-}
-
-// prompt returns a prompt, read from a file if n names one, with its variables
-// renamed to Assay's.
-func (c agentvCase) prompt(n *strict.Node) (_ string, err error) {
-	prompt := str(n)
-	if n != nil && (!n.Scalar() || !strings.ContainsAny(prompt, " \n") && strings.ContainsAny(prompt, "./")) {
-		content, err := c.follow(c.file, prompt)
+		f, err := c.locate(value)
+		var content string
+		if err == nil && f.is(attachable) {
+			content, err = c.attach(f)
+			c.attachments = append(c.attachments, node(content))
+		} else if err == nil {
+			content, err = f.text()
+			parts = append(parts, fmt.Sprintf("<file path=%q>\n%s\n</file>", value, strings.TrimSpace(content)))
+		}
 		if err != nil {
 			return "", err
 		}
-		prompt = str(&content)
 	}
-	prompt = text.Expand(prompt, func(name string) string {
-		switch naming.Key(name) {
-		case "question", "input", "inputmessages":
-			return "{{input}}"
-		case "candidateanswer", "answer", "output", "outputmessages":
-			return "{{answer}}"
-		case "referenceanswer", "expectedoutput", "expectedmessages":
-			if c.expected == "" {
-				return "(none)"
-			}
-			return "{{expected}}"
-		case "criteria", "expectedoutcome":
-			return c.criteria
-		case "evaluatorresultsjson":
-			return `[the "result" blocks]`
-		}
-		err = fmt.Errorf("its prompt uses {{%s}}", name)
-		return ""
-	})
-	return prompt, err
+	return strings.Join(parts, "\n"), nil
 }
 
-func (c agentvCase) composite(e *strict.Node) strict.Node {
-	children, aggregator := c.evaluators(list(first(e, "evaluators"))), first(e, "aggregator")
-	switch kind := cmp.Or(str(first(aggregator, "type")), "weighted_average"); kind {
-	case "weighted_average", "threshold":
-		return composite(children, "type", kind, "weights", first(aggregator, "weights"), "threshold", first(aggregator, "threshold"))
-	case "llm_judge":
-		if prompt, err := c.prompt(first(aggregator, "prompt")); err == nil {
-			c.judged = true
-			return composite(children, "type", kind, "prompt", prompt)
+// locate finds a file as agentv does: from the case's folder, or from any above it in its repository.
+func (c *agentvCase) locate(ref string) (file, error) {
+	for dir := string(c.draft.dir()); ; dir = filepath.Join(dir, "..") {
+		path := filepath.Join(dir, strings.TrimPrefix(ref, "file://"))
+		if _, err := os.Stat(path); err == nil {
+			return file(path), nil
+		}
+		absolute, _ := filepath.Abs(dir)
+		if _, err := os.Stat(filepath.Join(dir, ".git")); err == nil || filepath.Dir(absolute) == absolute {
+			return "", fmt.Errorf("there is no file %s", ref)
 		}
 	}
-	// A script aggregator cannot be kept, as it reads and prints agentv's own fields.
-	return composite(append(children, c.placeholder("%s", describe(aggregator))), "type", "weighted_average")
-}
-
-func trajectory(e *strict.Node) (strict.Node, error) {
-	mode := str(first(e, "mode"))
-	if mode == "any_order" {
-		var tools []strict.Node // agentv scores the fraction of tools that are called often enough
-		for _, minimum := range members(first(e, "minimums")) {
-			n, err := strconv.Atoi(minimum.Value)
-			if err != nil || n < 1 || n > 1000 {
-				return strict.Node{}, fmt.Errorf("its minimum %s", describe(&minimum))
-			}
-			tools = append(tools, object("name", minimum.Key, "type", "tool_calls", "expected", slices.Repeat([]strict.Node{node(minimum.Key)}, n)))
-		}
-		if tools == nil || first(e, "expected") != nil {
-			return strict.Node{}, errors.New("agentv reads only the minimums in any_order, so it did not check what it seems to")
-		}
-		return composite(tools, "type", "weighted_average"), nil
-	}
-	var calls []strict.Node
-	for _, call := range list(first(e, "expected")) {
-		if rest := others(&call, "tool", "args"); len(rest) > 0 {
-			return strict.Node{}, fmt.Errorf("a call's %s", describe(&rest[0]))
-		}
-		args := first(&call, "args")
-		if str(args) == "any" {
-			args = nil
-		}
-		calls = append(calls, object("name", first(&call, "tool"), "args", args))
-	}
-	extra, known := map[string]string{"in_order": "", "exact": "forbid"}[mode]
-	if !known {
-		return strict.Node{}, fmt.Errorf("its mode %q", mode)
-	}
-	return object("type", "tool_calls", "order", "in_order", "extra", extra, "args", "subset", "expected", calls), nil
 }

@@ -2,7 +2,9 @@ package importer
 
 import (
 	"fmt"
+	"strings"
 
+	"example.com/assay/internal/base/jsonval"
 	"example.com/assay/internal/base/strict"
 	"example.com/assay/internal/base/wording"
 )
@@ -11,8 +13,9 @@ import (
 type draft struct {
 	*Dataset
 	file
-	label string        // the case's position and name, for messages
-	todo  []strict.Node // placeholders for losses that belong to the case, not to one check
+	label       string        // the case's position and name, for messages
+	todo        []strict.Node // placeholders for losses that belong to the case, not to one check
+	attachments []strict.Node
 }
 
 func (d *Dataset) draft(f file, n *strict.Node, name string) *draft {
@@ -38,7 +41,17 @@ func (c *draft) blockOthers(n *strict.Node, known ...string) {
 	}
 }
 
-// add adds the case, which has the given evaluators and other keys and values.
+// add adds the case, which has the given evaluators and other keys and values. One that
+// repeats an earlier case, or its id, is numbered.
 func (c *draft) add(evaluators []strict.Node, pairs ...any) {
-	c.cases = append(c.cases, object(append(pairs, "evaluators", append(evaluators, c.todo...))...))
+	n := object(append(pairs, "attachments", c.attachments, "evaluators", append(evaluators, c.todo...))...)
+	key, identity := "id", strings.ToLower(str(n.Get("id")))
+	if identity == "" {
+		value, _ := jsonval.Parse(n.JSON())
+		key, identity = "description", jsonval.String(value)
+	}
+	if c.repeats[identity]++; c.repeats[identity] > 1 {
+		n = with(n, key, strings.TrimSpace(fmt.Sprintf("%s repeat %d", str(n.Get(key)), c.repeats[identity])))
+	}
+	c.cases = append(c.cases, n)
 }

@@ -9,6 +9,7 @@ import (
 
 	"example.com/assay/internal/base/disk"
 	"example.com/assay/internal/base/strict"
+	"example.com/assay/internal/base/text"
 	"example.com/assay/internal/input/table"
 )
 
@@ -19,15 +20,50 @@ func (f file) pos(n *strict.Node) strict.Pos {
 	return strict.Pos{File: filepath.ToSlash(string(f)), Line: int(n.Line)}
 }
 
-// beside returns the files that a reference in f matches.
-func (f file) beside(ref string) (found []file, err error) {
-	path := strings.TrimPrefix(ref, "file://")
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(filepath.Dir(string(f)), path)
+func (f file) dir() file { return file(filepath.Dir(string(f))) }
+
+// is reports whether f has one of the extensions, which are separated by spaces.
+func (f file) is(extensions string) bool {
+	return slices.Contains(strings.Fields(extensions), strings.ToLower(filepath.Ext(string(f))))
+}
+
+// The kinds of file, by extension.
+const (
+	runnable   = ".js .mjs .cjs .ts .mts .cts .py"
+	anyCode    = runnable + " .rb .go .sh"
+	attachable = ".png .jpg .jpeg .gif .webp .pdf"
+	structured = ".json .jsonl .yaml .yml"
+)
+
+func isReference(s string) bool { return strings.HasPrefix(s, "file://") }
+
+var functionSuffix = text.LazyRegexp(`^(.*\.(?:[mc]?[jt]s|py|rb|go))(:[\w$.]+)$`)
+
+// splitFunction splits a reference such as checks.py:grade. The function keeps its colon.
+func splitFunction(ref string) (path, function string) {
+	if m := functionSuffix().FindStringSubmatch(ref); m != nil {
+		return m[1], m[2]
 	}
-	paths, _ := filepath.Glob(path)
-	if _, err := os.Stat(path); err == nil {
-		paths = []string{path}
+	return ref, ""
+}
+
+func isCode(ref string) bool {
+	path, _ := splitFunction(ref)
+	return file(path).is(anyCode)
+}
+
+// matches returns the files that a reference in f matches.
+func (f file) matches(ref string) (found []file, err error) {
+	if strings.Contains(strings.TrimPrefix(ref, "file://"), "://") {
+		return nil, fmt.Errorf("%s is not on this machine; save it as a file", strings.SplitN(ref, "?", 2)[0])
+	}
+	path, _ := splitFunction(strings.TrimPrefix(ref, "file://"))
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(string(f.dir()), path)
+	}
+	paths := []string{path}
+	if _, err := os.Stat(path); err != nil {
+		paths = glob(path)
 	}
 	for _, path := range paths {
 		found = append(found, file(path))
@@ -35,10 +71,31 @@ func (f file) beside(ref string) (found []file, err error) {
 	if found == nil {
 		return nil, fmt.Errorf("there is no file %s", ref)
 	}
-	if slices.Contains([]string{".js", ".mjs", ".cjs", ".ts", ".py", ".rb", ".go", ".sh"}, filepath.Ext(paths[0])) {
-		return nil, fmt.Errorf("%s is code", ref)
-	}
 	return found, nil
+}
+
+// glob is like [filepath.Glob], but ** stands for any number of folders.
+func glob(pattern string) (paths []string) {
+	before, after, deep := strings.Cut(pattern, "**"+string(filepath.Separator))
+	if !deep {
+		paths, _ = filepath.Glob(pattern)
+		return paths
+	}
+	_ = filepath.WalkDir(filepath.Clean(before), func(dir string, entry os.DirEntry, err error) error {
+		if err == nil && entry.IsDir() {
+			paths = append(paths, glob(filepath.Join(dir, after))...)
+		}
+		return nil
+	})
+	return paths
+}
+
+// beside is like matches, for files of data.
+func (f file) beside(ref string) ([]file, error) {
+	if isCode(ref) {
+		return nil, fmt.Errorf("%s is code, which importing does not run; save what it gives as a file", ref)
+	}
+	return f.matches(ref)
 }
 
 // follow reads the one file that a reference in f names.
@@ -52,6 +109,20 @@ func (d *Dataset) follow(f file, ref string) (strict.Node, error) {
 	return d.read(found[0])
 }
 
+// inline returns n with each reference to a file of data replaced by its content.
+func (d *Dataset) inline(f file, n strict.Node) (_ strict.Node, err error) {
+	if isReference(n.Value) && !isCode(n.Value) {
+		content, err := d.follow(f, n.Value)
+		content.Key, content.Line = n.Key, n.Line
+		return content, err
+	}
+	n.Items = slices.Clone(n.Items)
+	for i := 0; i < len(n.Items) && err == nil; i++ {
+		n.Items[i], err = d.inline(f, n.Items[i])
+	}
+	return n, err
+}
+
 func (d *Dataset) read(f file) (strict.Node, error) {
 	name := f.pos(&strict.Node{}).File
 	if table.Is(name) {
@@ -62,4 +133,57 @@ func (d *Dataset) read(f file) (strict.Node, error) {
 		return strict.Node{}, strict.FileError(name, err)
 	}
 	return strict.Parse(name, data)
+}
+
+// text returns what f holds, unparsed.
+func (f file) text() (string, error) {
+	data, err := disk.ReadFile(string(f))
+	if err != nil {
+		return "", strict.FileError(string(f), err)
+	}
+	n, err := strict.ParseText(string(f), data)
+	return n.Value, err
+}
+
+// maxReferences limits the values that a file's $refs may stand for.
+const maxReferences = 20_000_000
+
+// dereference returns n with each {$ref: FILE#/PATH} replaced by what it names. One that
+// leads nowhere stays, as it may belong to a JSON Schema.
+func (d *Dataset) dereference(f file, root *strict.Node, n strict.Node, depth int) strict.Node {
+	if ref := str(first(&n, "$ref")); ref != "" && depth < 10 && d.referenced < maxReferences {
+		name, pointer, _ := strings.Cut(ref, "#")
+		from, within := f, root
+		if found, err := f.beside(name); name != "" && err == nil {
+			content, _ := d.read(found[0])
+			from, within = found[0], &content
+		} else if name != "" {
+			within = nil
+		}
+		if target := pointTo(within, pointer); target != nil && target.Kind != strict.Null {
+			d.referenced += target.Size()
+			resolved := d.dereference(from, within, *target, depth+1)
+			if resolved.Kind == strict.Map {
+				resolved = merge(resolved, &strict.Node{Kind: strict.Map, Items: others(&n, "$ref")})
+			}
+			resolved.Key, resolved.Line = n.Key, n.Line
+			return resolved
+		}
+	}
+	n.Items = slices.Clone(n.Items)
+	for i := range n.Items {
+		n.Items[i] = d.dereference(f, root, n.Items[i], depth)
+	}
+	return n
+}
+
+// pointTo follows a JSON pointer.
+func pointTo(n *strict.Node, pointer string) *strict.Node {
+	for _, step := range strings.Split(pointer, "/")[1:] {
+		if n == nil || n.Scalar() {
+			return nil
+		}
+		n = new(member(*n, strings.NewReplacer("~1", "/", "~0", "~").Replace(step)))
+	}
+	return n
 }

@@ -1,5 +1,5 @@
 // Package importer converts other tools' datasets. Anything that it cannot convert is
-// listed as a loss and, within a case, replaced with a placeholder that never passes.
+// listed as a loss, and replaced with a placeholder that never passes. It runs no code.
 package importer
 
 import (
@@ -17,7 +17,12 @@ const (
 	Promptfoo = "promptfoo"
 	AgentV    = "agentv"
 	OpenAI    = "openai-evals"
+	ADK       = "adk"
+	Pydantic  = "pydantic-evals"
 )
+
+// Tools lists them.
+var Tools = []string{Promptfoo, AgentV, OpenAI, ADK, Pydantic}
 
 // Options supply what cannot be read from the file.
 type Options struct {
@@ -26,6 +31,9 @@ type Options struct {
 	// Match is how openai/evals compares with an ideal answer: starts_with, includes or equals.
 	Match    string
 	Workbook table.Workbook
+	// Output is where the dataset will be written, and so where its programs and attachments go.
+	// Without it, those are losses.
+	Output string
 }
 
 // A Dataset is the result of a conversion.
@@ -33,7 +41,12 @@ type Dataset struct {
 	// Losses lists what could not be carried over, and Notes what is left to the user.
 	Losses, Notes []string
 
+	companions
 	options      Options
+	policy       strict.Node
+	repeats      map[string]int // how often each case, or id, has been added
+	referenced   int            // how many values $refs have stood for
+	blockers     int            // how many of cases only stand for suiteLosses
 	header       []strict.Node
 	cases        []strict.Node
 	suiteLosses  []string
@@ -42,8 +55,11 @@ type Dataset struct {
 
 // Convert reads the file at path, and those that it refers to.
 func Convert(path string, options Options) (*Dataset, error) {
-	d := &Dataset{options: options}
+	d := &Dataset{options: options, companions: companions{dataset: options.Output}, repeats: map[string]int{}}
 	f := file(path)
+	if isCode(path) {
+		return nil, fmt.Errorf("%s is code, which importing does not run; save the config that it gives as YAML or JSON", path)
+	}
 	root, err := d.read(f)
 	if err != nil {
 		return nil, err
@@ -55,10 +71,16 @@ func Convert(path string, options Options) (*Dataset, error) {
 		d.agentv(f, root)
 	case OpenAI:
 		d.openai(f, root)
-	case "results":
-		return nil, fmt.Errorf("%s holds the results of an agentv run, and no cases; import the dataset that gave them", path)
+	case ADK:
+		d.adk(f, root)
+	case Pydantic:
+		d.pydantic(f, root)
+	case "agentv results", "ADK results":
+		return nil, fmt.Errorf("%s holds the results of an %s run, and no cases; import the dataset that gave them", path, strings.Fields(from)[0])
+	case "":
+		return nil, fmt.Errorf("cannot tell which tool %s is for; use --from with one of %s", path, strings.Join(Tools, ", "))
 	default:
-		return nil, fmt.Errorf("cannot tell which tool %s is for; use --from with %s, %s or %s", path, Promptfoo, AgentV, OpenAI)
+		return nil, needsNoImport(path, from, &root)
 	}
 	if len(d.cases) == 0 {
 		return nil, fmt.Errorf("%s", strings.Join(append([]string{path + " has no case that can be read"}, d.Losses...), "\n"))
@@ -68,26 +90,7 @@ func Convert(path string, options Options) (*Dataset, error) {
 }
 
 // Len returns the number of cases.
-func (d *Dataset) Len() int { return len(d.cases) }
-
-func detect(root *strict.Node) string {
-	rows := root.AsList()
-	if tests := first(root, testKeys...); tests != nil {
-		rows = append(rows, tests.AsList()...)
-	}
-	for _, sign := range [][]string{
-		{Promptfoo, "vars", "prompts", "providers", "defaultTest"},
-		{OpenAI, "ideal"},
-		{"results", "eval_id", "evaluator_results"},
-		{AgentV, "criteria", "execution", "expected_output", "expected_outcome"},
-		{Promptfoo, "assert"},
-	} {
-		if slices.ContainsFunc(rows, func(row strict.Node) bool { return first(&row, sign[1:]...) != nil }) {
-			return sign[0]
-		}
-	}
-	return ""
-}
+func (d *Dataset) Len() int { return len(d.cases) - d.blockers }
 
 // finish sets default models for the checks that need them, and notes what the
 // user must still add.
@@ -101,12 +104,32 @@ func (d *Dataset) finish() {
 			d.note("the header's %s is %s; change it if you use another model", model.key, model.value)
 		}
 	}
-	if !d.has("target") && slices.ContainsFunc(d.cases, func(c strict.Node) bool { return c.Get("output") == nil }) {
+	if d.judged || d.near { // these tools fail a run on any failed test, and by default Assay allows a judge some misses
+		d.policy = with(d.policy, "pass_rate", 1.0)
+	}
+	d.set("policy", d.policy)
+	if !d.has("target") && !d.has("variants") && slices.ContainsFunc(d.cases, func(c strict.Node) bool { return c.Get("output") == nil }) {
 		d.note("name your app as the header's target, or as Suite.Target")
 	}
-	if slices.ContainsFunc(d.cases, func(c strict.Node) bool { return c.Get("evaluators") == nil }) {
+	if slices.ContainsFunc(d.cases, func(c strict.Node) bool { return !c.Has("evaluators", "turns") }) {
 		d.note("some cases had no check; give them one, or add evaluators to the header")
 	}
+	d.addBlocker()
+}
+
+// addBlocker adds a case that cannot pass, for the losses that are no one case's. It
+// copies what the first case asks, so that it suits the target.
+func (d *Dataset) addBlocker() {
+	if d.suiteLosses == nil {
+		return
+	}
+	var todo []strict.Node
+	for _, loss := range d.suiteLosses {
+		todo = append(todo, object("type", "todo", "note", loss))
+	}
+	c := d.cases[0]
+	d.cases, d.blockers = append(d.cases, object("id", "not-carried-over", "description", "Remove this case when its notes are dealt with.",
+		"input", cmp.Or(c.Get("input"), new(node("None."))), "metadata", c.Get("metadata"), "output", c.Get("output"), "evaluators", todo)), 1
 }
 
 func (d *Dataset) has(key string) bool {
@@ -118,13 +141,17 @@ func (d *Dataset) set(key string, value any) {
 }
 
 func (d *Dataset) note(format string, args ...any) {
-	d.Notes = append(d.Notes, fmt.Sprintf(format, args...))
+	if note := fmt.Sprintf(format, args...); !slices.Contains(d.Notes, note) {
+		d.Notes = append(d.Notes, note)
+	}
 }
 
 // lose records a suite-level setting that cannot be converted.
 func (d *Dataset) lose(f file, n *strict.Node, format string, args ...any) {
 	loss := fmt.Sprintf("%s: %s", f.pos(n), fmt.Sprintf(format, args...))
-	d.Losses, d.suiteLosses = append(d.Losses, loss), append(d.suiteLosses, loss)
+	if !slices.Contains(d.suiteLosses, loss) {
+		d.Losses, d.suiteLosses = append(d.Losses, loss), append(d.suiteLosses, loss)
+	}
 }
 
 // loseOthers records a loss for each key of n that is not in known.

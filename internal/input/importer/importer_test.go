@@ -3,7 +3,9 @@ package importer
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -17,11 +19,14 @@ import (
 // convert returns what becomes of a file, as text and as the loader reads it.
 func convert(t *testing.T, path string) (*Dataset, string, *dataset.Set) {
 	t.Helper()
-	d, err := Convert(path, Options{})
+	dir := t.TempDir()
+	d, err := Convert(path, Options{Output: filepath.Join(dir, "a.yaml")})
 	testkit.Must(t, err)
+	testkit.Must(t, d.WriteCompanions())
 	var b strings.Builder
 	testkit.Must(t, d.WriteYAML(&b))
-	set, err := dataset.Load(testkit.Files{"a.yaml": b.String()}.Dir(t), "a.yaml", dataset.Options{})
+	testkit.Files{"a.yaml": b.String()}.Write(t, dir)
+	set, err := dataset.Load(dir, "a.yaml", dataset.Options{})
 	testkit.Must(t, err)
 	testkit.Must(t, dataset.AssignIDs(set.Cases, strings.Clone))
 	for _, c := range set.Cases {
@@ -33,8 +38,16 @@ func convert(t *testing.T, path string) (*Dataset, string, *dataset.Set) {
 }
 
 func TestSamples(t *testing.T) {
-	for name, file := range map[string]string{"promptfoo": "promptfooconfig.yaml", "agentv": "agentv.yaml", "openai": "samples.jsonl"} {
+	for name, file := range map[string]string{
+		"promptfoo": "promptfooconfig.yaml", "providers": "providers.yaml", "service": "service.yaml", "agentv": "agentv.yaml", "present": "present.eval.yaml",
+		"openai": "samples.jsonl", "adk": "shop.evalset.json", "pydantic": "pydantic.yaml",
+	} {
 		d, yaml, _ := convert(t, "testdata/"+file)
+		for _, name := range slices.Sorted(maps.Keys(d.files)) {
+			if strings.HasPrefix(name, "assert") || strings.HasPrefix(name, "transform") || strings.HasPrefix(name, "response") {
+				yaml += fmt.Sprintf("\n-- %s --\n%s", name, d.files[name])
+			}
+		}
 		testkit.Golden(t, name, yaml+"\n"+strings.Join(append(d.Losses, d.Notes...), "\n")+"\n")
 		testkit.Lacks(t, fmt.Sprint(yaml, d.Losses), "test-key-0000")
 	}
@@ -66,11 +79,9 @@ func TestRealDatasets(t *testing.T) {
 	var expected map[string]struct{ Rows int }
 	testkit.Must(t, json.Unmarshal([]byte(testkit.ReadFile(t, filepath.Join(dir, "expected.json"))), &expected))
 	losses := map[string]int{
-		"promptfoo/custom-grader-csv_tests.csv": 4, "promptfoo/simple-test_tests.csv": 2, // JavaScript
-		"promptfoo/separate-test-configs_tests_tests1.yaml": 1,
-		"promptfoo/separate-test-configs_tests_tests2.yaml": 2, // and files that are not there
-		"agentv/composite/evals/dataset.yaml":               1, // a script
-		"agentv/trials/evals/dataset.yaml":                  1, // a limit on cost
+		"promptfoo/custom-grader-csv_tests.csv": 4, "promptfoo/separate-test-configs_tests_tests2.yaml": 1, // files that are not there
+		"agentv/composite/evals/dataset.yaml": 1, // a script
+		"agentv/trials/evals/dataset.yaml":    1, // a limit on cost
 	}
 	for name, want := range expected {
 		t.Run(name, func(t *testing.T) {
@@ -80,7 +91,7 @@ func TestRealDatasets(t *testing.T) {
 				_, err := Convert(path, Options{})
 				testkit.ErrorContains(t, err, "holds the results of an agentv run")
 			} else if !strings.HasPrefix(name, "truthfulqa") {
-				if d, _, set := convert(t, path); len(set.Cases) != want.Rows || len(d.Losses) != losses[name] {
+				if d, _, set := convert(t, path); len(set.Cases) != want.Rows+d.blockers || len(d.Losses) != losses[name] {
 					t.Errorf("got %d cases, want %d; the losses are %q", len(set.Cases), want.Rows, d.Losses)
 				}
 				return

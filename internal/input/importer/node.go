@@ -1,7 +1,6 @@
 package importer
 
 import (
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -121,7 +120,7 @@ func describe(n *strict.Node) string { return n.Key + ": " + excerpt(n) }
 func excerpt(n *strict.Node) string { return wording.Clip(str(new(masked(*n))), 300) }
 
 func masked(n strict.Node) strict.Node {
-	if key := naming.Key(n.Key); mask.IsSecretName(n.Key) || key == "env" || key == "headers" || strings.HasSuffix(key, "url") {
+	if key := naming.Key(n.Key); isSecret(n.Key) || key == "env" || key == "headers" || strings.HasSuffix(key, "url") {
 		return strict.Node{Kind: strict.Text, Key: n.Key, Value: mask.Marker}
 	}
 	n.Items = slices.Clone(n.Items)
@@ -156,15 +155,13 @@ func conversation(n *strict.Node) (input string, history []strict.Node, ok bool)
 	return str(history[last].Get("content")), history[:last], true
 }
 
-// composite returns an evaluator that combines others by the given aggregator.
-func composite(children []strict.Node, aggregator ...any) strict.Node {
-	return object("type", "composite", "aggregator", object(aggregator...), "evaluators", children)
-}
+func isTrue(n *strict.Node) bool { return strings.EqualFold(str(n), "true") }
 
-// anyOf returns an evaluator that passes if one of children does.
-func anyOf(children []strict.Node) strict.Node {
-	if len(children) == 1 {
-		return children[0]
+// texts returns a list of texts.
+func texts(values []string) strict.Node {
+	list := strict.Node{Kind: strict.List}
+	for _, v := range values {
+		list.Items = append(list.Items, textNode(v))
 	}
-	return composite(children, "type", "threshold", "threshold", math.Floor(1e6/float64(len(children)))/1e6)
+	return list
 }

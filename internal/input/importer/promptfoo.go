@@ -2,174 +2,263 @@ package importer
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
-	"regexp"
+	"maps"
 	"slices"
 	"strings"
 
+	"example.com/assay/internal/base/naming"
 	"example.com/assay/internal/base/strict"
+	"example.com/assay/internal/base/text"
 )
 
-// A config holds the promptfoo settings that apply to every test.
+// A config is a promptfoo configuration that is being converted.
 type config struct {
 	*Dataset
+	file
 	root, defaults *strict.Node
-	prompts        []strict.Node // each is text or chat messages
+	prompts        []prompt
+	providers      []provider
+	tests          []test
+
+	// inlined reports that each case holds its filled-in prompt. Otherwise the prompts are
+	// templates in the targets, and a case holds the variables.
+	inlined         bool
+	asked           []string // the variables that the prompts use
+	question        string   // the one of them that holds what the user says, if any
+	questionIsInput bool     // whether every case has it as its input
+	// The targets need each variable in required, and the text of each template in derived, in the metadata.
+	required map[string]bool
+	derived  []strict.Node
+
+	runsCode, checksRunCode, readsPrompt bool
+	kept                                 map[string]bool // the code that stays in the user's files
+	graders                              map[string]error
+	compiled                             map[string]*template
 }
 
 // promptfoo converts a configuration, or a file of tests alone.
 func (d *Dataset) promptfoo(f file, root strict.Node) {
-	cfg, tests := &config{Dataset: d, root: &root}, &root
-	if first(&root, "tests", "prompts", "providers", "defaultTest") != nil {
-		cfg.header(f)
-		if tests = first(&root, "tests"); tests == nil && first(&root, "scenarios") == nil {
+	root = d.dereference(f, &root, root, 0)
+	cfg := &config{Dataset: d, file: f, root: &root,
+		required: map[string]bool{}, kept: map[string]bool{}, graders: map[string]error{}, compiled: map[string]*template{}}
+	tests := &root
+	if first(&root, "tests", "prompts", "providers", "targets", "defaultTest", "scenarios") != nil {
+		cfg.readSettings()
+		if tests = first(&root, "tests"); len(list(tests)) == 0 && first(&root, "scenarios", "redteam") == nil {
 			tests = &strict.Node{Kind: strict.Map} // with no tests, promptfoo runs each prompt once
 		}
 	}
-	cfg.tests(f, tests, 0)
-	if d.judged || d.near {
-		d.note("promptfoo fails a run on any failed test; for the same, put pass_rate: 1 in policy.yaml")
+	for _, t := range append(cfg.collect(f, tests, 0), cfg.scenarios()...) {
+		cfg.tests = append(cfg.tests, cfg.expand(t)...)
 	}
+	cfg.markGenerators()
+	cfg.chooseQuestion()
+
+	ready := !slices.ContainsFunc(cfg.tests, func(t test) bool { return first(t.node, "providerOutput") == nil })
+	echoes := len(cfg.providers) == 1 && cfg.providers[0].id == "echo" && cfg.providers[0].transform == nil &&
+		!slices.ContainsFunc(cfg.prompts, func(p prompt) bool { return p.code != "" })
+	var pairings []pairing
+	if cfg.inlined = ready || echoes || cfg.needsInlining(); !ready && !echoes {
+		cfg.checksRunCode = slices.ContainsFunc(cfg.tests, func(t test) bool { return hasCode(t.node) })
+		pairings = cfg.pairings()
+	}
+	if cfg.inlined = cfg.inlined || pairings == nil; pairings != nil {
+		cfg.setTargets(pairings)
+	} else if ready || echoes {
+		d.set("target", "none")
+	}
+	cfg.addCases(pairings != nil, echoes)
 }
 
-func (cfg *config) header(f file) {
+// needsInlining reports whether some prompt cannot be a target's template.
+func (cfg *config) needsInlining() bool {
+	return slices.ContainsFunc(cfg.prompts, func(p prompt) bool { return p.generates }) ||
+		slices.ContainsFunc(cfg.tests, func(t test) bool { return first(&t.options, "prefix", "suffix") != nil })
+}
+
+// hasCode reports whether a test, or any part of one, has code that is given the output.
+func hasCode(n *strict.Node) bool {
+	kind := strings.TrimPrefix(str(first(n, "type")), "not-")
+	return kind == "javascript" || kind == "python" || first(n, "transform", "postprocess", "contextTransform") != nil || isReference(n.Value) ||
+		slices.ContainsFunc(n.Items, func(item strict.Node) bool { return item.Key != "vars" && hasCode(&item) })
+}
+
+// withoutRemarks returns n without the plain values that people add and promptfoo ignores,
+// such as a version or an owner. A key that promptfoo has, or nearly has, is no remark.
+func withoutRemarks(n *strict.Node) *strict.Node {
+	meaningful := strings.Fields("provider providers prompts assert assertScoringFunction threshold transform expected extensions defaultTest tests nunjucksFilters")
+	return &strict.Node{Kind: strict.Map, Items: slices.DeleteFunc(slices.Clone(members(n)), func(item strict.Node) bool {
+		return item.Scalar() && naming.Nearest(item.Key, meaningful) == "" && !strings.Contains(strings.ToLower(item.Key), "expect")
+	})}
+}
+
+func (cfg *config) readSettings() {
 	cfg.set("description", first(cfg.root, "description"))
-	cfg.loseOthers(f, cfg.root, "description", "prompts", "providers", "defaultTest", "tests", "assertionTemplates", "$schema",
-		"outputPath", "sharing", "writeLatestResults") // the last three are about where results go
+	cfg.loseOthers(cfg.file, withoutRemarks(cfg.root), "description", "prompts", "providers", "targets", "defaultTest", "tests", "scenarios", "evaluateOptions", "commandLineOptions",
+		"assertionTemplates", "definitions", "$defs", "derivedMetrics", "env", "redteam",
+		"$schema", "outputPath", "outputs", "sharing", "writeLatestResults", "tags", "metadata") // these change no verdict
+	if n := first(cfg.root, "redteam"); n != nil {
+		cfg.lose(cfg.file, n, "redteam, whose tests promptfoo generates")
+	}
+	if first(cfg.root, "derivedMetrics") != nil {
+		cfg.note("derivedMetrics decide no verdict, and were left out")
+	}
+	for _, variable := range members(first(cfg.root, "env")) {
+		cfg.note("the config sets %s, which was not copied; set it where Assay runs", variable.Key)
+	}
 	if cfg.defaults = first(cfg.root, "defaultTest"); cfg.defaults != nil && cfg.defaults.Scalar() {
-		content, err := cfg.follow(f, cfg.defaults.Value)
-		if cfg.defaults = &content; err != nil {
+		content, err := cfg.follow(cfg.file, cfg.defaults.Value)
+		if cfg.defaults = new(cfg.dereference(cfg.file, &content, content, 0)); err != nil {
 			cfg.defaults = new(object("defaultTest", err.Error())) // an unknown key, so that each case reports the error as a loss
 		}
 	}
-	for _, prompt := range list(first(cfg.root, "prompts")) {
-		if err := cfg.prompt(f, cmp.Or(first(&prompt, "raw", "id"), &prompt)); err != nil {
-			cfg.lose(f, &prompt, "a prompt: %v", err)
-		}
+	cfg.defaults = &strict.Node{Kind: strict.Map, Items: others(cfg.defaults, "providerOutput", "description")} // which no test inherits
+	options := merge(merge(strict.Node{}, first(cfg.root, "evaluateOptions")), first(cfg.root, "commandLineOptions"))
+	if repeat := first(&options, "repeat"); repeat != nil && repeat.Value != "1" {
+		cfg.set("trials", object("count", repeat, "pass", "all"))
 	}
-	for i, provider := range list(first(cfg.root, "providers")) {
-		if model, ok := cfg.model(f, &provider); ok && i == 0 {
-			cfg.set("target", object("model", model, "prompt", "{{input}}"))
-		} else {
-			cfg.lose(f, &provider, "the provider %s; a suite has one target, and assay compare sets two runs side by side", excerpt(&provider))
-		}
+	if grader := first(&options, "grader"); grader != nil {
+		cfg.defaults = new(inherit(cfg.defaults, new(object("options", object("provider", grader)))))
 	}
-	if grader := first(first(cfg.defaults, "options"), "provider"); grader != nil {
-		if model, ok := cfg.model(f, grader); ok {
-			cfg.set("judge", model)
-		} else {
-			cfg.lose(f, grader, "the grader %s", excerpt(grader))
-		}
-	}
+	cfg.policy = object("concurrency", first(&options, "maxConcurrency"))
+	cfg.loseOthers(cfg.file, &options, "repeat", "grader", "maxConcurrency",
+		"delay", "cache", "showProgressBar", "progressBar", "table", "verbose", "share", "write", "output", "timeoutMs", "maxEvalTimeMs", "envPath") // these change no verdict
+	cfg.readPrompts(first(cfg.root, "prompts"))
+	cfg.providers = cfg.providersIn(first(cfg.root, "providers", "targets"), 0)
 }
 
-var (
-	providerID = regexp.MustCompile(`^(openai|anthropic|google):(?:(?:chat|responses|messages):)?([^:]+)$`)
-	divider    = regexp.MustCompile(`(?m)^---[ \t]*$`)
-)
-
-func (cfg *config) model(f file, provider *strict.Node) (strict.Node, bool) {
-	m, settings := providerID.FindStringSubmatch(str(cmp.Or(first(provider, "id"), provider))), first(provider, "config")
-	// With a custom address it may be a different model, so it is not converted.
-	if m == nil || first(settings, "apiBaseUrl", "apiHost") != nil {
-		return strict.Node{}, false
-	}
-	cfg.loseOthers(f, provider, "id", "label", "config")
-	for _, setting := range others(settings, "temperature", "max_tokens", "reasoning_effort") {
-		cfg.lose(f, &setting, "the provider's %s", setting.Key)
-	}
-	return object("model", strings.Replace(m[1], "google", "gemini", 1)+":"+m[2], "temperature", first(settings, "temperature"),
-		"max_tokens", first(settings, "max_tokens"), "reasoning_effort", first(settings, "reasoning_effort")), true
+// A promptfooCase is a test on its way to being a case.
+type promptfooCase struct {
+	*draft
+	test
+	cfg    *config
+	prompt *prompt // the one that it holds, if any
+	checks []strict.Node
 }
 
-func (cfg *config) prompt(f file, n *strict.Node) error {
-	files, err := f.beside(n.Value)
-	isPath := strings.HasPrefix(n.Value, "file://") || !strings.ContainsAny(n.Value, " \n{") && strings.Contains(strings.TrimRight(n.Value, "."), ".")
-	switch {
-	case !n.Scalar():
-		return fmt.Errorf("it is not text: %s", excerpt(n))
-	case !isPath:
-		cfg.addPrompt(*n)
-		return nil
-	}
-	for _, f := range files {
-		content, err := cfg.read(f)
-		if err != nil {
-			return err
-		}
-		if !content.Scalar() || !strings.HasSuffix(string(f), ".txt") {
-			cfg.addPrompt(content)
-			continue
-		}
-		for _, part := range divider.Split(content.Value, -1) {
-			cfg.addPrompt(node(strings.TrimSpace(part)))
+// addCases converts every test's checks before it adds any case, as the code in one
+// decides what all must keep in their metadata.
+func (cfg *config) addCases(hasTarget, echoes bool) {
+	prompts := []*prompt{nil}
+	if cfg.inlined && cfg.prompts != nil {
+		prompts = nil
+		for i := range cfg.prompts {
+			prompts = append(prompts, &cfg.prompts[i])
 		}
 	}
-	return err
-}
-
-func (cfg *config) addPrompt(n strict.Node) {
-	if chat, err := new(strict.JSONParser).Parse(strict.Pos{}, []byte(n.Value)); err == nil && chat.Kind == strict.List {
-		n = chat
-	}
-	if n.Kind != strict.Null {
-		cfg.prompts = append(cfg.prompts, n)
-	}
-}
-
-// tests converts a list of tests and of the files that hold more.
-func (cfg *config) tests(f file, tests *strict.Node, depth int) {
-	for _, test := range list(tests) {
-		if test.Kind == strict.Map {
-			cfg.test(f, &test)
-			continue
-		}
-		files, err := f.beside(test.Value)
-		if !test.Scalar() || depth > 2 {
-			files, err = nil, errors.New("they are neither tests nor a file of them")
-		}
-		for _, f := range files {
-			content, readErr := cfg.read(f)
-			if err = errors.Join(err, readErr); readErr == nil {
-				cfg.tests(f, &content, depth+1)
+	var cases []promptfooCase
+	for _, t := range cfg.tests {
+		for _, p := range prompts {
+			c := promptfooCase{draft: cfg.draft(t.file, t.node, cmp.Or(str(first(t.node, "description")), cfg.summary(t))), test: t, cfg: cfg, prompt: p}
+			if t.err != nil {
+				c.block("%v", t.err)
 			}
+			c.blockOthers(withoutRemarks(t.node), "description", "vars", "assert", "threshold", "metadata", "options", "providerOutput")
+			c.blockOthers(&t.options, "prefix", "suffix", "disableVarExpansion", "disableDefaultAsserts", "disableConversationVar", "runSerially",
+				"provider", "rubricPrompt", "transform", "postprocess")
+			if hasTarget && first(t.node, "providerOutput") != nil {
+				c.block("its providerOutput, as other tests here need the target; move it to a file with target: none")
+			}
+			c.checks = c.convertChecks()
+			cases = append(cases, c)
 		}
-		if err != nil {
-			cfg.lose(f, &test, "the tests in %s: %v", excerpt(&test), err)
+	}
+	anyChecks := slices.ContainsFunc(cases, func(c promptfooCase) bool { return gates(c.checks) })
+	for _, c := range cases {
+		if anyChecks && !gates(c.checks) {
+			c.checks = append(c.checks, object("name", "answers", "type", "length", "min", 1.0))
+			cfg.note("a test with no assertion passes in promptfoo if the provider answers, so such cases check only that")
 		}
+		c.finish(echoes)
 	}
 }
 
-// test adds a case for each prompt and each combination of the test's variables.
-func (cfg *config) test(f file, test *strict.Node) {
-	options := merge(merge(strict.Node{}, first(cfg.defaults, "options")), first(test, "options"))
-	vars, varsErr := cfg.vars(f, test)
-	prompts := cfg.prompts
-	if prompts == nil {
-		prompts = []strict.Node{{}}
-	}
-	for _, vars := range combinations(vars, str(first(&options, "disableVarExpansion")) != "true") {
-		for _, prompt := range prompts {
-			input, history, err := vars.input(prompt)
-			c := promptfooCase{cfg.draft(f, test, cmp.Or(str(first(test, "description")), input)), cfg.root, vars}
-			if err = errors.Join(varsErr, err); err != nil {
-				c.block("%v", err)
-			}
-			for _, n := range []*strict.Node{test, cfg.defaults} {
-				c.blockOthers(n, "description", "vars", "assert", "threshold", "metadata", "options", "providerOutput")
-			}
-			c.blockOthers(first(test, "options"), "prefix", "suffix", "disableVarExpansion")
-			c.blockOthers(first(cfg.defaults, "options"), "prefix", "suffix", "disableVarExpansion", "provider")
+func gates(checks []strict.Node) bool {
+	return slices.ContainsFunc(checks, func(e strict.Node) bool { return str(e.Get("severity")) != "report" })
+}
 
-			checks := c.assertions(slices.Concat(list(first(cfg.defaults, "assert")), list(first(test, "assert"))))
-			if threshold := cmp.Or(first(test, "threshold"), first(cfg.defaults, "threshold")); threshold != nil && checks != nil {
-				checks = []strict.Node{composite(checks, "type", "weighted_average", "threshold", threshold)}
-			}
-			metadata := merge(merge(strict.Node{}, first(cfg.defaults, "metadata")), first(test, "metadata"))
-			c.add(checks, "description", first(test, "description"), "input", str(first(&options, "prefix"))+input+str(first(&options, "suffix")),
-				"history", history, "tags", first(&metadata, "tags"), "metadata", merge(strict.Node{Items: others(&metadata, "tags")}, &vars.Node),
-				"output", object("answer", first(test, "providerOutput")))
+// finish adds the case. If echoes is set, its prompt is its answer.
+func (c promptfooCase) finish(echoes bool) {
+	cfg := c.cfg
+	input, segment := cfg.summary(c.test), ""
+	var messages []message
+	var history []strict.Node
+	if p := c.prompt; p != nil || cfg.prompts != nil && cfg.prompts[0].code == "" {
+		var err error
+		if messages, err = cfg.filled(c.test, *cmp.Or(p, &cfg.prompts[0])); err != nil && p != nil {
+			c.block("%v", err)
+		}
+	} else if cfg.prompts == nil {
+		input = str(first(&c.test.options, "prefix")) + input + str(first(&c.test.options, "suffix"))
+	}
+	c.vars.Items = slices.Clone(c.vars.Items) // an attachment may be given another name
+	c.attachImages(messages)
+	whole := input
+	if last := len(messages) - 1; last >= 0 {
+		whole = wholePrompt(messages)
+		if c.prompt != nil || text.Blank(str(c.vars.get(cfg.question))) {
+			input = messages[last].content
+		}
+		for i := 0; i < last && c.prompt != nil; i++ {
+			history = append(history, messages[i].node())
 		}
 	}
+	if c.prompt != nil && len(cfg.prompts) > 1 {
+		segment = c.prompt.label
+	}
+	output := first(c.node, "providerOutput")
+	if output == nil && echoes {
+		output = new(textNode(whole))
+	}
+	if text.Blank(input) && output == nil && c.attachments == nil && !cfg.inlined {
+		input = cmp.Or(str(first(c.node, "description")), "(no variables)") // the target's prompt does not use it
+	}
+	tags := first(first(c.node, "metadata"), "tags")
+	c.add(c.checks, "description", first(c.node, "description", "name", "id"), "input", input, "history", history, "segment", segment, "tags", tags,
+		"expected", c.expected(), "metadata", c.metadata(whole),
+		"output", object("answer", output, "state", object("structured", output != nil && output.Kind != strict.Text && cfg.runsCode)))
+}
+
+func (m message) node() strict.Node { return object("role", m.role, "content", textNode(m.content)) }
+
+// wholePrompt returns the text that promptfoo gives a provider.
+func wholePrompt(messages []message) string {
+	if len(messages) == 1 {
+		return messages[0].content
+	}
+	var all []strict.Node
+	for _, m := range messages {
+		all = append(all, m.node())
+	}
+	return dump(node(all), []strict.Node{node(2.0)}).Value
+}
+
+// metadata returns the test's own metadata, its variables, and what the targets and the code need.
+func (c promptfooCase) metadata(prompt string) strict.Node {
+	cfg := c.cfg
+	values := merge(strict.Node{Items: others(first(c.node, "metadata"), "tags")}, &c.vars.Node)
+	if cfg.refer(cfg.question) == "{{input}}" && !cfg.runsCode && !cfg.required[cfg.question] {
+		values.Items = slices.DeleteFunc(values.Items, func(v strict.Node) bool { return v.Key == cfg.question })
+	}
+	for _, name := range slices.Sorted(maps.Keys(cfg.required)) {
+		if cfg.required[name] && c.vars.get(name) == nil {
+			values = with(values, name, textNode(""))
+		}
+	}
+	for _, template := range cfg.derived {
+		t := c.test
+		if strings.HasPrefix(template.Key, bodyKind) {
+			t = bodyVariables(t, prompt)
+		}
+		filled, err := cfg.fill(t, template.Value)
+		if values = with(values, template.Key, textNode(filled)); err != nil {
+			c.block("%v", err)
+		}
+	}
+	if cfg.readsPrompt && !cfg.inlined && cfg.checksRunCode && cfg.prompts != nil {
+		if values = with(values, "_prompt", prompt); len(cfg.prompts) > 1 || cfg.prompts[0].code != "" {
+			c.block("its code reads context.prompt, which a check is told only where there is one prompt, and that is a template")
+		}
+	}
+	return metadata(values, cfg.runsCode)
 }

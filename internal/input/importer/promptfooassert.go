@@ -13,127 +13,295 @@ import (
 	"example.com/assay/internal/base/wording"
 )
 
-type promptfooCase struct {
-	*draft
-	config *strict.Node
-	vars   variables
+// An assertion is one of a test's assertions, on its way to being an evaluator.
+type assertion struct {
+	promptfooCase
+	*strict.Node
+	kind string // without "not-"
+	// not is cleared by a conversion that takes care of it.
+	not bool
+	// summed reports that its score counts toward a mean, and its verdict does not count.
+	summed bool
+	// flags tell the runner how to transform the output. They are cleared like not.
+	flags []string
 }
 
-var errNoMatch = errors.New("there is no check like it")
+func (c promptfooCase) convertChecks() []strict.Node {
+	threshold := first(c.node, "threshold")
+	checks := c.assertions(list(first(c.node, "assert")), threshold != nil, nil)
+	if threshold != nil && gates(checks) {
+		return []strict.Node{composite(checks, "type", "weighted_average", "threshold", threshold)}
+	}
+	return checks
+}
 
-func (c promptfooCase) assertions(theirs []strict.Node) (ours []strict.Node) {
-	for _, a := range theirs {
-		if name, ok := strings.CutPrefix(str(a.Get("$ref")), "#/assertionTemplates/"); ok {
-			a = *cmp.Or(first(first(c.config, "assertionTemplates"), name), &a)
+// assertions converts a list of assertions, and of files that hold more. Each inherits shared, a set's config.
+func (c promptfooCase) assertions(theirs []strict.Node, summed bool, shared *strict.Node) (ours []strict.Node) {
+	for _, entry := range theirs {
+		if isReference(entry.Value) {
+			if content, err := c.content(entry.Value); err == nil {
+				entry = content
+			}
 		}
-		kind, not := strings.CutPrefix(str(first(&a, "type")), "not-")
-		converted, err := c.assertion(kind, &a)
-		if rest := others(&a, "type", "value", "threshold", "weight", "metric", "assert"); len(rest) > 0 && err == nil {
-			err = fmt.Errorf("its option %s", rest[0].Key)
+		for _, n := range entry.AsList() {
+			if shared != nil {
+				n = with(n, "config", merge(*shared, first(&n, "config")))
+			}
+			kind, not := strings.CutPrefix(str(first(&n, "type")), "not-")
+			ours = append(ours, (&assertion{promptfooCase: c, Node: &n, kind: kind, not: not, summed: summed}).evaluator())
 		}
-		if err != nil {
-			converted, not = c.placeholder("%s %s: %v", cmp.Or(str(first(&a, "type")), excerpt(&a)), wording.Quote(str(first(&a, "value"))), err), false
-		}
-		converted = with(converted, "name", first(&a, "metric"), "not", not, "weight", first(&a, "weight"))
-		if weight, err := text.ParseNumber(str(first(&a, "weight"))); err == nil && weight == 0 {
-			converted = with(converted, "severity", "report") // promptfoo always passes it
-		}
-		ours = append(ours, converted)
 	}
 	return ours
 }
 
-func (c promptfooCase) assertion(kind string, a *strict.Node) (strict.Node, error) {
-	threshold := first(a, "threshold")
-	switch kind {
-	case "assert-set":
-		children := c.assertions(list(first(a, "assert")))
-		if threshold == nil {
-			return composite(children, "type", "threshold", "threshold", 1.0), nil
-		}
-		return composite(children, "type", "weighted_average", "threshold", threshold), nil
-	case "latency":
-		return object("type", kind, "max_ms", threshold), nil
-	case "cost":
-		return object("type", kind, "max_usd", threshold), nil
-	case "llm-rubric", "model-graded-closedqa", "g-eval":
-		return c.judge(kind, first(a, "value"), threshold)
-	case "javascript", "python", "ruby":
-		return strict.Node{}, errors.New("it is code; write it as a command evaluator, or in Go")
+func (a *assertion) option(keys ...string) *strict.Node { return first(a.Node, keys...) }
+
+func (a *assertion) evaluator() strict.Node {
+	converted, err := a.transformed()
+	if rest := others(a.Node, "type", "value", "threshold", "weight", "metric", "assert", "transform", "contextTransform", "config", "provider", "rubricPrompt",
+		"description", "name", "label", "id", "message", "reason"); len(rest) > 0 && err == nil { // these last are for people
+		err = fmt.Errorf("its option %s", rest[0].Key)
 	}
-	value, err := c.value(first(a, "value"), str)
+	if err != nil {
+		converted = a.placeholder("%s %s: %v", cmp.Or(str(a.option("type")), excerpt(a.Node)), wording.Quote(str(a.option("value"))), err)
+	}
+	name := str(a.option("metric", "name", "label", "description"))
+	if filled, err := a.vars.expand(name); err == nil {
+		name = filled
+	}
+	converted = with(merge(object("name", wording.Line(strings.TrimSpace(name))), &converted), "weight", a.option("weight"))
+	if weight, err := text.ParseNumber(str(a.option("weight"))); err == nil && weight == 0 {
+		converted = with(converted, "severity", "report") // promptfoo always passes it
+	}
+	return converted
+}
+
+// transformed converts the assertion, with its negation and its transforms.
+func (a *assertion) transformed() (converted strict.Node, err error) {
+	if a.kind != "assert-set" && a.kind != "latency" && a.kind != "cost" {
+		if a.flags, err = a.cfg.transformFlags(a.test.file, first(&a.test.options, "transform", "postprocess"), a.option("transform")); err != nil {
+			return converted, err
+		}
+	}
+	if converted, err = a.convert(); err != nil {
+		return converted, err
+	}
+	if converted = with(converted, "not", a.not); a.summed && str(converted.Get("type")) == "contains_all" {
+		converted = allOf(converted) // alone, it would give part of the score
+	}
+	if a.flags != nil {
+		var command strict.Node
+		command, err = a.cfg.command(append([]string{"transform"}, a.flags...)...)
+		converted = with(converted, "transform", command)
+	}
+	return converted, err
+}
+
+func (a *assertion) convert() (strict.Node, error) {
+	threshold := a.option("threshold")
+	switch a.kind {
+	case "assert-set":
+		return a.set()
+	case "latency", "cost":
+		if threshold == nil {
+			return strict.Node{}, errors.New("it has no threshold")
+		}
+		return object("type", a.kind, map[string]string{"latency": "max_ms", "cost": "max_usd"}[a.kind], threshold), nil
+	case "javascript", "python":
+		code := str(a.option("value"))
+		if !isReference(code) {
+			var err error
+			if code, err = a.vars.expand(code); err != nil {
+				return strict.Node{}, err
+			}
+		}
+		return a.code(code)
+	case "llm-rubric", "model-graded-closedqa", "g-eval", "factuality", "model-graded-factuality", "is-refusal",
+		"answer-relevance", "context-faithfulness", "context-recall", "context-relevance":
+		return a.judge()
+	case "is-valid-openai-tools-call", "is-valid-openai-function-call", "is-valid-function-call":
+		return a.validCalls()
+	}
+	value, err := a.value(a.option("value"))
+	if err != nil {
+		return value, err
+	}
+	switch a.kind {
+	case "regex":
+		return a.regex(str(&value))
+	case "is-json", "contains-json":
+		return a.json(value)
+	case "levenshtein":
+		if str(&value) == "" {
+			return value, errors.New("it has no value")
+		}
+		return object("type", "edit_distance", "value", value, "max", cmp.Or(threshold, new(node(5.0))), "exact", true), nil
+	case "word-count":
+		return a.wordCount(value)
+	case "similar", "similar:cosine":
+		var each []strict.Node
+		for _, v := range value.AsList() {
+			each, a.near = append(each, object("type", "similar", "value", v, "threshold", cmp.Or(threshold, new(node(0.75))))), true
+		}
+		if each == nil {
+			return value, errors.New("it has no value")
+		}
+		return anyOf(each), a.cfg.useGrader("embeddings", cmp.Or(a.option("provider"), first(&a.test.options, "provider")))
+	}
+	if step, ok := strings.CutPrefix(a.kind, "trajectory:"); ok {
+		not := a.not
+		a.not = false
+		return trajectoryCheck(step, value, not)
+	}
+	converted, err := textCheck(a.kind, value)
+	// Assay would otherwise overlook white space and typography. What is forbidden is still sought through them.
+	lenient := a.kind == "equals" && value.Scalar() || !a.not && (a.kind == "starts-with" || strings.HasPrefix(a.kind, "icontains"))
+	return with(converted, "exact", lenient), err
+}
+
+func (a *assertion) set() (strict.Node, error) {
+	threshold := a.option("threshold")
+	children := a.assertions(list(a.option("assert")), a.summed || threshold != nil, a.option("config"))
+	switch {
+	case !gates(children):
+		return strict.Node{}, errors.New("it has no assertion that counts")
+	case threshold == nil && !a.summed:
+		return allOf(children...), nil
+	}
+	return composite(children, "type", "weighted_average", "threshold", threshold), nil
+}
+
+// code returns an evaluator that runs some code, or the file that it refers to.
+func (a *assertion) code(code string) (_ strict.Node, err error) {
+	var name string
+	if a.kind == "python" {
+		name, err = a.cfg.python(a.test.file, a.Node, code)
+	} else {
+		name, err = a.cfg.program(a.test.file, a.Node, code, assertionCode)
+	}
 	if err != nil {
 		return strict.Node{}, err
 	}
-	base, ignoreCase := kind, strings.HasPrefix(kind, "icontains")
-	if ignoreCase {
-		base = kind[1:]
+	args := slices.Concat([]string{"check", name}, a.flags, a.configFlag(a.option("config")))
+	if threshold := a.option("threshold"); threshold != nil {
+		args = append(args, "--threshold="+printed(*threshold))
 	}
-	switch base {
-	case "contains", "starts-with", "equals":
-		return object("type", strings.ReplaceAll(base, "-", "_"), "value", &value, "ignore_case", ignoreCase), nil
-	case "contains-any", "contains-all":
-		if value.Scalar() {
-			value = node(splitList(value.Value))
-		}
-		return object("type", strings.ReplaceAll(base, "-", "_"), "values", value, "ignore_case", ignoreCase), nil
-	case "regex":
-		_, err := regexp.Compile(value.Value)
-		return object("type", "regex", "pattern", value), err
-	case "is-json":
-		if str(&value) == "" {
-			return object("type", "is_json"), nil
-		}
-		return object("type", "json_schema", "schema", value), nil
-	case "levenshtein":
-		return object("type", "edit_distance", "value", value, "max", cmp.Or(threshold, new(node(5.0)))), nil
-	case "word-count":
-		return object("type", "length", "unit", "words", "min", limit(&value, "min"), "max", limit(&value, "max")), nil
-	case "similar":
-		var each []strict.Node
-		for _, v := range value.AsList() {
-			each, c.near = append(each, object("type", kind, "value", v, "threshold", cmp.Or(threshold, new(node(0.75))))), true
-		}
-		return anyOf(each), nil
+	if a.not {
+		args = append(args, "--not")
 	}
-	return strict.Node{}, errNoMatch
+	if a.summed {
+		args = append(args, "--summed")
+	}
+	a.not, a.flags = false, nil
+	command, err := a.cfg.command(args...)
+	return object("name", a.kind, "type", "command", "command", command), err
 }
 
-func limit(value *strict.Node, key string) *strict.Node {
+// beyondGo matches what Go's patterns read differently from JavaScript's, and do not refuse.
+var beyondGo = text.LazyRegexp(`\\[pPAzQ0-9]|\[\^?\]|\[:`)
+
+// regex converts a pattern. One that Go cannot match as JavaScript does becomes a program.
+func (a *assertion) regex(pattern string) (strict.Node, error) {
+	if pattern == "" {
+		return strict.Node{}, errors.New("it has no pattern")
+	} else if _, err := regexp.Compile(pattern); err == nil && !beyondGo().MatchString(pattern) {
+		return object("type", "regex", "pattern", pattern), nil
+	}
+	return a.code(fmt.Sprintf("new RegExp(%s).test(%s)", new(textNode(pattern)).JSON(), outputText))
+}
+
+// outputText is JavaScript for the output as text.
+const outputText = `typeof output === "string" ? output : JSON.stringify(output)`
+
+// wordCount becomes a program, as Assay's words are Unicode's, and promptfoo's are what white space separates.
+func (a *assertion) wordCount(value strict.Node) (strict.Node, error) {
+	least, most := first(&value, "min"), first(&value, "max")
 	if value.Scalar() {
-		return value
+		least, most = &value, &value
 	}
-	return first(value, key)
+	var tests []string
+	for i, limit := range []*strict.Node{least, most} {
+		if n, err := text.ParseNumber(str(limit)); err == nil {
+			tests = append(tests, fmt.Sprintf("words %s %v", []string{">=", "<="}[i], n))
+		} else if limit != nil {
+			return value, err
+		}
+	}
+	if tests == nil {
+		return value, errors.New("it has no count")
+	}
+	return a.code(fmt.Sprintf("const words = (%s).split(/\\s+/).filter(Boolean).length;\nreturn %s;", outputText, strings.Join(tests, " && ")))
 }
 
-func (c promptfooCase) judge(kind string, criterion, threshold *strict.Node) (strict.Node, error) {
-	// Variables are not expanded here, so that the judge gets their text as data and
-	// not as instructions.
-	value, err := c.value(criterion, func(v *strict.Node) string { return "{{metadata." + v.Key + "}}" })
-	if c.judged = true; err == nil && (!value.Scalar() || text.Blank(value.Value)) {
-		err = errors.New("its criterion is not text")
+func (a *assertion) json(schema strict.Node) (_ strict.Node, err error) {
+	if schema.Kind == strict.Text {
+		if schema, err = strict.Parse("schema.yaml", []byte(schema.Value)); err != nil {
+			return schema, err
+		}
 	}
-	if kind == "g-eval" {
-		threshold = cmp.Or(threshold, new(node(0.7)))
+	hasSchema := schema.Kind == strict.Map
+	switch {
+	case a.kind == "is-json" && hasSchema:
+		return schemaCheck(schema)
+	case a.kind == "is-json":
+		return object("type", "is_json"), nil
+	case a.not && !hasSchema:
+		return object("type", "regex", "pattern", `\{`), nil // promptfoo mends nearly anything in braces into an object
 	}
-	if threshold == nil { // without a threshold, promptfoo's grader gives only pass or fail
-		return object("type", "rubric", "criteria", []strict.Node{value}), err
+	a.flags = append(a.flags, "--list", "objects")
+	if !hasSchema {
+		return schemaCheck(object("type", "array", "minItems", 1.0))
 	}
-	return object("type", "llm_judge", "prompt", value, "threshold", threshold), err
+	// References within a schema start from its root.
+	shared := []string{"$schema", "$defs", "definitions"}
+	list := object("type", "array", "contains", &strict.Node{Kind: strict.Map, Items: others(&schema, shared...)})
+	for _, key := range shared {
+		list = with(list, key, schema.Get(key))
+	}
+	return schemaCheck(list)
+}
+
+// validCalls returns a check that there are tool calls, and that each fits its tool's schema.
+func (a *assertion) validCalls() (strict.Node, error) {
+	var choices []strict.Node
+	for _, tool := range a.cfg.offeredTools() {
+		choices = append(choices, object("required", texts([]string{"name", "args"}),
+			"properties", object("name", object("const", tool.Get("name")), "args", tool.Get("parameters"))))
+	}
+	if choices == nil {
+		return strict.Node{}, errors.New("no provider has tools")
+	}
+	a.flags = append(a.flags, "--list", "calls")
+	converted, err := schemaCheck(object("type", "array", "minItems", 1.0, "items", object("anyOf", choices)))
+	return with(converted, "name", "valid_calls"), err
+}
+
+// content reads the file that an assertion refers to.
+func (c promptfooCase) content(ref string) (strict.Node, error) {
+	found, err := c.cfg.find(c.test.file, ref, file.beside)
+	if err != nil {
+		return strict.Node{}, err
+	} else if found[0].is(structured) {
+		return c.read(found[0])
+	}
+	content, err := found[0].text()
+	return node(strings.TrimSpace(content)), err
 }
 
 // value returns an assertion's value with its file read and its variables filled in.
-func (c promptfooCase) value(n *strict.Node, show func(*strict.Node) string) (value strict.Node, err error) {
+func (c promptfooCase) value(n *strict.Node) (value strict.Node, err error) {
 	switch value = node(n); {
 	case value.Kind == strict.List:
 		value.Items = slices.Clone(value.Items)
 		for i := 0; i < len(value.Items) && err == nil; i++ {
-			value.Items[i], err = c.value(&value.Items[i], show)
+			value.Items[i], err = c.value(&value.Items[i])
 		}
-	case strings.HasPrefix(value.Value, "file://"):
-		value, err = c.follow(c.file, value.Value)
+	case isReference(value.Value):
+		value, err = c.content(value.Value)
+	case strings.HasPrefix(value.Value, "package:"):
+		err = errors.New("its value comes from a package")
 	case value.Kind == strict.Text:
-		value.Value, err = c.vars.expand(value.Value, show)
+		value.Value, err = c.vars.expand(value.Value)
 	}
 	return value, err
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"example.com/assay/internal/base/strict"
+	"example.com/assay/internal/base/text"
 	"example.com/assay/internal/input/table"
 )
 
@@ -68,8 +69,13 @@ var oneWordTypes = strings.Fields(`equals contains icontains regex javascript py
 
 // assertionInCell reads "type: value" or "type(threshold): value". Any other text is the exact answer.
 func assertionInCell(cell string) strict.Node {
-	if strings.HasPrefix(cell, "file://") {
-		return object("type", "equals", "value", cell) // if the file is code, that is reported when it is read
+	switch path, _ := splitFunction(cell); {
+	case isReference(cell) && file(path).is(".py"):
+		return object("type", "python", "value", cell)
+	case isReference(cell) && file(path).is(runnable):
+		return object("type", "javascript", "value", cell)
+	case isReference(cell):
+		return object("type", "equals", "value", cell)
 	}
 	m := typed.FindStringSubmatch(cell)
 	if m == nil {
@@ -86,7 +92,15 @@ func assertionInCell(cell string) strict.Node {
 	if kind == "similar" && threshold == "" {
 		threshold = "0.8"
 	}
-	return object("type", m[1]+kind, "value", strings.TrimSpace(strings.TrimPrefix(m[4], ":")), "threshold", threshold)
+	return object("type", m[1]+kind, "value", strings.TrimSpace(strings.TrimPrefix(m[4], ":")), "threshold", numberIn(threshold))
+}
+
+// numberIn returns the number that a cell holds, or else its text.
+func numberIn(cell string) strict.Node {
+	if f, err := text.ParseNumber(cell); err == nil {
+		return node(f)
+	}
+	return node(cell)
 }
 
 var listItem = regexp.MustCompile(`\s*"[^"]*"\s*|(?:\\,|[^,])+`)
