@@ -61,7 +61,11 @@ function needed(value, name) {
   return value;
 }
 
+const toolCalls = () => needed(output.transcript ? calls : output.tool_calls, "transcript or tool_calls").length;
 const tokenUsage = () => needed(output.state?.token_usage, "state.token_usage, with input and output");
+
+/** @param {string} text */
+const digest = (text) => createHash("sha256").update(text).digest("hex").slice(0, 16);
 
 /**
  * Scores the weighted share of checks that pass.
@@ -160,7 +164,6 @@ const commands = {
   },
 
   metrics() {
-    const toolCalls = () => needed(output.transcript ? calls : output.tool_calls, "transcript or tool_calls").length;
     const measures = {
       max_tool_calls: toolCalls,
       max_llm_calls: () => needed(output.transcript && messages, "transcript").length,
@@ -203,7 +206,6 @@ const commands = {
     if (words.length === 0) throw new Error("no app is named; add its command to the end of the target's");
     // A case has the same folder on every run, so that a prompt which names it can be replayed.
     const workdir = resolve(flags.workdir);
-    const digest = (/** @type {string} */ text) => createHash("sha256").update(text).digest("hex").slice(0, 16);
     const root = resolve(".assay", "workspaces", digest(flags.workdir));
     mkdirSync(root, { recursive: true });
     await setUp(root, workdir);

@@ -136,7 +136,7 @@ function grade(result, isPython) {
   }
   if (typeof result === "boolean") return { pass: result !== flags.not, score: Number(result !== flags.not), reason: `it returned ${result}` };
   if (Number.isFinite(result)) return { pass: (bar === undefined ? result > 0 : result >= bar) !== flags.not, score: result, reason: `it returned ${result}` };
-  const { pass = isPython ? result?.pass_ : undefined, score, reason } = result ?? {};
+  const { pass = isPython ? result?.["pass_"] : undefined, score, reason } = result ?? {};
   if (typeof pass !== "boolean" || !Number.isFinite(score) || typeof reason !== "string") {
     throw new Error(`it returned ${asText(result)}; want a boolean, a number, or pass, score and reason`);
   }
