@@ -151,3 +151,12 @@ func TestWarningsDoNotUseUpTheErrorsThatGitHubShows(t *testing.T) {
 		t.Errorf("the numbers of warnings and errors are %s", got)
 	}
 }
+
+func TestMarkdownFoldsWhatAPassDoesNotNeed(t *testing.T) {
+	s := suiteOf(policy.Pass, policy.Miss)
+	s.Cases[0].Agent = &report.AgentGrade{Verdict: "pass", Rationale: "It is booked."}
+	s.Cases[0].Mutants = []report.Mutant{{Kind: "swap", Fate: report.Survived}}
+	open, folded, _ := strings.Cut(written(t, render.Markdown, reportOf(s)), "<details>")
+	testkit.Contains(t, open, "it fell short", "0% caught")
+	testkit.Contains(t, folded, "It is booked.", "swap survived")
+}

@@ -18,6 +18,13 @@ type list struct {
 	entries []entry
 	// rest has a sentence on each kind of case that is left out.
 	rest []string
+	// minor marks a list of cases that passed, which a format may fold away.
+	minor bool
+}
+
+func (l list) asMinor() list {
+	l.minor = true
+	return l
 }
 
 // An entry is what there is to say about one case, and the command to run next.
@@ -36,7 +43,7 @@ func lists(s *report.Suite) []list {
 	all := slices.Concat(
 		[]list{groupedFailures(s, manyAlike, maxEntries), knownFailures(s, maxEntries)},
 		reviewLists(s, maxEntries),
-		[]list{disagreements(s, maxRows/2), survivors(s, maxRows), grades(s)})
+		[]list{disagreements(s, maxRows/2), survivors(s, maxRows).asMinor(), grades(s).asMinor()})
 	return slices.DeleteFunc(all, func(l list) bool { return len(l.entries)+len(l.rest) == 0 })
 }
 

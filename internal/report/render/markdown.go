@@ -32,7 +32,11 @@ func Markdown(w io.Writer, r *report.Report) error {
 			details = append(details, within(maxMarkdown/2/len(changed)/len(suites), markdownList(name, l))...)
 		}
 		for _, l := range lists(s) {
-			details = append(details, markdownList(name, l)...)
+			if l.minor && !s.Verdict.Red() {
+				folded = append(folded, markdownFolded(name, l))
+			} else {
+				details = append(details, markdownList(name, l)...)
+			}
 		}
 	}
 	for _, g := range r.Grids {
@@ -117,6 +121,12 @@ func markdownList(suite string, l list) (blocks []string) {
 	}
 	blocks[0] = fmt.Sprintf("#### %s in %s\n\n", l.title, suite) + blocks[0]
 	return blocks
+}
+
+// markdownFolded returns a list as one block, closed until the reader opens it.
+func markdownFolded(suite string, l list) string {
+	entries := strings.Join(within(maxMarkdown/8, markdownList(suite, l)), "")
+	return "<details><summary>" + l.title + "</summary>\n\n" + entries + "</details>\n\n"
 }
 
 func markdownFigures(name string, s *report.Suite) string {
