@@ -8,7 +8,7 @@ INTEROP_MODULES := interop interop/go/genkit
 ASSAY_TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/assay-ci
 MODELS ?= sentence-transformers/all-MiniLM-L6-v2
 
-.PHONY: eval test update junit lint fuzz bench models interop interop-lint
+.PHONY: eval test update junit lint fuzz bench dist models interop interop-lint
 
 eval: ## Replay the shipped suite and print its summary
 	go test
@@ -28,10 +28,20 @@ lint: ## Check formatting, then vet and lint all code
 	go run $(GOLANGCI_LINT) run ./... ./internal/e2e/testdata/app ./internal/e2e/testdata/program
 
 fuzz: ## Fuzz each parser in turn
-	for p in eval internal/grade/reply internal/plan internal/grade/phrase internal/replay/golden internal/report/render; do go test ./$$p -run '^$$' -fuzz . -fuzztime $(FUZZTIME) -fuzzminimizetime 5s || exit 1; done
+	git grep '^func Fuzz' -- '*_test.go' | sed -E 's|/[^/]*:func ([A-Za-z0-9]+).*| \1|' | while read -r package name; do \
+		go test ./$$package -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 5s || exit 1; done
 
 bench: ## Measure speed and memory; BENCH=regexp picks sections
 	go run ./internal/bench -peer '$(PEER)' -run '$(BENCH)'
+
+dist: export PATH := $(PATH):$(ASSAY_TOOLS)/goreleaser/bin
+dist: $(ASSAY_TOOLS)/dist-venv ## Build archives, wheels and an npm package in dist/; see docs/install.md for VERSION and TARGETS
+	@command -v goreleaser >/dev/null || micromamba create --yes --quiet --prefix $(ASSAY_TOOLS)/goreleaser --channel conda-forge goreleaser=2
+	$</bin/python packaging/dist.py
+
+$(ASSAY_TOOLS)/dist-venv: packaging/requirements.txt
+	python3 -m venv --clear $@ && $@/bin/pip install --quiet -r $< || { rm -rf $@; exit 1; }
+	touch $@
 
 models: $(MODELS:%=$(ASSAY_TOOLS)/models/%.gguf) ## Download small pretrained models and convert them for llama-server; MODELS names them
 
@@ -51,9 +61,9 @@ interop: interop/js/node_modules interop/.venv ## Test against real SDKs, in a n
 interop-lint: interop/js/node_modules interop/.venv ## Lint interop's Go, and lint and type-check all Python
 	for m in $(INTEROP_MODULES); do (cd $$m && go mod tidy -diff && go run $(GOLANGCI_LINT) run ./...) || exit 1; done
 	cd interop/python && for check in "ruff check --config" "ruff format --check --config" "mypy --config-file"; do \
-		../.venv/bin/$$check pyproject.toml . ../../internal/bench/apps || exit 1; done
+		../.venv/bin/$$check pyproject.toml . ../../internal/bench/apps ../../internal/input/importer/runners ../../packaging || exit 1; done
 	cd interop/python && for check in "ruff check --config" "ruff format --check --config" "mypy --ignore-missing-imports --config-file"; do \
-		../.venv/bin/$$check pyproject.toml ../../.ci/models || exit 1; done
+		../.venv/bin/$$check pyproject.toml ../../.ci/models ../../internal/bench/realapp || exit 1; done
 
 interop/js/node_modules: interop/js/package-lock.json
 	npm ci --silent --prefix interop/js --ignore-scripts
