@@ -11,9 +11,9 @@ import (
 const layers = `
 	base/wording base/worddiff report/stats evaltest/sheet
 	base/text base/disk base/endpoint
-	base/naming input/transcript grade/phrase
+	base/naming base/spool input/transcript grade/phrase
 	eval
-	base/spool base/strict base/process replay/mask
+	base/strict base/process replay/mask
 	base/jsonval input/casefile
 	llm policy input/table grade/prompt grade/evalkit grade/mutate
 	grade/reply input/attach input/labels input/traces

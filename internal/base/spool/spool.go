@@ -32,6 +32,9 @@ type Extent struct {
 	size   int
 }
 
+// Part returns the extent of e's bytes from one offset to another.
+func (e Extent) Part(from, to int) Extent { return Extent{e.offset + int64(from), to - from} }
+
 const chunk = 256 << 10
 
 // New makes a file in dir or, if that is empty, in the system's temporary folder.

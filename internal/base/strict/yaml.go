@@ -12,12 +12,16 @@ import (
 
 // ParseYAML returns the documents in a YAML file, leaving out empty ones.
 func ParseYAML(file string, data []byte) ([]Node, error) {
-	data, mask := maskQuestions(data)
+	return (&yamlConverter{file: file}).parse(data)
+}
+
+func (c *yamlConverter) parse(data []byte) ([]Node, error) {
+	data, c.mask = maskQuestions(data)
 	roots, err := yamlRoots(data)
 	if err != nil {
-		return nil, yamlError(file, data, err)
+		return nil, yamlError(c.file, data, err)
 	}
-	c := yamlConverter{file: file, mask: mask, source: yamlSource{data: data}, anchors: map[*yaml.Node]*anchor{}}
+	c.source, c.anchors = yamlSource{data: data}, map[*yaml.Node]*anchor{}
 	docs := make([]Node, len(roots))
 	for i, root := range roots {
 		if docs[i], err = c.convert(root, 0); err != nil {
@@ -44,6 +48,7 @@ func yamlRoots(data []byte) (roots []*yaml.Node, _ error) {
 
 type yamlConverter struct {
 	file    string
+	above   int // how many of the file's lines come before the text
 	mask    mask
 	source  yamlSource
 	anchors map[*yaml.Node]*anchor
@@ -64,7 +69,7 @@ func (c *yamlConverter) convert(y *yaml.Node, depth int) (n Node, err error) {
 		c.anchors[y] = a
 		defer func() { a.node, a.complete = n, true }()
 	}
-	n.Line, n.Anchored = int32(y.Line), y.Anchor != ""
+	n.Line, n.Anchored = int32(c.above+y.Line), y.Anchor != ""
 	switch y.Kind {
 	case yaml.SequenceNode:
 		n.Kind, n.Items = List, make([]Node, len(y.Content))
@@ -109,7 +114,7 @@ func (c *yamlConverter) members(y *yaml.Node, depth int) ([]Node, error) {
 			return nil, pos.Errorf("the key %q is given twice; remove one, or look for a missing \"- \"", name)
 		default:
 			seen[name] = true
-			item.Key, item.Line = name, int32(key.Line)
+			item.Key, item.Line = name, int32(c.above+key.Line)
 			if c.source.folded(key, pair[1]) {
 				if item.Folded = true; item.Anchored {
 					c.anchors[pair[1]].node.Folded = true

@@ -5,6 +5,7 @@ import (
 	"runtime"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"example.com/assay/eval"
 	"example.com/assay/internal/base/strict"
@@ -17,10 +18,10 @@ type format struct {
 }
 
 func formats() map[string]format {
-	yaml, lines, table := format{parsed((*file).yaml), true}, format{(*file).jsonLines, false}, format{(*file).tables, false}
+	yaml, lines, table := format{parsed(inRuns(strict.CutYAML, (*file).yaml)), true}, format{(*file).jsonLines, false}, format{(*file).tables, false}
 	return map[string]format{
 		".yaml": yaml, ".yml": yaml,
-		".json":  {parsed((*file).json), true},
+		".json":  {parsed(inRuns(strict.CutJSON, (*file).json)), true},
 		".md":    {parsed((*file).markdown), true},
 		".jsonl": lines, ".ndjson": lines,
 		".csv": table, ".tsv": table, ".xlsx": table,
@@ -49,6 +50,8 @@ type file struct {
 	set   Set
 	draws bool // its header takes cases from other files
 	errs  []error
+
+	included atomic.Bool // a file was included since the last [file.unload]
 }
 
 func (l *loader) load(path string, from *source, used *uses) *file {
@@ -72,13 +75,13 @@ func (f *file) ok(err error) bool {
 
 func (f *file) yaml(data []byte) {
 	if docs, err := strict.ParseYAML(f.name, data); f.ok(err) {
-		f.documents(docs...)
+		f.documents(slices.Values(docs))
 	}
 }
 
 func (f *file) json(data []byte) {
 	if root, err := new(strict.JSONParser).Parse(strict.Pos{File: f.name}, data); f.ok(err) {
-		f.documents(root)
+		f.documents(slices.Values([]strict.Node{root}))
 	}
 }
 

@@ -3,6 +3,7 @@ package dataset
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -70,10 +71,10 @@ type FileKeys struct {
 type entry struct{}
 
 // documents reads the lists of cases, single cases and headers of one file.
-func (f *file) documents(docs ...strict.Node) {
+func (f *file) documents(docs iter.Seq[strict.Node]) {
 	d := f.includer().decoder(f.name)
 	all := new(FileKeys)
-	for _, root := range docs {
+	for root := range docs {
 		switch {
 		case f.source != nil && f.source.Rows != "":
 			f.rowsIn(d, &root)

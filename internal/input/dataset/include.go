@@ -47,6 +47,7 @@ func (in *includer) include(from, ref string, asText bool) (strict.Node, string,
 	key := includeKey{filepath.Join(dir, strings.ReplaceAll(ref, `\`, "/")), asText}
 	name := display(in.root, key.path)
 	in.uses.add(key.path, asText)
+	in.included.Store(true)
 	content, err := in.content(key, name, dir)
 	if err != nil {
 		return strict.Node{}, name, err

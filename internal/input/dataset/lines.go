@@ -11,7 +11,7 @@ import (
 	"example.com/assay/internal/base/strict"
 )
 
-// batchSize is how much of a JSON Lines file is in memory at a time.
+// batchSize is how much of a large file is decoded at a time.
 const batchSize = 1 << 20
 
 // maxMistakes ends the reading of a large file that is wrong throughout.
@@ -35,9 +35,8 @@ func (f *file) jsonLines() {
 			f.errs = slices.Insert(f.errs, 0, strict.Pos{File: f.name, Line: line}.Errorf("it has so many mistakes that it was read only to here; mend these first"))
 			return
 		}
-		// Included content is shared between cases, so moving it to disk would write a copy for each.
-		if large && !bytes.Contains(batch, []byte(strict.IncludeKey)) && f.spill() != nil {
-			moveOutputs(f.set.Cases[first:], f.spill())
+		if large {
+			f.unload(first)
 		}
 	}
 	if !errors.Is(err, io.EOF) {

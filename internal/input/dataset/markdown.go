@@ -88,7 +88,7 @@ func (f *file) markdown(data []byte) {
 		return ofSuite
 	})
 	root.Items = append(root.Items, strict.Node{Kind: strict.List, Key: "cases", Items: []strict.Node{c}})
-	f.documents(root)
+	f.documents(slices.Values([]strict.Node{root}))
 }
 
 const title = "#"

@@ -31,6 +31,9 @@ func (w *worker) row(t *table.Table, row table.Row, columns []column, paths map[
 				continue
 			}
 		}
+		if !cell.Repeated {
+			content = strings.Clone(content) // or an id would keep the text of its whole row in memory
+		}
 		value, err := w.cell(c, text.LF(content))
 		if err != nil {
 			w.Add(t.Errorf(row, cell.Column, "%w", err))

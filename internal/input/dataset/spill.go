@@ -10,9 +10,14 @@ import (
 	"example.com/assay/internal/base/spool"
 )
 
-// moveOutputs moves the texts of the cases' ready outputs, which are most of a large
-// dataset, to disk until each case runs. If the disk is full they stay where they are.
-func moveOutputs(cases []*Case, spill *spool.File) {
+// unload moves the texts of ready outputs, which are most of a large dataset, to disk until
+// each case runs, for the cases from first on. If the disk is full they stay where they are.
+func (f *file) unload(first int) {
+	// Included content is shared between cases, so moving it would write a copy for each.
+	if f.included.Swap(false) || f.spill() == nil {
+		return
+	}
+	spill, cases := f.spill(), slices.DeleteFunc(slices.Clone(f.set.Cases[first:]), func(c *Case) bool { return c.spill != nil })
 	var buf []byte
 	extents := make([]spool.Extent, len(cases))
 	for i, c := range cases {

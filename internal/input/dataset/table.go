@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"example.com/assay/internal/base/naming"
@@ -33,21 +34,36 @@ func (f *file) tables() {
 					"the row looks like a case, and is above the header on line %d; move it below, or keep a title to one cell", t.Header.Line))
 			}
 		}
-		paths := map[int][]nested{}
-		for _, name := range t.Header.Cells {
-			paths[name.Column] = f.source.pathsInto(name.Text)
-		}
-		f.decodeCases(t.Name, len(t.Rows), func(w *worker, i int) (strict.Node, bool) {
-			if isHeader(t.Rows[i]) {
-				w.Add(secondHeader(t, t.Rows[i]))
+		f.rows(t, columns, allKnown, repeats.Repeated < repeats.Written)
+	}
+}
+
+// batchRows is how many rows of a large table are decoded at a time.
+const batchRows = 1000
+
+// rows decodes a table's rows, and lets go of each batch as it is done. unloads
+// is false for a table whose cells share most of their text.
+func (f *file) rows(t *table.Table, columns []column, allKnown, unloads bool) {
+	isHeader, paths := f.headerTest(t), map[int][]nested{}
+	for _, name := range t.Header.Cells {
+		paths[name.Column] = f.source.pathsInto(name.Text)
+	}
+	for batch := range slices.Chunk(t.Rows, batchRows) {
+		first := len(f.set.Cases)
+		f.decodeCases(t.Name, len(batch), func(w *worker, i int) (strict.Node, bool) {
+			if isHeader(batch[i]) {
+				w.Add(secondHeader(t, batch[i]))
 				return strict.Node{}, false
 			}
-			row := w.row(t, t.Rows[i], columns, paths)
+			row := w.row(t, batch[i], columns, paths)
 			if allKnown && isRemark(&row) {
 				w.Errorf(&row, "the row has no input and no answer; fill it in, or remove it")
 			}
 			return row, true
 		})
+		if clear(batch); unloads && len(t.Rows) > batchRows {
+			f.unload(first)
+		}
 	}
 }
 

@@ -5,6 +5,7 @@ package table
 import (
 	"fmt"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -53,7 +54,11 @@ func (r Reader) Read(path, name string) (tables []*Table, notes []string, err er
 	if err != nil {
 		return nil, nil, strict.FileError(name, err)
 	}
+	large := len(data) > 16<<20
 	t, err := r.delimited(name, data)
+	if large {
+		runtime.GC() // the last collection found both the text and the rows in use, and would let the heap grow to twice their sum
+	}
 	if t == nil {
 		return nil, nil, err
 	}
