@@ -1,10 +1,12 @@
 package e2e
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -16,6 +18,9 @@ var (
 	fence    = regexp.MustCompile("(?ms)^```(go|yaml|jsonl?|csv|markdown)\n(.*?)^```$")
 	fileName = regexp.MustCompile(`^(---\n)?(?://|#) ([\w/.-]+\.\w+)\b.*\n`)
 	link     = regexp.MustCompile(`\]\(([^):#]*)(#[^)]*)?\)`)
+	anyFence = regexp.MustCompile("(?ms)^```.*?^```$")
+	heading  = regexp.MustCompile(`(?m)^#+ (.*)`)
+	unslug   = regexp.MustCompile(`[^\w -]`)
 )
 
 func pages(t *testing.T) []string {
@@ -71,7 +76,15 @@ func withShopModel(p *project) *project {
 	return p.with("ASSAY_JUDGE=fake:offline", "OPENAI_BASE_URL="+model.URL)
 }
 
-// checkLinks checks that each link on a page leads to a file.
+// anchors returns those that GitHub makes of a page's headings.
+func anchors(page string) (list []string) {
+	for _, m := range heading.FindAllStringSubmatch(anyFence.ReplaceAllString(page, ""), -1) {
+		list = append(list, "#"+strings.ReplaceAll(unslug.ReplaceAllString(strings.ToLower(m[1]), ""), " ", "-"))
+	}
+	return list
+}
+
+// checkLinks checks that each link on a page leads to a file, and to a heading if it names one.
 func checkLinks(t *testing.T, page string) {
 	for _, m := range link.FindAllStringSubmatch(testkit.ReadFile(t, page), -1) {
 		target := page
@@ -80,6 +93,40 @@ func checkLinks(t *testing.T, page string) {
 		}
 		if _, err := os.Stat(target); err != nil {
 			t.Errorf("broken link: %v", err)
+		} else if m[2] != "" && !slices.Contains(anchors(testkit.ReadFile(t, target)), m[2]) {
+			t.Errorf("broken link: %s has no heading %s", target, m[2])
+		}
+	}
+}
+
+// Each command is on some page, and each of its flags is on a page that names the command.
+func TestManualNamesEveryFlag(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, nil)
+	_, list, _ := strings.Cut(p.assay("--help").exits(0).out, "Available Commands:")
+	commands := regexp.MustCompile(`(?m)^  ([a-z]+) `).FindAllStringSubmatch(list, -1)
+	if len(commands) == 0 {
+		t.Fatal("the help lists no command")
+	}
+	for _, m := range commands {
+		command, text := m[1], ""
+		if command == "help" {
+			continue
+		}
+		for _, page := range pages(t) {
+			if content := testkit.ReadFile(t, page); strings.Contains(content, "assay "+command) {
+				text += content
+			}
+		}
+		if text == "" {
+			t.Errorf("no page names assay %s", command)
+		}
+		flags := regexp.MustCompile(`(?m)^ +(?:(-\w), )?(--[\w-]+)`).FindAllStringSubmatch(p.assay(command, "--help").exits(0).out, -1)
+		for _, flag := range flags {
+			short, long := flag[1], flag[2]
+			if long != "--help" && !regexp.MustCompile("[ `[]("+long+"|"+cmp.Or(short, long)+`)[^\w-]`).MatchString(text) {
+				t.Errorf("no page that names assay %s has its flag %s", command, long)
+			}
 		}
 	}
 }
