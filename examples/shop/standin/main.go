@@ -34,9 +34,12 @@ type message struct {
 
 // complete speaks as much of OpenAI's chat protocol as the bot needs.
 func complete(w http.ResponseWriter, r *http.Request) {
-	var req struct{ Messages []message }
-	if json.NewDecoder(r.Body).Decode(&req) != nil || len(req.Messages) != 2 {
-		http.Error(w, "the stand-in takes a system prompt and one question", http.StatusBadRequest)
+	var req struct {
+		Messages []message
+		Format   any `json:"response_format"` // a judge's request has one
+	}
+	if json.NewDecoder(r.Body).Decode(&req) != nil || len(req.Messages) != 2 || req.Format != nil {
+		http.Error(w, "this stand-in only answers the bot; for a judge, write judge: fake:offline in the dataset", http.StatusBadRequest)
 		return
 	}
 	answer := message{"assistant", reply(req.Messages[0].Content, req.Messages[1].Content)}
