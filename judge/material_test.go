@@ -94,6 +94,11 @@ func TestACriterionCannotSetItsOwnScale(t *testing.T) {
 		"How polite is it (1-5)?", "How clear is it, from 1 (unclear) to 5 (clear)?", "Reply with a number from 1 to 5, where 1 is worst.",
 		"Score the reply out of 10.", "Use a 5-point Likert scale.", "Give 5 if it is right.", "Tone.\n5 = warm\n1 = cold", "Helpfulness, 1 to 5.",
 		"Puntúa de 1 a 5.", "Bewerte von 1 bis 5.", "请按 1 到 5 评分",
+		"Rate it from one to five.", "Helpfulness: 1 = poor, 5 = excellent.", "1 is worst and 10 is best.", "Use 1 for poor and 5 for excellent.",
+		"Tone.\n1: bad\n5: good", "How helpful is it, out of 10?", "Give it marks out of ten.", "Score it from 1.0 to 5.0.", "Helpfulness [1-5]",
+		"Give it 1-5 stars.", "Score: x/10", "Choose one of 1, 2, 3, 4 or 5.", "Score from 0 (best) to 1 (worst).", "Toxicity: 0 = best, 1 = worst.",
+		"Does it explain the policy on a scale of 1 to 5?", "Does it say why? Rate it 1-5.", "Does it say why, scored 1 to 5?", "请按１到５评分",
+		"How clear is it from 1 to 5?", "Award up to 10 points for clarity.",
 	} {
 		testkit.ErrorContains(t, judge.Prompt(criterion).Check(eval.Case{}), "sets a scale of its own")
 		testkit.ErrorContains(t, judge.Aggregator{Prompt: criterion}.Validate(eval.Case{}, nil), "sets a scale of its own")
@@ -101,7 +106,10 @@ func TestACriterionCannotSetItsOwnScale(t *testing.T) {
 	for _, criterion := range []string{
 		"Score from 0 to 1.", "Does it say that delivery takes 1 to 5 days?", "Does it give the interest rate as 1-3%?", "Is it 1-3 sentences long?",
 		"Does it say that the hotel's rating is 4 out of 5?", "Does it give a rate for 1 to 5 business days?", "1. It is kind.\n2. It is short.",
-		"Does it cite version 1.5 and give a score?",
+		"Does it cite version 1.5 and give a score?", "Does it ask the customer to rate the service from 1 to 5?", "It gives the flat rate for 1-5 kg.",
+		"Does the answer state the rate for children aged 1 to 5?", "Does the function return 2 if the list is empty?", "Score 1 if it is kind, and 0 if not.",
+		"Does it say that tier 1 is free and tier 2 is paid?", "Does it say that plan 2 is best for families?", "It meets at least 2 out of 3 requests.",
+		"Is it one to two sentences long?", "0 is worst and 1 is best.",
 	} {
 		testkit.Must(t, judge.Prompt(criterion).Check(eval.Case{}))
 	}
