@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
-	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -63,13 +62,10 @@ func unreadable(root string, pos strict.Pos, cause error) error {
 	if err != nil {
 		return strict.FileError(pos.File, err)
 	}
-	marker := pos
-	for line := range strings.Lines(string(data)) {
-		if marker.Line++; strict.IsConflictMarker(strings.TrimRight(line, "\r\n")) {
-			return marker.Errorf("%w, restore it from version control, or write it again with -update-baseline", strict.ErrConflict)
-		}
+	if err = strict.JSONError(pos, data, 0, cause); errors.Is(err, strict.ErrConflict) {
+		return fmt.Errorf("%w, restore it from version control, or write it again with -update-baseline", err)
 	}
-	return fmt.Errorf("%w; %s", strict.JSONError(pos, data, 0, cause), baselineRemedy)
+	return fmt.Errorf("%w; %s", err, baselineRemedy)
 }
 
 // OldAnswers holds a baseline's answers by their digest, on disk once they are large. Its zero

@@ -42,6 +42,9 @@ func (p *JSONParser) Parse(pos Pos, data []byte) (Node, error) {
 // JSONError turns err, from parsing data, into a readable error on the right line.
 // It uses offset unless err has its own.
 func JSONError(start Pos, data []byte, offset int64, err error) error {
+	if conflict := findConflict(start, data); conflict != nil {
+		return conflict
+	}
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
 		offset, err = syntax.ByteOffset, syntax.Err
 		if errors.Is(err, jsontext.ErrDuplicateName) {

@@ -16,6 +16,10 @@ func ParseYAML(file string, data []byte) ([]Node, error) {
 }
 
 func (c *yamlConverter) parse(data []byte) ([]Node, error) {
+	// First, as inside brackets or quotation marks YAML takes a marker for text.
+	if err := findConflict(Pos{File: c.file}, data); err != nil {
+		return nil, err
+	}
 	data, c.mask = maskQuestions(data)
 	roots, err := yamlRoots(data)
 	if err != nil {

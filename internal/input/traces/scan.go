@@ -178,11 +178,7 @@ func (s *scanner) explain(err error) error {
 	unread, local := s.dec.UnreadBuffer(), *syntax
 	local.ByteOffset = min(max(syntax.ByteOffset-s.dec.InputOffset(), 0), int64(len(unread)))
 	pos := s.pos()
-	line, _, _ := bytes.Cut(unread[local.ByteOffset:], []byte("\n"))
 	switch {
-	case strict.IsConflictMarker(strings.TrimSpace(string(line))):
-		pos.Line += bytes.Count(unread[:local.ByteOffset], []byte("\n"))
-		return pos.Errorf("%w", strict.ErrConflict)
 	case errors.Is(err, io.ErrUnexpectedEOF):
 		pos.Line += bytes.Count(bytes.TrimRight(unread, "\r\n"), []byte("\n"))
 		return pos.Errorf("it ends in the middle of a record; export it again or, if it has a record a line, remove the last")
