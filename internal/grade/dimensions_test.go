@@ -41,9 +41,11 @@ func TestRatingsMustBeWhole(t *testing.T) {
 		_, err := rate(eval.Negative, judgefake.Reply(reply))
 		testkit.ErrorContains(t, err, want)
 	}
-	got, err := rate(eval.Negative, judgefake.Reply(`{"reasons":{"grounding":"why"},"scores":{"grounding":1,"calibration":5}}`))
-	if err != nil || got["grounding"] != (rating{value: 1, reason: "why"}) || got["calibration"].value != 5 {
-		t.Errorf("got %v, %v", got, err)
+	for _, reasons := range []string{`"reasons":{"grounding":"why"}`, `"reasoning":{"grounding":"why"}`, `"reasoning":"Hm.","reasons":{"grounding":"why"}`} {
+		got, err := rate(eval.Negative, judgefake.Reply(`{`+reasons+`,"scores":{"grounding":1,"calibration":5}}`))
+		if err != nil || got["grounding"] != (rating{value: 1, reason: "why"}) || got["calibration"].value != 5 {
+			t.Errorf("with %s: got %v, %v", reasons, got, err)
+		}
 	}
 }
 

@@ -7,6 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
 	"example.com/assay/eval"
 	"example.com/assay/internal/base/wording"
 	"example.com/assay/internal/grade/prompt"
@@ -60,6 +63,8 @@ func (r *rater) rate(ctx context.Context, c eval.Case, out eval.Output) (map[str
 	type reply struct {
 		Reasons map[string]string   `json:"reasons"`
 		Scores  map[string]*float64 `json:"scores"`
+		// Others may hold the reasons under the first release's name, which users' own judges still give.
+		Others map[string]jsontext.Value `json:",embed"`
 	}
 	q := r.question
 	q.Instructions += prompt.AttachedEvidence(c)
@@ -74,6 +79,9 @@ func (r *rater) rate(ctx context.Context, c eval.Case, out eval.Output) (map[str
 	})
 	if err != nil {
 		return nil, err
+	}
+	if got.Reasons == nil {
+		_ = json.Unmarshal(got.Others["reasoning"], &got.Reasons) // the scores stand without them
 	}
 	ratings := make(map[string]rating, len(r.names))
 	for _, name := range r.names {

@@ -2,6 +2,7 @@ package reply
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -50,11 +51,9 @@ var escapedSpace = strings.NewReplacer(`\n`, "", `\r`, "", `\t`, "")
 
 func keysOf(t reflect.Type) (keys []string) {
 	for field := range t.Fields() {
-		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-		if name == "" {
-			name = field.Name
+		if name, options, _ := strings.Cut(field.Tag.Get("json"), ","); options != "embed" {
+			keys = append(keys, cmp.Or(name, field.Name))
 		}
-		keys = append(keys, name)
 	}
 	return keys
 }
