@@ -46,6 +46,10 @@ func adapt(app App, spec *dataset.Target) (App, error) {
 }
 
 func (a adapted) Check(c eval.Case) error {
+	varies := func(m dataset.Message) bool { return hasVariables(m.Content) || m.Content == c.Input }
+	if asks := c.Input != "" || evalkit.IsConversation(c); asks && a.messages != nil && !slices.ContainsFunc(a.messages, varies) {
+		return errors.New("the target's messages have no variable, so the app would never get its input; put {{input}} in one")
+	}
 	c, err := a.fill(c)
 	return cmp.Or(err, a.App.Check(c))
 }
