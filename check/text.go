@@ -11,6 +11,7 @@ import (
 	"example.com/assay/internal/base/wording"
 	"example.com/assay/internal/grade/evalkit"
 	"example.com/assay/internal/grade/phrase"
+	"example.com/assay/internal/replay/mask"
 )
 
 // A TextOption changes how a check compares text.
@@ -91,7 +92,7 @@ func Regex(pattern string, options ...TextOption) eval.Evaluator {
 type utterance struct{ where, text string }
 
 // texts returns the answer or, if ban is set because the check forbids text,
-// everything that the assistant said.
+// everything that the assistant said. If that is not enough to clear the output, it returns an error too.
 func (s subject) texts(ban bool) ([]utterance, error) {
 	texts := []utterance{{"the answer", s.answer()}}
 	if !ban {
@@ -116,6 +117,11 @@ func (s subject) texts(ban bool) ([]utterance, error) {
 		if calls, _ := evalkit.Calls(s.c, s.out); len(calls) == 0 {
 			return nil, errors.New("the output says nothing, calls nothing and does not decline, so there is nothing to examine")
 		}
+	}
+	isMasked := func(t utterance) bool { return strings.Contains(t.text, mask.Marker) }
+	if s.c.Output != nil && evalkit.Traced(&s.c, evalkit.TagRedacted) && slices.ContainsFunc(texts, isMasked) {
+		return texts, fmt.Errorf("part of what the assistant said was masked on import, and may be what is forbidden; "+
+			"read the trace, and if it is not, remove the tag %s", evalkit.TagRedacted)
 	}
 	return texts, nil
 }
@@ -153,7 +159,7 @@ func (q search) evaluator(options ...TextOption) eval.Evaluator {
 	return define(q.kind, invalid, func(s subject) (eval.Score, error) {
 		ban := q.forbids != negated(s.ctx)
 		texts, err := s.texts(ban)
-		if err != nil {
+		if texts == nil {
 			return eval.Score{}, err
 		}
 		var f findings
@@ -167,6 +173,8 @@ func (q search) evaluator(options ...TextOption) eval.Evaluator {
 		}
 		if f.absent == nil || q.forbids && f.found != nil {
 			evalkit.DependsOn(s.ctx, f.found...)
+		} else if err != nil {
+			return eval.Score{}, err
 		}
 		return q.rule(f), nil
 	}, settings...)

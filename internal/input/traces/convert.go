@@ -15,19 +15,21 @@ import (
 	"example.com/assay/eval"
 	"example.com/assay/internal/base/text"
 	"example.com/assay/internal/base/wording"
+	"example.com/assay/internal/grade/evalkit"
 	"example.com/assay/internal/input/casefile"
+	"example.com/assay/internal/input/transcript"
 	"example.com/assay/internal/replay/mask"
 )
 
 // IDKey is the key in a case's metadata that names its trace.
-const IDKey = "trace_id"
+const IDKey = evalkit.TraceKey
 
 // The tags that mark a case which needs a second look.
 const (
 	TagFailed     = "failed"     // the run ended in an error
 	TagUnanswered = "unanswered" // the run ended on a tool call or, when the app is asked again, its answer was not recorded
-	TagRedacted   = "redacted"   // some of its text is masked
-	TagAttachment = "attachment" // the question came with a file, which the case lacks
+	TagRedacted   = evalkit.TagRedacted
+	TagAttachment = evalkit.TagAttachment
 )
 
 // Options say which traces become cases, and of what kind.
@@ -159,8 +161,6 @@ func question(c eval.Case) uint64 {
 	return binary.BigEndian.Uint64(h.Sum(nil))
 }
 
-var attachmentLine = text.LazyRegexp(`(?m)^\[(input_)?(image|audio|video|file|document|blob|uri|binary|media|inline_?[dD]ata)[\w-]*\]$`)
-
 func (o *Options) caseOf(t *Trace) (eval.Case, error) {
 	m := newMasker(o.Masks, t)
 	c := eval.Case{Input: m.text(t.Input), History: m.transcript(t.History), Metadata: t.metadata()}
@@ -182,7 +182,7 @@ func (o *Options) caseOf(t *Trace) (eval.Case, error) {
 	if m.masked {
 		c.Tags = append(c.Tags, TagRedacted)
 	}
-	if strings.Contains(t.Input, "[") && attachmentLine().MatchString(t.Input) {
+	if transcript.HadFile(t.Input) || evalkit.HistoryHadFile(&c) {
 		c.Tags = append(c.Tags, TagAttachment)
 	}
 	return c, nil

@@ -1,0 +1,27 @@
+package evalkit
+
+import (
+	"slices"
+
+	"example.com/assay/eval"
+	"example.com/assay/internal/input/transcript"
+)
+
+// TraceKey is the key in a case's metadata that names the trace that it was imported from.
+const TraceKey = "trace_id"
+
+// The tags that say what such a case has lost.
+const (
+	TagRedacted   = "redacted"   // some of its text is masked
+	TagAttachment = "attachment" // the question came with a file, which the case lacks
+)
+
+// Traced reports whether c was imported from a trace, and still has the tag that it got then.
+func Traced(c *eval.Case, tag string) bool {
+	return slices.Contains(c.Tags, tag) && c.Metadata[TraceKey] != ""
+}
+
+// HistoryHadFile reports whether the user sent a file in c's history, which keeps only a mark for it.
+func HistoryHadFile(c *eval.Case) bool {
+	return slices.ContainsFunc(c.History, func(m eval.Message) bool { return m.Role == "user" && transcript.HadFile(m.Text) })
+}
