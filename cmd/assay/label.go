@@ -73,7 +73,7 @@ func (f *labelFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	return storeLabels(cmd.OutOrStdout(), saved)
+	return storeLabels(cmd.OutOrStdout(), saved, "")
 }
 
 func (f *labelFlags) labelCase(out io.Writer, r *report.Report, id string, verdict eval.Label) error {
@@ -100,7 +100,7 @@ func (f *labelFlags) labelCase(out io.Writer, r *report.Report, id string, verdi
 	if l.Expected = f.expected; l.Expected != "" {
 		l.Replaces = &texts.Expected
 	}
-	if err := storeLabels(out, []labels.SavedLabel{{Suite: s.Family(), Dir: s.Dir, Label: l}}); err != nil {
+	if err := storeLabels(out, []labels.SavedLabel{{Suite: s.Family(), Dir: s.Dir, Label: l}}, c.Source); err != nil {
 		return err
 	}
 	fmt.Fprintf(out, "  the verdict is on this answer:\n  | %s\n%s\n", wording.Block(wording.Clip(l.Answer, 500), "  "), effect(c, l, len(texts.Answers)))
@@ -161,20 +161,23 @@ func effect(c *report.Case, l labels.Label, outputs int) string {
 	return "That overrules the judge until the output changes."
 }
 
-// storeLabels stores none unless the folder of each is here.
-func storeLabels(out io.Writer, list []labels.SavedLabel) error {
-	roots := map[string]string{}
+// storeLabels stores none unless the folder of each is here. source is where their case is written, if that is known.
+func storeLabels(out io.Writer, list []labels.SavedLabel, source string) (err error) {
+	roots, masks := map[string]string{}, map[string]*mask.Masker{}
 	for _, l := range list {
-		if roots[l.Dir] == "" {
-			var err error
-			if roots[l.Dir], err = rootOf(l.Suite, l.Dir); err != nil {
-				return err
-			}
+		if roots[l.Dir] != "" {
+			continue
+		}
+		if roots[l.Dir], err = rootOf(l.Suite, l.Dir); err != nil {
+			return err
+		}
+		if masks[l.Dir], err = masksIn(roots[l.Dir], ".", "datasets", filepath.Dir(source)); err != nil {
+			return err
 		}
 	}
-	secrets := mask.FromEnv(os.Environ())
 	for _, l := range list {
-		l.Note, l.Expected = secrets.Scrub(l.Note), secrets.Scrub(l.Expected)
+		// A correction is bound for the dataset, which redact leaves as it is.
+		l.Note, l.Expected = masks[l.Dir].Text(l.Note), masks[l.Dir].Secrets.Scrub(l.Expected)
 		name, err := labels.Store(roots[l.Dir], l.Suite, l.Label)
 		if err != nil {
 			return err
@@ -185,6 +188,20 @@ func storeLabels(out io.Writer, list []labels.SavedLabel) error {
 		}
 	}
 	return nil
+}
+
+// masksIn returns the masks of the datasets in some folders of root.
+func masksIn(root string, folders ...string) (*mask.Masker, error) {
+	var all neighbours
+	for _, folder := range slices.Compact(slices.Sorted(slices.Values(folders))) {
+		n, err := neighboursOf(filepath.Join(root, folder, "-"))
+		if err != nil {
+			return nil, err
+		}
+		all.redact = append(all.redact, n.redact...)
+	}
+	rules, err := all.masks(nil)
+	return rules.ForCase(), err
 }
 
 // whoAmI returns the name that git gives commits, or else the account's, or "".

@@ -15,8 +15,15 @@ func (s *Suite) loadLabels() error {
 		return err
 	}
 	s.Labels = map[string][]labels.Label{}
+	var exposed []string
 	for _, l := range all {
 		s.Labels[l.Case] = append(s.Labels[l.Case], l)
+		if redact := s.Masks.Redact; redact != nil && l.Note != "" && redact(l.Note) != l.Note { // assay label knows only the patterns in headers
+			exposed = append(exposed, l.Case)
+		}
+	}
+	if exposed != nil {
+		s.Note("%s has text that the suite redacts, in a note on %s; take it out", labels.Dir(s.Name), wording.Some(slices.Compact(exposed)))
 	}
 	s.examples = fitForExamples(s.Labels)
 	unused := maps.Clone(s.Labels)
