@@ -90,3 +90,14 @@ func beginAssertions(t testing.TB) (*measure.Assertions, error) {
 	})
 	return all, nil
 }
+
+// listUnusedAsserts names the recordings that no Assert used, after a run that recorded every test.
+// It deletes none, as their test may have been skipped, or left out by a build tag.
+func (s *session) listUnusedAsserts(testsPassed bool) {
+	if run := runSettings(); !testsPassed || !run.Mode.Records() || run.Filter != [2]string{} || flagIsOn("test.short") || flagValue("test.list") != "" {
+		return
+	}
+	if paths, _ := s.calls.UnusedAsserts(s.dir); paths != nil { // an Assert reports a folder that cannot be read
+		fmt.Printf("assay: no Assert used %s; delete those whose test is gone\n", wording.Some(paths))
+	}
+}

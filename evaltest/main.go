@@ -53,6 +53,7 @@ func runAndGate(m interface{ Run() int }, setsExitCode bool) int {
 
 // finish gates the suites that ran, reports on them, and returns whether they passed.
 func (s *session) finish(testsPassed bool) bool {
+	s.listUnusedAsserts(testsPassed)
 	suites := s.results()
 	if len(suites) == 0 {
 		return s.setup.closeAlone(testsPassed)

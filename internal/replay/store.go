@@ -33,6 +33,8 @@ type Shared struct {
 	// served holds the paths of the files that have answered the app. Under -count,
 	// an app with a cache does not call its model again.
 	served sync.Map
+	// asserted holds the names of the tests that have graded an answer of their own.
+	asserted sync.Map
 }
 
 type folderKey struct{ root, name string }
@@ -131,7 +133,22 @@ func (s *Store) SetupTape(name string) *Tape {
 // AssertTape returns the tape for the answers that an ordinary test grades. No suite prunes its folder.
 func (s *Store) AssertTape(test string) *Tape {
 	s.init()
+	s.Shared.asserted.Store(test, true)
 	return s.newTape(s.folder(assertSuffix), test, forCase)
+}
+
+// UnusedAsserts returns the paths of the recordings in root whose test has not asked for its [Store.AssertTape].
+func (s *Shared) UnusedAsserts(root string) (paths []string, err error) {
+	var tests []string
+	for test := range s.asserted.Range {
+		tests = append(tests, test.(string))
+	}
+	folder := Place{Shared: s, Root: root}.folder(assertSuffix)
+	files, err := folder.Others(tests)
+	for _, f := range files {
+		paths = append(paths, folder.Label(f.Case))
+	}
+	return paths, err
 }
 
 func (s *Store) newTape(folder *golden.Folder, id string, use use) *Tape {
