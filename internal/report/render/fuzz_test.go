@@ -16,8 +16,7 @@ import (
 func FuzzReport(f *testing.F) {
 	stored := func(name string) string { return testkit.ReadFile(f, "../../e2e/testdata/stored/v1/"+name) }
 	testkit.Fuzz(f, func(t *testing.T, input string) {
-		dir := testkit.Files{"r.json": input, report.BaselinePath("s"): input}.Dir(t)
-		_, _ = report.ReadBaseline(dir, "s", new(report.OldAnswers))
+		dir := testkit.Files{"r.json": input}.Dir(t)
 		details, err := spool.New(dir)
 		testkit.Must(t, err)
 		defer details.Close()
@@ -39,5 +38,5 @@ func FuzzReport(f *testing.F) {
 				}
 			}
 		}
-	}, stored("evaluation.json"), stored("shard-1-of-2.json"), stored("baselines/all.baseline.json"))
+	}, stored("evaluation.json"), stored("shard-1-of-2.json"), stored("../review/evaluation.json"))
 }
