@@ -7,6 +7,7 @@ import (
 
 	"example.com/assay/eval"
 	"example.com/assay/internal/grade/evalkit"
+	"example.com/assay/internal/grade/prompt"
 )
 
 // Transformed has e grade what a program makes of the output. The program runs in
@@ -26,6 +27,7 @@ func Transformed(e eval.Evaluator, dir string, args ...string) eval.Evaluator {
 	}
 	e.Run = func(ctx context.Context, c eval.Case, out eval.Output) (eval.Score, error) {
 		evalkit.NoteSettings(ctx, []any{args})
+		prompt.HoldTo(ctx, args...) // a person's pass is no verdict on another part of the output
 		told := c
 		told.Output, told.Outputs = nil, nil
 		out, err := evalkit.Transform(ctx, p.cmd, told, out)

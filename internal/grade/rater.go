@@ -68,7 +68,7 @@ func (r *rater) rate(ctx context.Context, c eval.Case, out eval.Output) (map[str
 	}
 	q := r.question
 	q.Instructions += prompt.AttachedEvidence(c)
-	q.Material = append(prompt.Exchange(c, out), judge.Block{"details", r.details(c, out)})
+	q.Material = append(prompt.Exchange(c, out), judge.Block{"details", r.details(ctx, c, out)})
 	got, err := judge.Ask(ctx, q, func(got reply) error {
 		for _, name := range r.names {
 			if err := prompt.Within(name, got.Scores[name], r.lo, r.hi); err != nil {
@@ -90,10 +90,11 @@ func (r *rater) rate(ctx context.Context, c eval.Case, out eval.Output) (map[str
 	return ratings, nil
 }
 
-func (r *rater) details(c eval.Case, out eval.Output) string {
+func (r *rater) details(ctx context.Context, c eval.Case, out eval.Output) string {
 	s := fmt.Sprintf("declined: %t\nstated confidence: %s\n", out.Declined, cmp.Or(out.Confidence, "not stated"))
 	if expected := c.Rubric.ExpectedConfidence; expected != "" && slices.Contains(r.names, "calibration") {
 		s += fmt.Sprintf("expected confidence: %s\n", expected)
+		prompt.HoldTo(ctx, string(expected))
 	}
 	return s + "citations: " + cmp.Or(strings.Join(out.Citations, ", "), "(none)")
 }
