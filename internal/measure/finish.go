@@ -20,18 +20,23 @@ func Finish(p *plan.Suite, result *report.Suite, shared *replay.Shared) *report.
 			final.Problems = append(final.Problems, fmt.Sprint("tidying the recordings: ", err))
 		}
 	}
-	if p.UpdateBaseline {
-		if err := final.WriteBaseline(p.Root); err == nil {
-			final.Accepted, final.Notes = true, append(final.Notes, "this run was written to "+report.BaselinePath(p.Name))
+	if writesBaseline(p) {
+		err := final.WriteBaseline(p.Root)
+		if final.Accepted = err == nil; final.Accepted {
+			final.Notes = append(final.Notes, "this run was written to "+report.BaselinePath(p.Name))
 		} else if !errors.Is(err, report.ErrNoCases) {
 			final.Problems = append(final.Problems, fmt.Sprint("the baseline was not written: ", err))
 		}
+	} else if p.UpdateBaseline {
+		final.Notes = append(final.Notes, "a dry run writes no baseline")
 	}
-	if !final.Accepted && len(final.Problems) == len(result.Problems) {
+	if final.Accepted == result.Accepted && len(final.Problems) == len(result.Problems) {
 		return &final
 	}
 	return report.Decide(final)
 }
+
+func writesBaseline(p *plan.Suite) bool { return p.UpdateBaseline && p.Mode != replay.DryRun }
 
 // tidy stores repeated text once and, after a whole run, removes the recordings of lost cases.
 func tidy(p *plan.Suite, place replay.Place, whole bool) (notes []string, err error) {

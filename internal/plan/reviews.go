@@ -1,11 +1,14 @@
 package plan
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 
 	"example.com/assay/internal/base/wording"
 	"example.com/assay/internal/input/labels"
+	"example.com/assay/internal/report"
+	"example.com/assay/policy"
 )
 
 // loadLabels reads people's verdicts, and notes those that no case will use.
@@ -35,4 +38,23 @@ func (s *Suite) loadLabels() error {
 			labels.Dir(s.Name), wording.Count(len(unused), "case"), wording.Some(slices.Sorted(maps.Keys(unused))))
 	}
 	return nil
+}
+
+// StrayNotes names the cases that pass with an output which people have failed under another
+// suite's name. It is for a suite with no labels, as one that was renamed has left its own behind.
+func (s *Suite) StrayNotes(cases []*report.Case) (notes []string) {
+	if s.Labels != nil || s.Variant.Compared() {
+		return nil
+	}
+	failed, ids := labels.FailedElsewhere(s.Root), map[string][]string{}
+	for _, c := range cases {
+		if dir := failed[c.Digest]; dir != "" && c.Outcome() == policy.Pass {
+			ids[dir] = append(ids[dir], c.ID)
+		}
+	}
+	for _, dir := range slices.Sorted(maps.Keys(ids)) {
+		notes = append(notes, fmt.Sprintf("%s fails the output of %s, and is not applied; if those labels are this suite's, move them to %s",
+			dir, wording.Some(ids[dir]), labels.Dir(s.Name)))
+	}
+	return notes
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"example.com/assay/eval"
 	"example.com/assay/internal/base/disk"
 	"example.com/assay/internal/base/naming"
 	"example.com/assay/internal/base/strict"
@@ -55,6 +56,22 @@ func Load(root, suite string) (list []Label, _ error) {
 		}
 	}
 	return list, strict.Join(errs)
+}
+
+// FailedElsewhere returns the digests of the outputs that people have failed in any suite in root, each
+// with the folder of its label. It leaves mistakes for those suites to report.
+func FailedElsewhere(root string) map[string]string {
+	failed := map[string]string{}
+	suites, _ := os.ReadDir(filepath.Join(root, "labels"))
+	for _, suite := range suites {
+		list, _ := Load(root, suite.Name())
+		for _, l := range list {
+			if l.Verdict == eval.Bad {
+				failed[l.Digest] = Dir(suite.Name())
+			}
+		}
+	}
+	return failed
 }
 
 func read(root, name string) (Label, error) {
