@@ -37,6 +37,7 @@
 //	ASSAY_REPLIES          a batch's results, to record; also -replies
 //	ASSAY_MUTATE           1 to grade damaged copies of passing outputs; also -mutate
 //	ASSAY_UPDATE_BASELINE  1 to write the baselines; also -update-baseline
+//	ASSAY_FAILFAST         1 to stop a run that cannot pass; also -failfast
 //	ASSAY_SHARD            i/n, to run one of n shares of each suite, for assay merge
 //	ASSAY_REPORT           more formats to write, such as html,markdown,junit,csv
 //	ASSAY_OUT              a folder for reports, which gets a subfolder for each package

@@ -68,7 +68,7 @@ func briefFacts(s *report.Suite) (t table) {
 	if s.Total > 0 {
 		t.add("pass rate", passRate(s)+"; 95% interval "+interval(s.Rate))
 	}
-	for _, row := range slices.Concat(changes("baseline", s.Baseline).few().rows, circumstances(s).few().rows) {
+	for _, row := range slices.Concat(sinceBaseline(s).few().rows, circumstances(s).few().rows) {
 		switch row[0] {
 		case "judge":
 		case "calls":

@@ -7,6 +7,7 @@ import (
 
 	"example.com/assay/internal/base/wording"
 	"example.com/assay/internal/report"
+	"example.com/assay/policy"
 )
 
 // figures returns the tables that follow a suite's overview and its changes.
@@ -24,6 +25,23 @@ func changes(name string, c *report.Comparison) (t table) {
 		t.addCases("changed", c.Changed)
 		t.addCases("added", c.Added)
 		t.addIDs("removed", c.Removed)
+	}
+	return t
+}
+
+// sinceBaseline leaves out the cases that went unmeasured, as nobody knows whether they broke.
+func sinceBaseline(s *report.Suite) table {
+	if s.Baseline == nil || s.Unmeasured() == 0 {
+		return changes("baseline", s.Baseline)
+	}
+	measured := s.Results()
+	measured.Cases = slices.DeleteFunc(measured.Cases, func(c policy.Result) bool { return c.Outcome == policy.Invalid && c.Before != nil })
+	c := &report.Comparison{Changes: measured.Changes(), Removed: s.Baseline.Removed}
+	t := changes("baseline", c)
+	if left := len(s.Cases) - len(measured.Cases); left > 0 && c.Compared == 0 {
+		t.rows[0][1] = "not compared, as its cases went unmeasured"
+	} else if left > 0 {
+		t.rows[0][1] += fmt.Sprintf("; %d more went unmeasured", left)
 	}
 	return t
 }

@@ -72,7 +72,7 @@ func (s section) tableCard(title string, t table) {
 
 // changes leaves a place for page/change.js to draw the cases that changed, and writes the rest.
 func (s section) changes() {
-	t := changes("baseline", s.Baseline)
+	t := sinceBaseline(s.Suite)
 	s.f(`<p class="finding">%s</p><div class="shifts" data-suite="%s"></div>`, t.rows[0][1], s.title)
 	t.rows = slices.DeleteFunc(t.rows[1:], func(row []string) bool { return t.cases[row[0]] != nil && row[0] != "added" })
 	s.table(t, columns{})

@@ -100,7 +100,7 @@ func markdownCause(name string, s *report.Suite) string {
 	}
 	if len(s.Cases) > 0 {
 		facts := overview(s)
-		facts.rows = slices.DeleteFunc(append(facts.rows, changes("baseline", s.Baseline).rows...), func(row []string) bool { return row[0] == "failed gates" })
+		facts.rows = slices.DeleteFunc(append(facts.rows, sinceBaseline(s).rows...), func(row []string) bool { return row[0] == "failed gates" })
 		markdownTable(&b, facts)
 	}
 	return b.String() + "\n"

@@ -94,6 +94,8 @@ func whyNotOverruled(c *report.Case) string {
 	switch r := c.Review; {
 	case r == nil || c.Outcome() == policy.Pass || c.Outcome() == policy.Invalid:
 		return ""
+	case r.Lapsed && slices.ContainsFunc(r.Opinions, func(o report.Opinion) bool { return o.Verdict != "" && o.Digest == c.Digest }):
+		return "\npeople's verdict has lapsed, as a judged check was added or changed after it"
 	case r.Lapsed:
 		return "\npeople's verdict has lapsed, as the output has changed"
 	case r.Disputed:

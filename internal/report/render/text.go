@@ -52,7 +52,7 @@ func (b *console) suite(s *report.Suite) {
 		b.rows(spending(s))
 		return
 	}
-	b.tables(overview(s), changes("baseline", s.Baseline))
+	b.tables(overview(s), sinceBaseline(s))
 	b.lists(answerLists(s))
 	b.tables(figures(s)...)
 	b.lists(lists(s))
