@@ -110,7 +110,7 @@ func (s *Suite) Conclude(ctx context.Context, cases []*report.Case, filtered boo
 		Judge:    s.plan.Grader.JudgeName(),
 		Policy:   s.plan.Policy,
 		Baseline: s.plan.Comparison,
-		Accepted: writesBaseline(s.plan), // until Finish cannot, so that a regression stops nothing and hides no other repetition
+		Accepted: writesBaseline(s.plan) && !filtered, // until Finish cannot, so that a regression stops nothing and hides no other repetition
 		Notes:    append(slices.Clone(s.plan.Notes), s.plan.StrayNotes(cases)...),
 		Filtered: filtered,
 		HasApp:   s.plan.HasApp(),
