@@ -43,6 +43,9 @@ func (p Plan) Grade(ctx context.Context, c *eval.Case, driven *drive.Result, tap
 	if driven.Ended == report.MaxTurns {
 		r.rules = slices.Concat([]rule{outOfTurns(len(driven.Steps))}, r.rules)
 	}
+	if driven.Output.Answer == "" && c.Output != nil && evalkit.Traced(c, evalkit.TagFailed) {
+		r.rules = slices.Concat([]rule{{Evaluator: endedInError}}, r.rules)
+	}
 	ctx = judge.WithAttachments(p.context(ctx, tape), c.Attachments)
 	if p.Labels != nil {
 		ctx = prompt.WithLabels(ctx, p.Labels)

@@ -72,3 +72,8 @@ var knownCitations = eval.Evaluator{Type: "knownCitations", Run: func(ctx contex
 	}
 	return s, nil
 }}
+
+// endedInError fails a traced run that gave no answer, which would pass a check on latency or on what it must not do.
+var endedInError = eval.Evaluator{Type: "answered", Severity: eval.Miss, Run: func(_ context.Context, c eval.Case, _ eval.Output) (eval.Score, error) {
+	return eval.Failed("the traced run ended in an error: %s", wording.Quote(c.Metadata["error"])), nil
+}}

@@ -10,8 +10,9 @@ import (
 // TraceKey is the key in a case's metadata that names the trace that it was imported from.
 const TraceKey = "trace_id"
 
-// The tags that say what such a case has lost.
+// The tags that say what such a case lacks.
 const (
+	TagFailed     = "failed"     // the run ended in an error
 	TagRedacted   = "redacted"   // some of its text is masked
 	TagAttachment = "attachment" // the question came with a file, which the case lacks
 )

@@ -26,7 +26,7 @@ const IDKey = evalkit.TraceKey
 
 // The tags that mark a case which needs a second look.
 const (
-	TagFailed     = "failed"     // the run ended in an error
+	TagFailed     = evalkit.TagFailed
 	TagUnanswered = "unanswered" // the run ended on a tool call or, when the app is asked again, its answer was not recorded
 	TagRedacted   = evalkit.TagRedacted
 	TagAttachment = evalkit.TagAttachment
