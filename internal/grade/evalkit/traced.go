@@ -22,7 +22,7 @@ func Traced(c *eval.Case, tag string) bool {
 	return slices.Contains(c.Tags, tag) && c.Metadata[TraceKey] != ""
 }
 
-// HistoryHadFile reports whether the user sent a file in c's history, which keeps only a mark for it.
-func HistoryHadFile(c *eval.Case) bool {
-	return slices.ContainsFunc(c.History, func(m eval.Message) bool { return m.Role == "user" && transcript.HadFile(m.Text) })
+// UserSentFile reports whether the user sent a file in t, which keeps only a mark for it.
+func UserSentFile(t eval.Transcript) bool {
+	return slices.ContainsFunc(t, func(m eval.Message) bool { return m.Role == "user" && transcript.HadFile(m.Text) })
 }

@@ -182,7 +182,7 @@ func (o *Options) caseOf(t *Trace) (eval.Case, error) {
 	if m.masked {
 		c.Tags = append(c.Tags, TagRedacted)
 	}
-	if transcript.HadFile(t.Input) || evalkit.HistoryHadFile(&c) {
+	if transcript.HadFile(t.Input) || evalkit.UserSentFile(c.History) {
 		c.Tags = append(c.Tags, TagAttachment)
 	}
 	return c, nil
