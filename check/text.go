@@ -131,7 +131,7 @@ type search struct {
 	kind    string
 	values  []string
 	forbids bool
-	anyOne  bool // finding any one of the values is enough
+	anyOne  bool         // finding any one of the values is enough
 	place   phrase.Place // where a match must be; nil means anywhere
 	rule    func(findings) eval.Score
 }
