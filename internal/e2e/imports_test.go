@@ -14,7 +14,7 @@ const layers = `
 	base/naming base/spool input/transcript grade/phrase
 	eval
 	base/strict base/process replay/mask
-	base/jsonval input/casefile
+	base/jsonval input/casefile input/importer/nunjucks
 	llm policy input/table grade/prompt grade/evalkit grade/mutate
 	grade/reply input/attach input/labels input/traces
 	check judge judgefake replay/cost replay/golden replay/wire evaltest/xlsx

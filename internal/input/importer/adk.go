@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"example.com/assay/internal/base/strict"
+	"example.com/assay/internal/input/importer/nunjucks"
 )
 
 // adk converts an eval set of Google's Agent Development Kit, or one of its earlier test files.
@@ -40,7 +41,7 @@ func (d *Dataset) adk(f file, root strict.Node) {
 		}
 		session := first(&n, "session_input", "initial_session")
 		c.blockOthers(session, "app_name", "user_id", "session_id", "state")
-		values := strict.Node{Kind: strict.Map, Items: others(session, "events")}
+		values := *without(session, "events")
 		if len(turns) == 1 {
 			c.add(list(turns[0].Get("evaluators")), "id", id, "input", turns[0].Get("input"), "expected", turns[0].Get("expected"), "metadata", values)
 		} else {
@@ -62,7 +63,7 @@ func (d *Dataset) adkCriteria(f file) (tools, answer bool) {
 	criteria := first(&content, "criteria")
 	answers := []string{"response_match_score", "final_response_match_v2"}
 	d.loseOthers(settings, criteria, append(answers, "tool_trajectory_avg_score")...)
-	if n := first(criteria, "tool_trajectory_avg_score"); n != nil && (!n.Scalar() || printed(*n) != "1") {
+	if n := first(criteria, "tool_trajectory_avg_score"); n != nil && (!n.Scalar() || nunjucks.Print(*n) != "1") {
 		d.note("each turn must make exactly its tool calls, in order, which may be stricter than %s", describe(n))
 	}
 	return first(criteria, "tool_trajectory_avg_score") != nil, first(criteria, answers...) != nil

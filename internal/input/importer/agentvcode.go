@@ -56,7 +56,7 @@ func (c *agentvCase) builtIn(name string, e *strict.Node) (strict.Node, error) {
 	if first(e, "max_tokens") != nil {
 		c.note(tokensNote)
 	}
-	command, err := c.agentvCommand([]string{name}, c.configFlag(&strict.Node{Kind: strict.Map, Items: others(e, commonKeys...)}))
+	command, err := c.agentvCommand([]string{name}, c.configFlag(without(e, commonKeys...)))
 	return object("type", "command", "command", command), err
 }
 
@@ -100,7 +100,7 @@ func (c *agentvCase) script(e *strict.Node) (strict.Node, error) {
 			}
 		}
 	}
-	settings := c.withoutSecrets(merge(strict.Node{Items: others(e, slices.Concat(commonKeys, []string{"command", "cwd", "config"})...)}, first(e, "config")))
+	settings := c.withoutSecrets(merge(*without(e, slices.Concat(commonKeys, []string{"command", "cwd", "config"})...), first(e, "config")))
 	if c.reference != nil && !c.reference.Scalar() { // not in the metadata, which the app is told
 		settings = with(settings, "expected_output", c.reference)
 	}

@@ -110,17 +110,16 @@ func (d *Dataset) follow(f file, ref string) (strict.Node, error) {
 }
 
 // inline returns n with each reference to a file of data replaced by its content.
-func (d *Dataset) inline(f file, n strict.Node) (_ strict.Node, err error) {
-	if isReference(n.Value) && !isCode(n.Value) {
+func (d *Dataset) inline(f file, n strict.Node) (strict.Node, error) {
+	return rewrite(n, func(n *strict.Node) error {
+		if !isReference(n.Value) || isCode(n.Value) {
+			return nil
+		}
 		content, err := d.follow(f, n.Value)
 		content.Key, content.Line = n.Key, n.Line
-		return content, err
-	}
-	n.Items = slices.Clone(n.Items)
-	for i := 0; i < len(n.Items) && err == nil; i++ {
-		n.Items[i], err = d.inline(f, n.Items[i])
-	}
-	return n, err
+		*n = content
+		return err
+	})
 }
 
 func (d *Dataset) read(f file) (strict.Node, error) {
@@ -143,47 +142,4 @@ func (f file) text() (string, error) {
 	}
 	n, err := strict.ParseText(string(f), data)
 	return n.Value, err
-}
-
-// maxReferences limits the values that a file's $refs may stand for.
-const maxReferences = 20_000_000
-
-// dereference returns n with each {$ref: FILE#/PATH} replaced by what it names. One that
-// leads nowhere stays, as it may belong to a JSON Schema.
-func (d *Dataset) dereference(f file, root *strict.Node, n strict.Node, depth int) strict.Node {
-	if ref := str(first(&n, "$ref")); ref != "" && depth < 10 && d.referenced < maxReferences {
-		name, pointer, _ := strings.Cut(ref, "#")
-		from, within := f, root
-		if found, err := f.beside(name); name != "" && err == nil {
-			content, _ := d.read(found[0])
-			from, within = found[0], &content
-		} else if name != "" {
-			within = nil
-		}
-		if target := pointTo(within, pointer); target != nil && target.Kind != strict.Null {
-			d.referenced += target.Size()
-			resolved := d.dereference(from, within, *target, depth+1)
-			if resolved.Kind == strict.Map {
-				resolved = merge(resolved, &strict.Node{Kind: strict.Map, Items: others(&n, "$ref")})
-			}
-			resolved.Key, resolved.Line = n.Key, n.Line
-			return resolved
-		}
-	}
-	n.Items = slices.Clone(n.Items)
-	for i := range n.Items {
-		n.Items[i] = d.dereference(f, root, n.Items[i], depth)
-	}
-	return n
-}
-
-// pointTo follows a JSON pointer.
-func pointTo(n *strict.Node, pointer string) *strict.Node {
-	for _, step := range strings.Split(pointer, "/")[1:] {
-		if n == nil || n.Scalar() {
-			return nil
-		}
-		n = new(member(*n, strings.NewReplacer("~1", "/", "~0", "~").Replace(step)))
-	}
-	return n
 }

@@ -7,8 +7,6 @@ import (
 
 	"example.com/assay/internal/base/naming"
 	"example.com/assay/internal/base/strict"
-	"example.com/assay/internal/base/wording"
-	"example.com/assay/internal/replay/mask"
 )
 
 // object returns a mapping of keys and values, without those that are empty.
@@ -23,6 +21,7 @@ func object(pairs ...any) strict.Node {
 	return m
 }
 
+// node converts a Go value. An empty one becomes null.
 func node(value any) strict.Node {
 	switch v := value.(type) {
 	case string:
@@ -51,21 +50,56 @@ func node(value any) strict.Node {
 	return strict.Node{}
 }
 
+// textNode is like node, but keeps an empty text.
+func textNode(s string) strict.Node { return strict.Node{Kind: strict.Text, Value: s} }
+
 // with returns m with more keys and values, which replace any that it has.
 func with(m strict.Node, pairs ...any) strict.Node { return merge(m, new(object(pairs...))) }
 
-// merge returns base with the members of over added, replacing any with the same
-// key. over may be nil.
-func merge(base strict.Node, over *strict.Node) strict.Node {
+// merge returns base with the members of each of over added, replacing any with the same
+// key. Any of over may be nil.
+func merge(base strict.Node, over ...*strict.Node) strict.Node {
 	base.Kind, base.Items = strict.Map, slices.Clone(base.Items)
-	for _, item := range members(over) {
-		if i := slices.IndexFunc(base.Items, func(n strict.Node) bool { return n.Key == item.Key }); i >= 0 {
-			base.Items[i] = item
-		} else {
-			base.Items = append(base.Items, item)
+	for _, m := range over {
+		for _, item := range members(m) {
+			if known := exactly(&base, item.Key); known != nil {
+				*known = item
+			} else {
+				base.Items = append(base.Items, item)
+			}
 		}
 	}
 	return base
+}
+
+// union returns a new mapping with the members of all, of which a later one wins.
+func union(all ...*strict.Node) strict.Node { return merge(strict.Node{}, all...) }
+
+// exactly returns the member of n whose key is just as given, or nil.
+func exactly(n *strict.Node, key string) *strict.Node {
+	if i := slices.IndexFunc(n.Items, func(item strict.Node) bool { return item.Key == key }); i >= 0 {
+		return &n.Items[i]
+	}
+	return nil
+}
+
+// rewrite returns a copy of n in which change has been applied to each value, the innermost
+// first. It stops at an error.
+func rewrite(n strict.Node, change func(*strict.Node) error) (_ strict.Node, err error) {
+	n.Items = slices.Clone(n.Items)
+	for i := range n.Items {
+		if n.Items[i], err = rewrite(n.Items[i], change); err != nil {
+			return n, err
+		}
+	}
+	err = change(&n)
+	return n, err
+}
+
+// edit is like rewrite, for a change that cannot fail.
+func edit(n strict.Node, change func(*strict.Node)) strict.Node {
+	n, _ = rewrite(n, func(n *strict.Node) error { change(n); return nil })
+	return n
 }
 
 // first returns n's value for the first of the keys that is present and not null.
@@ -112,48 +146,13 @@ func others(n *strict.Node, keys ...string) []strict.Node {
 	})
 }
 
+// without returns the mapping of n's others.
+func without(n *strict.Node, keys ...string) *strict.Node {
+	return &strict.Node{Kind: strict.Map, Items: others(n, keys...)}
+}
+
 // describe returns a key and an excerpt of its value.
 func describe(n *strict.Node) string { return n.Key + ": " + excerpt(n) }
-
-// excerpt returns a short form of n with credentials masked, because it is written
-// into the dataset.
-func excerpt(n *strict.Node) string { return wording.Clip(str(new(masked(*n))), 300) }
-
-func masked(n strict.Node) strict.Node {
-	if key := naming.Key(n.Key); isSecret(n.Key) || key == "env" || key == "headers" || strings.HasSuffix(key, "url") {
-		return strict.Node{Kind: strict.Text, Key: n.Key, Value: mask.Marker}
-	}
-	n.Items = slices.Clone(n.Items)
-	for i := range n.Items {
-		n.Items[i] = masked(n.Items[i])
-	}
-	return n
-}
-
-// conversation splits an input, which is text or chat messages, into the last
-// thing that the user says and what comes before it.
-func conversation(n *strict.Node) (input string, history []strict.Node, ok bool) {
-	if n == nil || n.Scalar() {
-		return str(n), nil, true
-	}
-	for _, m := range n.AsList() {
-		role, content := str(first(&m, "role")), first(&m, "content")
-		if role == "" || content == nil || !content.Scalar() {
-			return "", nil, false
-		}
-		// An older convention gives examples as system messages named example_user or
-		// example_assistant.
-		if speaker, isExample := strings.CutPrefix(str(first(&m, "name")), "example_"); isExample {
-			role = speaker
-		}
-		history = append(history, object("role", role, "content", strict.Node{Kind: strict.Text, Value: content.Value}))
-	}
-	last := len(history) - 1
-	if last < 0 || last > 0 && str(history[last].Get("role")) == "assistant" {
-		return "", nil, false
-	}
-	return str(history[last].Get("content")), history[:last], true
-}
 
 func isTrue(n *strict.Node) bool { return strings.EqualFold(str(n), "true") }
 

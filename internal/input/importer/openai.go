@@ -2,6 +2,7 @@ package importer
 
 import (
 	"cmp"
+	"strings"
 
 	"example.com/assay/internal/base/strict"
 )
@@ -28,6 +29,31 @@ func (d *Dataset) openai(f file, root strict.Node) {
 		} else {
 			checks = []strict.Node{anyOf(checks)}
 		}
-		c.add(checks, "input", input, "history", history, "expected", expected, "metadata", strict.Node{Kind: strict.Map, Items: others(&sample, "input", "ideal")})
+		c.add(checks, "input", input, "history", history, "expected", expected, "metadata", *without(&sample, "input", "ideal"))
 	}
+}
+
+// conversation splits an input, which is text or chat messages, into the last
+// thing that the user says and what comes before it.
+func conversation(n *strict.Node) (input string, history []strict.Node, ok bool) {
+	if n == nil || n.Scalar() {
+		return str(n), nil, true
+	}
+	for _, m := range n.AsList() {
+		role, content := str(first(&m, "role")), first(&m, "content")
+		if role == "" || content == nil || !content.Scalar() {
+			return "", nil, false
+		}
+		// An older convention gives examples as system messages named example_user or
+		// example_assistant.
+		if speaker, isExample := strings.CutPrefix(str(first(&m, "name")), "example_"); isExample {
+			role = speaker
+		}
+		history = append(history, object("role", role, "content", textNode(content.Value)))
+	}
+	last := len(history) - 1
+	if last < 0 || last > 0 && str(history[last].Get("role")) == "assistant" {
+		return "", nil, false
+	}
+	return str(history[last].Get("content")), history[:last], true
 }

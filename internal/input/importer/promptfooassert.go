@@ -11,6 +11,7 @@ import (
 	"example.com/assay/internal/base/strict"
 	"example.com/assay/internal/base/text"
 	"example.com/assay/internal/base/wording"
+	"example.com/assay/internal/input/importer/nunjucks"
 )
 
 // An assertion is one of a test's assertions, on its way to being an evaluator.
@@ -184,7 +185,7 @@ func (a *assertion) code(code string) (_ strict.Node, err error) {
 	}
 	args := slices.Concat([]string{"check", name}, a.flags, a.configFlag(a.option("config")))
 	if threshold := a.option("threshold"); threshold != nil {
-		args = append(args, "--threshold="+printed(*threshold))
+		args = append(args, "--threshold="+nunjucks.Print(*threshold))
 	}
 	if a.not {
 		args = append(args, "--not")
@@ -254,26 +255,11 @@ func (a *assertion) json(schema strict.Node) (_ strict.Node, err error) {
 	}
 	// References within a schema start from its root.
 	shared := []string{"$schema", "$defs", "definitions"}
-	list := object("type", "array", "contains", &strict.Node{Kind: strict.Map, Items: others(&schema, shared...)})
+	list := object("type", "array", "contains", without(&schema, shared...))
 	for _, key := range shared {
 		list = with(list, key, schema.Get(key))
 	}
 	return schemaCheck(list)
-}
-
-// validCalls returns a check that there are tool calls, and that each fits its tool's schema.
-func (a *assertion) validCalls() (strict.Node, error) {
-	var choices []strict.Node
-	for _, tool := range a.cfg.offeredTools() {
-		choices = append(choices, object("required", texts([]string{"name", "args"}),
-			"properties", object("name", object("const", tool.Get("name")), "args", tool.Get("parameters"))))
-	}
-	if choices == nil {
-		return strict.Node{}, errors.New("no provider has tools")
-	}
-	a.flags = append(a.flags, "--list", "calls")
-	converted, err := schemaCheck(object("type", "array", "minItems", 1.0, "items", object("anyOf", choices)))
-	return with(converted, "name", "valid_calls"), err
 }
 
 // content reads the file that an assertion refers to.

@@ -65,7 +65,7 @@ func (cfg *config) body(n strict.Node, isChat bool) (strict.Node, error) {
 	if n.Scalar() || n.Kind == strict.Null {
 		return n, errors.New("it is not a JSON object")
 	}
-	return cfg.bodyValue(n, isChat)
+	return rewrite(n, func(n *strict.Node) error { return cfg.bodyValue(n, isChat) })
 }
 
 // bodyKind starts the metadata keys that hold a filled-in body, or a part of one.
@@ -77,9 +77,9 @@ func (cfg *config) wholeBody(source string) (strict.Node, error) {
 	switch {
 	case err != nil:
 		return strict.Node{}, err
-	case !strings.HasPrefix(strings.TrimSpace(source), "{") || len(t.names) == 0:
+	case !strings.HasPrefix(strings.TrimSpace(source), "{") || len(t.Names) == 0:
 		return strict.Node{}, errors.New("it is not a JSON object")
-	case slices.Contains(t.names, "prompt") && len(cfg.prompts) > 1:
+	case slices.Contains(t.Names, "prompt") && len(cfg.prompts) > 1:
 		return strict.Node{}, errors.New("it has logic around one of several prompts")
 	case secretMember().MatchString(source):
 		return strict.Node{}, errors.New("it may hold a credential, which a target sends only in a header or the url")
@@ -97,21 +97,18 @@ func bodyVariables(t test, prompt string) test {
 	return t
 }
 
-func (cfg *config) bodyValue(n strict.Node, isChat bool) (_ strict.Node, err error) {
-	n.Items = slices.Clone(n.Items)
-	for i := 0; i < len(n.Items) && err == nil; i++ {
-		n.Items[i], err = cfg.bodyValue(n.Items[i], isChat)
-	}
+// bodyValue translates n, if it is one of a body's texts.
+func (cfg *config) bodyValue(n *strict.Node, isChat bool) error {
 	if n.Kind != strict.Text {
-		return n, err
+		return nil
 	}
 	t, err := compile(n.Value)
 	if err != nil {
-		return n, err
+		return err
 	}
-	usesPrompt := slices.Contains(t.names, "prompt")
-	switch _, plain := t.translate(func(string) (string, bool) { return "", true }); {
-	case slices.Contains(t.names, "env"), isSecret(n.Key) && len(t.names) == 0:
+	usesPrompt := slices.Contains(t.Names, "prompt")
+	switch _, plain := t.Translate(func(string) (string, bool) { return "", true }); {
+	case slices.Contains(t.Names, "env"), isSecret(n.Key) && len(t.Names) == 0:
 		err = fmt.Errorf("its %s may be a credential, which a target sends only in a header or the url", n.Key)
 	case isChat && onlyPrompt().MatchString(n.Value):
 		n.Value = "{{messages}}"
@@ -127,5 +124,5 @@ func (cfg *config) bodyValue(n strict.Node, isChat bool) (_ strict.Node, err err
 			return "{{metadata." + name + "}}"
 		})
 	}
-	return n, err
+	return err
 }

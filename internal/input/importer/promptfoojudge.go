@@ -3,6 +3,7 @@ package importer
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -97,7 +98,7 @@ func (a *assertion) guidance() (string, error) {
 		parts = append(parts, m.content)
 	}
 	stand := object("output", "[the answer]", "completion", "[the answer]", "rubric", "[the criterion]", "criteria", "[the criterion]")
-	filled, fillErr := variables{merge(merge(object("input", "[the question]"), &a.vars.Node), &stand)}.expand(strings.Join(parts, "\n\n"))
+	filled, fillErr := a.variables(merge(object("input", "[the question]"), &a.vars.Node, &stand)).expand(strings.Join(parts, "\n\n"))
 	a.note("a rubricPrompt became guidance, which the judge reads beside Assay's own prompt; remove what it says of the reply's form")
 	return strings.ReplaceAll(filled, "{{", "{ {"), cmp.Or(err, fillErr)
 }
@@ -139,4 +140,38 @@ func (c promptfooCase) expected() string {
 		queue = append(queue, list(first(&queue[0], "assert"))...)
 	}
 	return ""
+}
+
+// useGrader makes n the header's judge or embeddings, which key names. A suite has one of each.
+func (cfg *config) useGrader(key string, n *strict.Node) error {
+	if typed := first(n, "text", "embedding", "classification"); typed != nil {
+		n = first(n, map[string]string{"judge": "text", "embeddings": "embedding"}[key])
+	}
+	if n == nil || (key == "embeddings") != strings.Contains(str(n), "embed") && !isReference(n.Value) {
+		return nil // it is for the other kind of check
+	}
+	identity := key + str(n)
+	if err, done := cfg.graders[identity]; done {
+		return err
+	}
+	err := errors.New("it names no model")
+	for _, p := range cfg.providersIn(n, 0) {
+		var m *model
+		if m, err = cfg.model(p.at, p.id, p.settings); err != nil {
+			err = fmt.Errorf("its grader %s: %w", p.name(), err)
+			continue
+		}
+		m.extra.Items = others(&m.extra, "response_format") // the judge asks for its own
+		m.own = with(*without(&m.own, "extra"), "extra", m.extra)
+		switch have := first(&strict.Node{Kind: strict.Map, Items: cfg.header}, key); {
+		case key == "embeddings" && m.protocol != "openai" && !strings.HasPrefix(str(m.own.Get("model")), "gemini:"):
+			err = fmt.Errorf("its grader %s: Assay takes embeddings from OpenAI's and Gemini's APIs", p.name())
+		case have == nil:
+			cfg.set(key, m.own)
+		case str(have) != str(&m.own):
+			err = fmt.Errorf("its grader %s: the suite has another as its %s, and can have only one", p.name(), key)
+		}
+	}
+	cfg.graders[identity] = err
+	return err
 }

@@ -3,8 +3,6 @@ package importer
 import (
 	"cmp"
 	"errors"
-	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -85,7 +83,7 @@ func (cfg *config) model(at *strict.Node, id string, settings strict.Node) (*mod
 		m.extra = with(m.extra, key, m.take(key))
 	}
 	if format := first(&m.extra, "response_format"); str(first(format, "type")) == "json_schema" && first(format, "json_schema") == nil { // the Responses API's shape
-		m.extra = with(m.extra, "response_format", object("type", "json_schema", "json_schema", strict.Node{Kind: strict.Map, Items: others(format, "type")}))
+		m.extra = with(m.extra, "response_format", object("type", "json_schema", "json_schema", *without(format, "type")))
 	}
 	if system := m.take("instructions", "systemInstruction"); system != nil {
 		var parts []string
@@ -95,7 +93,7 @@ func (cfg *config) model(at *strict.Node, id string, settings strict.Node) (*mod
 		m.keys = with(m.keys, "system", cfg.translate(strings.Join(parts, "\n"), "system", cfg.refer))
 	}
 	m.take("cost", "inputCost", "outputCost", "usage_tier", "isReasoningModel", "showThinking", "anthropic_version", "apiVersion", "maxRetries", "omitDefaults")
-	m.extra = merge(merge(m.extra, m.take("passthrough")), m.take("extra_body"))
+	m.extra = merge(m.extra, m.take("passthrough"), m.take("extra_body"))
 	for _, setting := range others(&m.settings) {
 		cfg.lose(cfg.file, at, "the setting %s of %s", setting.Key, id)
 	}
@@ -182,7 +180,7 @@ func (m *model) sampling(name string) {
 	case "bedrock":
 		inference := m.take("inferenceConfig", "textGenerationConfig")
 		m.own = with(m.own, "max_tokens", first(inference, "maxTokens", "max_new_tokens", "maxTokenCount"))
-		rest := strict.Node{Kind: strict.Map, Items: others(inference, "maxTokens", "max_new_tokens", "maxTokenCount")}
+		rest := *without(inference, "maxTokens", "max_new_tokens", "maxTokenCount")
 		m.extra = object("inferenceConfig", merge(object("topP", m.take("top_p")), &rest),
 			"additionalModelRequestFields", object("top_k", m.take("top_k"), "thinking", m.take("thinking")))
 	}
@@ -197,64 +195,4 @@ func refusesTemperature(name string) bool {
 	major, _ := strconv.Atoi(version[1])
 	minor, _ := strconv.Atoi(version[2])
 	return major > 4 || major == 4 && minor > 6
-}
-
-// tools converts the functions that the model is offered, in any provider's shape.
-func (m *model) tools() error {
-	shape := strings.Replace(m.protocol, "bedrock", "anthropic", 1)
-	if first(&m.settings, "functions") != nil {
-		shape = "function"
-	}
-	var functions, hosted []strict.Node
-	for _, entry := range flatten(slices.Concat(list(m.take("tools", "functions")), list(first(first(&m.settings, "toolConfig"), "tools")))) {
-		for _, tool := range list(cmp.Or(first(&entry, "function", "functionDeclarations", "toolSpec"), &entry)) {
-			schema := first(&tool, "parameters", "input_schema")
-			switch kind := str(first(&tool, "type")); {
-			case first(&tool, "name") != nil && (kind == "" || kind == "function" || kind == "custom"):
-				functions = append(functions, object("name", first(&tool, "name"), "description", first(&tool, "description"),
-					"parameters", lowerTypes(node(cmp.Or(first(schema, "json"), schema))), "strict", isTrue(first(&tool, "strict"))))
-			case m.protocol == "gemini" && !tool.Scalar(): // such as a search, which the provider runs
-				hosted = append(hosted, tool)
-			default:
-				return fmt.Errorf("%s is not a function's description", excerpt(&tool))
-			}
-		}
-	}
-	choice := m.take("tool_choice", "function_call")
-	if functions == nil {
-		m.extra = with(m.extra, "tools", hosted)
-		return nil
-	} else if hosted != nil {
-		return errors.New("they mix functions with tools that the provider runs")
-	} else if m.protocol == "bedrock" {
-		if chosen := members(first(m.take("toolConfig"), "toolChoice")); len(chosen) > 0 {
-			choice = cmp.Or(first(&chosen[0], "name"), new(node(chosen[0].Key)))
-		}
-	}
-	name := str(cmp.Or(first(first(choice, "function"), "name"), first(choice, "name", "type"), choice))
-	if name == "any" {
-		name = "required"
-	}
-	m.keys, m.callShape = with(m.keys, "tools", functions, "tool_choice", name), shape
-	return nil
-}
-
-// flatten returns items with each list among them replaced by its own items.
-func flatten(items []strict.Node) (flat []strict.Node) {
-	for _, item := range items {
-		flat = append(flat, item.AsList()...)
-	}
-	return flat
-}
-
-// lowerTypes turns one of Google's schemas, whose types are in capitals, into a JSON Schema.
-func lowerTypes(n strict.Node) strict.Node {
-	if n.Key == "type" && n.Kind == strict.Text {
-		n.Value = strings.ToLower(n.Value)
-	}
-	n.Items = slices.Clone(n.Items)
-	for i := range n.Items {
-		n.Items[i] = lowerTypes(n.Items[i])
-	}
-	return n
 }

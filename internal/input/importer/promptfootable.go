@@ -36,7 +36,7 @@ func testInRow(header, row table.Row) strict.Node {
 		field, isMetadata := strings.CutPrefix(key, "metadata:")
 		switch {
 		case !special:
-			vars = with(vars, name, strict.Node{Kind: strict.Text, Value: cell})
+			vars = with(vars, name, textNode(cell))
 		case cell == "":
 		case strings.HasPrefix(strings.ToLower(key), "expected"):
 			assertions = append(assertions, assertionInCell(cell))

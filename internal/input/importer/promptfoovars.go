@@ -1,7 +1,6 @@
 package importer
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -13,90 +12,17 @@ import (
 	"example.com/assay/internal/base/text"
 )
 
-// A test is one promptfoo test, with one combination of its variables.
-type test struct {
-	file
-	node    *strict.Node
-	options strict.Node
-	vars    variables
-	files   map[string]file // the variables that are images or PDFs
-	err     error           // about its variables
-}
-
-// maxCombinations limits the cases that one test may stand for.
-const maxCombinations = 100_000
-
-// collect adds the tests in a list of tests and of the files that hold more.
-func (cfg *config) collect(f file, tests *strict.Node, depth int) (found []test) {
-	for _, n := range list(tests) {
-		if n.Kind == strict.Map && first(&n, "path") == nil {
-			found = append(found, test{file: f, node: &n})
-			continue
-		}
-		files, err := f.beside(str(cmp.Or(first(&n, "path"), &n)))
-		if n.Kind == strict.List || depth > 2 {
-			files, err = nil, errors.New("they are neither tests nor a file of them")
-		}
-		for _, f := range files {
-			content, readErr := cfg.read(f)
-			if err = errors.Join(err, readErr); readErr == nil {
-				found = append(found, cfg.collect(f, new(cfg.dereference(f, &content, content, 0)), depth+1)...)
-			}
-		}
-		if err != nil {
-			cfg.lose(f, &n, "some tests: %v", err)
-		}
-	}
-	return found
-}
-
-// scenarios returns each test of each scenario, under each of its configs.
-func (cfg *config) scenarios() (found []test) {
-	for _, n := range list(first(cfg.root, "scenarios")) {
-		content, err := n, error(nil)
-		if n.Scalar() {
-			content, err = cfg.follow(cfg.file, n.Value)
-		}
-		if err != nil {
-			cfg.lose(cfg.file, &n, "a scenario: %v", err)
-		}
-		for _, scenario := range list(&content) {
-			cfg.loseOthers(cfg.file, &scenario, "description", "config", "tests")
-			empty := &strict.Node{Kind: strict.Map, Line: scenario.Line}
-			tests := cfg.collect(cfg.file, cmp.Or(first(&scenario, "tests"), empty), 0)
-			for _, shared := range cfg.collect(cfg.file, cmp.Or(first(&scenario, "config"), empty), 0) {
-				for _, t := range tests {
-					t.node = new(inherit(shared.node, t.node))
-					found = append(found, t)
-				}
-			}
-		}
-	}
-	return found
-}
-
-// inherit returns a test with what it takes from defaults.
-func inherit(defaults, n *strict.Node) strict.Node {
-	merged := merge(merge(strict.Node{Line: n.Line}, defaults), n)
-	for _, key := range []string{"vars", "assert"} {
-		merged = with(merged, key, slices.Concat(list(first(defaults, key)), list(first(n, key))))
-	}
-	for _, key := range []string{"options", "metadata"} {
-		merged = with(merged, key, merge(merge(strict.Node{}, first(defaults, key)), first(n, key)))
-	}
-	return merged
-}
-
 // expand returns t once for each combination of its variables, with their files read
 // and their references to each other filled in.
 func (cfg *config) expand(t test) (all []test) {
 	defaults := cfg.defaults
 	if isTrue(first(first(t.node, "options"), "disableDefaultAsserts")) {
-		defaults = &strict.Node{Kind: strict.Map, Items: others(defaults, "assert")}
+		defaults = without(defaults, "assert")
 	}
 	t.node = new(inherit(defaults, t.node))
-	t.options = merge(strict.Node{}, first(t.node, "options"))
-	vars := merge(strict.Node{}, nil)
+	t.options = union(first(t.node, "options"))
+	t.vars = cfg.variables(union())
+	vars := union()
 	for _, n := range list(first(t.node, "vars")) {
 		if !n.Scalar() {
 			vars = merge(vars, &n)
@@ -145,7 +71,7 @@ type choice struct {
 }
 
 func (t test) with(c choice, err error) test {
-	t.vars.Kind, t.vars.Items, t.err = strict.Map, append(slices.Clip(t.vars.Items), c.Node), errors.Join(t.err, err)
+	t.vars.Items, t.err = append(slices.Clip(t.vars.Items), c.Node), errors.Join(t.err, err)
 	if c.attached != "" {
 		files := map[string]file{c.Key: c.attached}
 		maps.Copy(files, t.files)

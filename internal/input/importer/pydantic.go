@@ -32,12 +32,12 @@ func (d *Dataset) pydantic(f file, root strict.Node) {
 				checks = append(checks, converted)
 			}
 		}
-		values := merge(strict.Node{}, first(&n, "metadata"))
+		values := union(first(&n, "metadata"))
 		if own := first(&n, "metadata"); own != nil && own.Kind != strict.Map {
 			values = object("metadata", own)
 		}
 		if input != inputs {
-			values = merge(values, &strict.Node{Kind: strict.Map, Items: others(inputs, input.Key)})
+			values = merge(values, without(inputs, input.Key))
 		}
 		c.add(checks, "id", first(&n, "name"), "input", str(input), "expected", str(expected), "metadata", values)
 	}

@@ -1,12 +1,12 @@
 package importer
 
 import (
-	"slices"
 	"strings"
 
 	"example.com/assay/internal/base/naming"
 	"example.com/assay/internal/base/strict"
 	"example.com/assay/internal/base/text"
+	"example.com/assay/internal/base/wording"
 	"example.com/assay/internal/replay/mask"
 )
 
@@ -27,19 +27,17 @@ func (d *Dataset) fromEnv(name string) string {
 
 // withoutSecrets returns n with ${NAME} in place of each credential, and of each {{env.NAME}}.
 func (d *Dataset) withoutSecrets(n strict.Node) strict.Node {
-	if n.Kind == strict.Text {
+	return edit(n, func(n *strict.Node) {
+		if n.Kind != strict.Text {
+			return
+		}
 		n.Value = envReference().ReplaceAllString(n.Value, "$${$1}")
 		if isSecret(n.Key) && n.Value != "" && !strings.Contains(n.Value, "${") {
 			n.Value = d.fromEnv(n.Key)
 		} else if strings.Contains(n.Value, "://") {
 			n.Value = d.urlWithoutSecrets(n.Value)
 		}
-	}
-	n.Items = slices.Clone(n.Items)
-	for i := range n.Items {
-		n.Items[i] = d.withoutSecrets(n.Items[i])
-	}
-	return n
+	})
 }
 
 func (d *Dataset) urlWithoutSecrets(url string) string {
@@ -53,4 +51,14 @@ func (d *Dataset) urlWithoutSecrets(url string) string {
 		}
 		return part
 	})
+}
+
+// excerpt returns a short form of n for a message. Messages go into the dataset, so it is masked.
+func excerpt(n *strict.Node) string {
+	masked := edit(*n, func(n *strict.Node) {
+		if key := naming.Key(n.Key); isSecret(n.Key) || key == "env" || key == "headers" || strings.HasSuffix(key, "url") {
+			*n = strict.Node{Kind: strict.Text, Key: n.Key, Value: mask.Marker}
+		}
+	})
+	return wording.Clip(mask.KeyShapes(str(&masked)), 300)
 }

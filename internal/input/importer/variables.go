@@ -9,18 +9,19 @@ import (
 	"example.com/assay/internal/base/strict"
 	"example.com/assay/internal/base/text"
 	"example.com/assay/internal/base/wording"
+	"example.com/assay/internal/input/importer/nunjucks"
 )
 
 // variables are the vars of one test.
-type variables struct{ strict.Node }
+type variables struct {
+	strict.Node
+	budget *nunjucks.Budget
+}
+
+func (d *Dataset) variables(values strict.Node) variables { return variables{values, &d.budget} }
 
 // get returns the variable of exactly that name, or nil.
-func (v variables) get(name string) *strict.Node {
-	if i := slices.IndexFunc(v.Items, func(n strict.Node) bool { return n.Key == name }); i >= 0 {
-		return &v.Items[i]
-	}
-	return nil
-}
+func (v variables) get(name string) *strict.Node { return exactly(&v.Node, name) }
 
 // openTag matches a template that ends inside a tag. promptfoo takes one as plain text.
 var openTag = text.LazyRegexp(`\{%[^%]*$|\{\{[^}]*$|\{#[^#]*$`)
@@ -30,11 +31,11 @@ func isTemplate(s string) bool {
 }
 
 // compile parses a template, or returns one that prints source as it is.
-func compile(source string) (*template, error) {
+func compile(source string) (*nunjucks.Template, error) {
 	if !isTemplate(source) {
-		return &template{body: []statement{{text: source}}}, nil
+		return nunjucks.Literal(source), nil
 	}
-	t, err := parseTemplate(source)
+	t, err := nunjucks.Parse(source)
 	if err != nil {
 		return nil, fmt.Errorf("%w, in %s", err, wording.Quote(wording.Clip(source, 80)))
 	}
@@ -42,13 +43,13 @@ func compile(source string) (*template, error) {
 }
 
 // fill renders t. A variable with no value is printed as nothing, and listed.
-func (v variables) fill(t *template) (_ string, undefined []string, _ error) {
-	for _, name := range t.names {
+func (v variables) fill(t *nunjucks.Template) (_ string, undefined []string, _ error) {
+	for _, name := range t.Names {
 		if v.get(name) == nil && (name == "env" || name == "_conversation") {
 			return "", nil, fmt.Errorf("a template reads %s, which is known only in a run", name)
 		}
 	}
-	return t.render(merge(object("vars", &v.Node), &v.Node))
+	return t.Render(strict.Node{Items: slices.Concat(object("vars", &v.Node).Items, v.Items)}, v.budget)
 }
 
 // expand renders a template. A variable with no value is an error, as a check for
@@ -66,15 +67,13 @@ func (v variables) expand(source string) (string, error) {
 }
 
 // expandAll is like expand, for every text within n.
-func (v variables) expandAll(n strict.Node) (_ strict.Node, err error) {
-	if n.Kind == strict.Text {
-		n.Value, err = v.expand(n.Value)
-	}
-	n.Items = slices.Clone(n.Items)
-	for i := 0; i < len(n.Items) && err == nil; i++ {
-		n.Items[i], err = v.expandAll(n.Items[i])
-	}
-	return n, err
+func (v variables) expandAll(n strict.Node) (strict.Node, error) {
+	return rewrite(n, func(n *strict.Node) (err error) {
+		if n.Kind == strict.Text {
+			n.Value, err = v.expand(n.Value)
+		}
+		return err
+	})
 }
 
 // resolve returns v with each variable that refers to others filled in.
@@ -92,7 +91,7 @@ func (v variables) resolve() (variables, error) {
 		}
 		started[n.Key] = true
 		if t, err := compile(n.Value); err == nil {
-			for _, name := range t.names {
+			for _, name := range t.Names {
 				visit(v.get(name))
 			}
 		}
@@ -116,7 +115,7 @@ func (v variables) criterion(source string, refer func(name string) string) (str
 	if err != nil {
 		return "", err
 	}
-	if translated, ok := t.translate(func(name string) (string, bool) {
+	if translated, ok := t.Translate(func(name string) (string, bool) {
 		return refer(name), !text.Blank(str(v.get(name)))
 	}); ok {
 		return translated, nil
@@ -134,9 +133,9 @@ func metadata(values strict.Node, withTypes bool) strict.Node {
 		case strict.Text:
 			continue
 		case strict.Number, strict.Bool, strict.Null:
-			values.Items[i].Kind, values.Items[i].Value = strict.Text, printed(v)
+			values.Items[i].Kind, values.Items[i].Value = strict.Text, nunjucks.Print(v)
 		}
-		if v.Kind != strict.Null && withTypes {
+		if withTypes {
 			typed = append(typed, v.Key)
 		}
 	}

@@ -36,7 +36,7 @@ const config = JSON.parse(flags.config);
 // Assay's metadata is text. Its key _json names the values that were something else.
 const { _json = "", criteria = "", ...metadata } = testCase.metadata ?? {};
 for (const name of _json.split(",")) {
-  if (name in metadata) metadata[name] = JSON.parse(metadata[name]);
+  if (name in metadata) metadata[name] = JSON.parse(metadata[name] || "null");
 }
 
 /** @type {Message[]} */

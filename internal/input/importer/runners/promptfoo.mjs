@@ -38,7 +38,7 @@ const testCase = given ?? question;
 // Assay's metadata is text. Its key _json names the variables that were something else.
 const { _json = "", _prompt, ...vars } = testCase.metadata ?? {};
 for (const name of _json.split(",")) {
-  if (name in vars) vars[name] = JSON.parse(vars[name]);
+  if (name in vars) vars[name] = JSON.parse(vars[name] || "null");
 }
 
 // promptfoo gives code an image as base64.

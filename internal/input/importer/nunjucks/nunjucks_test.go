@@ -1,8 +1,7 @@
-package importer
+package nunjucks
 
 import (
-	"os"
-	"path/filepath"
+	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -14,6 +13,7 @@ import (
 var sampleVars, _ = strict.Parse("a.yaml", []byte(`{name: " ada b ", n: 1.50, empty: [], list: [a, b], user: {plan: yearly, seats: 3}, json: '{"a": [1]}'}`))
 
 var rendered = map[string]string{
+	"{{ true == 1 }} {{ '1.50' == n }} {{ empty == '' }} {{ missing == 0 }}":          "true true true false",
 	"{{name}}|{{ n }}|{{list}}|{{missing}}":                                           " ada b |1.5|a,b|",
 	"{{ name | trim | title }} {{ name.toUpperCase() | length }}":                     "Ada B 7",
 	"{{ user.plan }} {{ user['seats'] + 1 }} {{ list[1] ~ n * 2 }}":                   "yearly 4 b3",
@@ -26,11 +26,11 @@ var rendered = map[string]string{
 	"a \n{%- set n = '}}' -%}\n {{n}}{# {{ #}{% raw %}{{n}}{% endraw %}":              "a}}{{n}}",
 }
 
-func TestNunjucks(t *testing.T) {
+func TestRender(t *testing.T) {
 	for source, want := range rendered {
-		parsed, err := parseTemplate(source)
+		parsed, err := Parse(source)
 		testkit.Must(t, err)
-		if got, _, err := parsed.render(sampleVars); got != want || err != nil {
+		if got, _, err := parsed.Render(sampleVars, new(Budget)); got != want || err != nil {
 			t.Errorf("%s: got %q and %v, want %q", source, got, err, want)
 		}
 	}
@@ -42,44 +42,36 @@ func TestNunjucks(t *testing.T) {
 		"{{ a b }}":                            `cannot be read at "b"`,
 		"{{ missing ~ 'a' }}":                  "missing, which has no value",
 		"{{" + strings.Repeat("(", 200) + "}}": "nested too deeply",
-		strings.Repeat("{% set name = name ~ name %}", 40):                             "too much text",
-		strings.Repeat("{% for a in list %}", 40) + strings.Repeat("{% endfor %}", 40): "too much text",
+		strings.Repeat("{% set name = name ~ name %}", 40):                                                                             tooMuch,
+		strings.Repeat("{% for a in list %}", 40) + strings.Repeat("{% endfor %}", 40):                                                 tooMuch,
+		strings.Repeat("{% for a in list %}", 12) + strings.Repeat("{% if n %}{% endif %}", 1000) + strings.Repeat("{% endfor %}", 12): tooMuch,
+		strings.Repeat("{% set name = name ~ name %}", 16) + strings.Repeat("{% set n = name | length %}", 1000):                       tooMuch,
 	} {
-		parsed, err := parseTemplate(source)
+		parsed, err := Parse(source)
 		if err == nil {
-			_, _, err = parsed.render(sampleVars)
+			_, _, err = parsed.Render(sampleVars, new(Budget))
 		}
 		testkit.ErrorContains(t, err, want)
 	}
 }
 
-// FuzzImport takes its input as a template, and as a file of any tool.
-func FuzzImport(f *testing.F) {
-	var samples []string
-	for source := range rendered {
-		samples = append(samples, source)
+func TestBudgetIsShared(t *testing.T) {
+	parsed, err := Parse(strings.Repeat("{% set name = name ~ name %}", 19))
+	testkit.Must(t, err)
+	var budget Budget
+	renderings := 0
+	for ; err == nil && renderings < 100; renderings++ {
+		_, _, err = parsed.Render(sampleVars, &budget)
 	}
-	slices.Sort(samples)
-	for _, name := range strings.Fields("promptfooconfig.yaml providers.yaml service.yaml agentv.yaml present.eval.yaml shop.evalset.json pydantic.yaml") {
-		data, _ := os.ReadFile("testdata/" + name)
-		samples = append(samples, string(data))
+	if testkit.ErrorContains(t, err, tooMuch); renderings == 1 {
+		t.Error("one rendering was too much")
 	}
-	testkit.Fuzz(f, func(t *testing.T, input string) {
-		if parsed, err := parseTemplate(input); err == nil {
-			_, _, _ = parsed.render(sampleVars)
+}
+
+func FuzzRender(f *testing.F) {
+	testkit.Fuzz(f, func(_ *testing.T, source string) {
+		if parsed, err := Parse(source); err == nil {
+			_, _, _ = parsed.Render(sampleVars, new(Budget))
 		}
-		if strings.Contains(input, "file:///") || strings.Contains(input, "**") {
-			return // it would search this machine
-		}
-		dir := testkit.Files{"in.yaml": input}.Dir(t)
-		d, err := Convert(filepath.Join(dir, "in.yaml"), Options{Output: filepath.Join(dir, "out.yaml")})
-		if err != nil {
-			return
-		}
-		var b strings.Builder
-		testkit.Must(t, d.WriteYAML(&b))
-		if _, err := strict.Parse("out.yaml", []byte(b.String())); err != nil || len(d.Losses) > 0 && !strings.Contains(b.String(), "type: todo") {
-			t.Errorf("%v, with the losses %q, in\n%s", err, d.Losses, &b)
-		}
-	}, samples...)
+	}, slices.Sorted(maps.Keys(rendered))...)
 }

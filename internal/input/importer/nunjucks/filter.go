@@ -1,4 +1,4 @@
-package importer
+package nunjucks
 
 import (
 	"bytes"
@@ -51,7 +51,7 @@ var methods = map[string]function{
 func takes(least, most int, f function) function {
 	return func(v strict.Node, args []strict.Node) strict.Node {
 		if len(args) < least || len(args) > most {
-			failTemplate("the template gives a filter %d arguments", len(args))
+			fail("the template gives a filter %d arguments", len(args))
 		}
 		return f(v, args)
 	}
@@ -62,7 +62,7 @@ func ofText(f func(string) string) function {
 		if isUndefined(v) {
 			return v
 		}
-		return textNode(f(printed(v)))
+		return textNode(f(Print(v)))
 	})
 }
 
@@ -77,7 +77,7 @@ func capitalize(s string) string {
 var escape = strings.NewReplacer("&", "&amp;", `"`, "&quot;", "'", "&#39;", "<", "&lt;", ">", "&gt;", "`", "&#96;", `\`, "&#92;").Replace
 
 func orElse(v strict.Node, args []strict.Node) strict.Node {
-	if isUndefined(v) || len(args) > 1 && truthy(args[1]) && !truthy(v) {
+	if isUndefined(v) || len(args) > 1 && Truthy(args[1]) && !Truthy(v) {
 		return args[0]
 	}
 	return v
@@ -86,20 +86,20 @@ func orElse(v strict.Node, args []strict.Node) strict.Node {
 func joiner(separator string) function {
 	return takes(0, 1, func(v strict.Node, args []strict.Node) strict.Node {
 		if v.Kind != strict.List {
-			failTemplate("the template joins %s", v.Kind)
+			fail("the template joins %s", v.Kind)
 		} else if args != nil {
-			return textNode(joinItems(v, printed(args[0])))
+			return textNode(joinItems(v, Print(args[0])))
 		}
 		return textNode(joinItems(v, separator))
 	})
 }
 
 func replace(v strict.Node, args []strict.Node) strict.Node {
-	s, old, with := printed(v), printed(args[0]), printed(args[1])
+	s, old, with := Print(v), Print(args[0]), Print(args[1])
 	if isUndefined(v) {
 		return v
 	} else if strings.Count(s, old)*len(with) > maxWork {
-		failTemplate("the template makes too much text")
+		fail(tooMuch)
 	}
 	return textNode(strings.ReplaceAll(s, old, with))
 }
@@ -116,9 +116,9 @@ func dump(v strict.Node, args []strict.Node) strict.Node {
 }
 
 func load(v strict.Node, _ []strict.Node) strict.Node {
-	parsed, err := new(strict.JSONParser).Parse(strict.Pos{}, []byte(printed(v)))
+	parsed, err := new(strict.JSONParser).Parse(strict.Pos{}, []byte(Print(v)))
 	if err != nil {
-		failTemplate("the template loads a text that is not JSON")
+		fail("the template loads a text that is not JSON")
 	}
 	return parsed
 }

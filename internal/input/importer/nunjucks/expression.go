@@ -1,4 +1,4 @@
-package importer
+package nunjucks
 
 import (
 	"slices"
@@ -12,7 +12,7 @@ import (
 
 type expression func(*scope) strict.Node
 
-func constant(v strict.Node) expression { return func(*scope) strict.Node { return v } }
+func constant(v strict.Node) expression { return func(s *scope) strict.Node { return s.counted(v) } }
 
 var literals = map[string]strict.Node{"true": boolNode(true), "false": boolNode(false), "null": {}, "none": {}}
 
@@ -22,16 +22,16 @@ func isName(token string) bool {
 	return !isLiteral && (unicode.IsLetter(r) || r == '_' || r == '$')
 }
 
-func (p *templateParser) next() string {
+func (p *parser) next() string {
 	if len(p.tokens) == 0 {
-		failTemplate("a tag of the template ends too soon")
+		fail("a tag of the template ends too soon")
 	}
 	token := p.tokens[0]
 	p.tokens = p.tokens[1:]
 	return token
 }
 
-func (p *templateParser) accept(tokens ...string) bool {
+func (p *parser) accept(tokens ...string) bool {
 	if len(p.tokens) < len(tokens) || !slices.Equal(p.tokens[:len(tokens)], tokens) {
 		return false
 	}
@@ -39,30 +39,30 @@ func (p *templateParser) accept(tokens ...string) bool {
 	return true
 }
 
-func (p *templateParser) expect(token string) {
+func (p *parser) expect(token string) {
 	if got := p.next(); got != token {
-		failTemplate("the template has %q in place of %q", got, token)
+		fail("the template has %q in place of %q", got, token)
 	}
 }
 
-func (p *templateParser) name() string {
+func (p *parser) name() string {
 	name := p.next()
 	if !isName(name) {
-		failTemplate("the template has %q in place of a name", name)
+		fail("the template has %q in place of a name", name)
 	}
 	return name
 }
 
 // whole parses the rest of the tag as one expression.
-func (p *templateParser) whole() expression {
+func (p *parser) whole() expression {
 	e := p.expression()
 	if len(p.tokens) > 0 {
-		failTemplate("the template cannot be read at %q", p.tokens[0])
+		fail("the template cannot be read at %q", p.tokens[0])
 	}
 	return e
 }
 
-func (p *templateParser) expression() expression {
+func (p *parser) expression() expression {
 	defer p.nest()()
 	then := p.binary(0)
 	if !p.accept("if") {
@@ -73,7 +73,7 @@ func (p *templateParser) expression() expression {
 		otherwise = p.expression()
 	}
 	return func(s *scope) strict.Node {
-		if truthy(test(s)) {
+		if Truthy(test(s)) {
 			return then(s)
 		}
 		return otherwise(s)
@@ -85,12 +85,13 @@ var operators = [][]string{{"or"}, {"and"}, {"in", "not in"}, {"==", "===", "!="
 
 const notLevel = 2
 
-func (p *templateParser) binary(level int) expression {
+func (p *parser) binary(level int) expression {
 	if level == len(operators) {
 		return p.filtered()
 	} else if level == notLevel && p.accept("not") {
+		defer p.nest()()
 		operand := p.binary(level)
-		return func(s *scope) strict.Node { return boolNode(!truthy(operand(s))) }
+		return func(s *scope) strict.Node { return boolNode(!Truthy(operand(s))) }
 	}
 	e := p.binary(level + 1)
 	for {
@@ -103,8 +104,8 @@ func (p *templateParser) binary(level int) expression {
 			a := left(s)
 			switch {
 			case op != "or" && op != "and":
-				return s.made(operate(op, a, right(s)))
-			case truthy(a) == (op == "or"):
+				return s.counted(operate(op, a, right(s)))
+			case Truthy(a) == (op == "or"):
 				return a
 			}
 			return right(s)
@@ -112,13 +113,7 @@ func (p *templateParser) binary(level int) expression {
 	}
 }
 
-// made counts a new value toward the limit on work.
-func (s *scope) made(v strict.Node) strict.Node {
-	s.spend(v.Size() * 64)
-	return v
-}
-
-func (p *templateParser) filtered() expression {
+func (p *parser) filtered() expression {
 	e := p.path()
 	for p.accept("|") {
 		e = p.call(e, p.name(), filters, "filter")
@@ -129,19 +124,19 @@ func (p *templateParser) filtered() expression {
 	return e
 }
 
-func (p *templateParser) call(subject expression, name string, table map[string]function, kind string) expression {
+func (p *parser) call(subject expression, name string, table map[string]function, kind string) expression {
 	f := table[name]
 	if f == nil {
-		failTemplate("the template uses the %s %s", kind, name)
+		fail("the template uses the %s %s", kind, name)
 	}
 	args := constant(strict.Node{})
 	if p.accept("(") {
 		args = p.list(")")
 	}
-	return func(s *scope) strict.Node { return s.made(f(subject(s), args(s).Items)) }
+	return func(s *scope) strict.Node { return s.counted(f(subject(s), args(s).Items)) }
 }
 
-func (p *templateParser) list(closing string) expression {
+func (p *parser) list(closing string) expression {
 	var items []expression
 	for !p.accept(closing) {
 		if items != nil {
@@ -154,11 +149,11 @@ func (p *templateParser) list(closing string) expression {
 		for _, item := range items {
 			list.Items = append(list.Items, item(s))
 		}
-		return s.made(list)
+		return s.counted(list)
 	}
 }
 
-func (p *templateParser) path() expression {
+func (p *parser) path() expression {
 	e := p.primary()
 	for {
 		var key expression
@@ -176,13 +171,13 @@ func (p *templateParser) path() expression {
 			return e
 		}
 		parent := e
-		e = func(s *scope) strict.Node { return member(parent(s), printed(key(s))) }
+		e = func(s *scope) strict.Node { return s.counted(member(parent(s), Print(key(s)))) }
 	}
 }
 
 var unescape = strings.NewReplacer(`\n`, "\n", `\t`, "\t", `\r`, "\r", `\\`, `\`, `\`, "")
 
-func (p *templateParser) primary() expression {
+func (p *parser) primary() expression {
 	token := p.next()
 	if v, ok := literals[token]; ok {
 		return constant(v)
@@ -200,13 +195,13 @@ func (p *templateParser) primary() expression {
 		f, _ := strconv.ParseFloat(token, 64)
 		return constant(numberNode(f))
 	case !isName(token):
-		failTemplate("the template cannot be read at %q", token)
-	case !slices.Contains(p.names, token):
-		p.names = append(p.names, token)
+		fail("the template cannot be read at %q", token)
+	case !p.seen[token]:
+		p.names, p.seen[token] = append(p.names, token), true
 	}
 	return func(s *scope) strict.Node {
-		if i := s.find(token); i >= 0 {
-			return s.vars[i]
+		if v := s.find(token); v != nil {
+			return s.counted(*v)
 		}
 		return undefined(token)
 	}

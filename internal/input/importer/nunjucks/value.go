@@ -1,4 +1,4 @@
-package importer
+package nunjucks
 
 import (
 	"cmp"
@@ -9,6 +9,7 @@ import (
 	"unicode/utf16"
 
 	"example.com/assay/internal/base/strict"
+	"example.com/assay/internal/base/wording"
 )
 
 func textNode(s string) strict.Node { return strict.Node{Kind: strict.Text, Value: s} }
@@ -19,7 +20,7 @@ func boolNode(b bool) strict.Node {
 
 func numberNode(f float64) strict.Node {
 	if math.IsNaN(f) || math.IsInf(f, 0) {
-		failTemplate("the template's arithmetic gives no number")
+		fail("the template's arithmetic gives no number")
 	}
 	return strict.Node{Kind: strict.Number, Value: strconv.FormatFloat(f, 'f', -1, 64)}
 }
@@ -29,9 +30,9 @@ func undefined(name string) strict.Node { return strict.Node{Value: name, Bare: 
 
 func isUndefined(v strict.Node) bool { return v.Kind == strict.Null && v.Bare }
 
-// printed returns v as a template prints it. That is as in JavaScript, except that
+// Print returns v as a template prints it. That is as in JavaScript, except that
 // a mapping is JSON and not "[object Object]".
-func printed(v strict.Node) string {
+func Print(v strict.Node) string {
 	switch v.Kind {
 	case strict.Null:
 		return ""
@@ -51,24 +52,21 @@ func printed(v strict.Node) string {
 
 func joinItems(list strict.Node, separator string) string {
 	if len(separator)*len(list.Items) > maxWork {
-		failTemplate("the template makes too much text")
+		fail(tooMuch)
 	}
 	parts := make([]string, len(list.Items))
 	for i, item := range list.Items {
-		parts[i] = printed(item)
+		parts[i] = Print(item)
 	}
 	return strings.Join(parts, separator)
 }
 
-// truthy is as in JavaScript, where an empty list is true.
-func truthy(v strict.Node) bool {
-	switch v.Kind {
-	case strict.List, strict.Map:
-		return true
-	case strict.Text:
+// Truthy is as in JavaScript, where an empty list is true.
+func Truthy(v strict.Node) bool {
+	if v.Kind == strict.Text {
 		return v.Value != ""
 	}
-	return !slices.Contains([]string{"", "0", "false"}, printed(v))
+	return isCollection(v) || !slices.Contains([]string{"", "0", "false"}, Print(v))
 }
 
 func length(v strict.Node) strict.Node {
@@ -88,7 +86,7 @@ func member(v strict.Node, key string) strict.Node {
 	case err != nil:
 		i = -1
 	case v.Kind == strict.Text:
-		failTemplate("the template takes a character of a text")
+		fail("the template takes a character of a text")
 	}
 	if 0 <= i && i < len(v.Items) {
 		return v.Items[i]
@@ -98,25 +96,61 @@ func member(v strict.Node, key string) strict.Node {
 	return undefined(v.Key + "." + key)
 }
 
+// asFloat is like number, but fails on what is none.
 func asFloat(v strict.Node) float64 {
-	f, err := strconv.ParseFloat(strings.TrimSpace(printed(v)), 64)
-	if err != nil {
-		failTemplate("the template takes %q for a number", printed(v))
+	f := number(v)
+	if math.IsNaN(f) {
+		fail("the template takes %s for a number", wording.Quote(wording.Clip(Print(v), 30)))
 	}
 	return f
 }
 
+// equalTo returns JavaScript's === for a. No list or mapping is equal to another.
+func equalTo(a strict.Node) func(strict.Node) bool {
+	printed := Print(a)
+	return func(b strict.Node) bool {
+		return a.Kind == b.Kind && !isCollection(a) && isUndefined(a) == isUndefined(b) && printed == Print(b)
+	}
+}
+
+func isCollection(v strict.Node) bool { return v.Kind == strict.List || v.Kind == strict.Map }
+
+// looselyEqual is JavaScript's ==.
+func looselyEqual(a, b strict.Node) bool {
+	isText := func(v strict.Node) bool { return v.Kind == strict.Text || isCollection(v) }
+	switch {
+	case a.Kind == strict.Null || b.Kind == strict.Null:
+		return a.Kind == b.Kind
+	case isCollection(a) && isCollection(b):
+		return false
+	case isText(a) && isText(b):
+		return Print(a) == Print(b)
+	}
+	return number(a) == number(b)
+}
+
+// number is JavaScript's Number.
+func number(v strict.Node) float64 {
+	s := cmp.Or(strings.TrimSpace(Print(v)), "0")
+	if v.Kind == strict.Bool {
+		s = map[string]string{"true": "1", "false": "0"}[s]
+	}
+	if f, err := strconv.ParseFloat(s, 64); err == nil {
+		return f
+	}
+	return math.NaN()
+}
+
 func operate(op string, a, b strict.Node) strict.Node {
-	same := func(b strict.Node) bool { return a.Kind == b.Kind && printed(a) == printed(b) }
+	same := equalTo(a)
 	switch op {
 	case "==", "!=":
-		loosely := a.Kind != b.Kind && (a.Kind == strict.Number || b.Kind == strict.Number) && printed(a) == printed(b)
-		return boolNode((same(b) || loosely) == (op == "=="))
+		return boolNode(looselyEqual(a, b) == (op == "=="))
 	case "===", "!==":
 		return boolNode(same(b) == (op == "==="))
 	case "in", "not in":
-		found := b.Kind == strict.Text && strings.Contains(b.Value, printed(a)) || b.Kind == strict.List && slices.ContainsFunc(b.Items, same) ||
-			b.Kind == strict.Map && !isUndefined(member(b, printed(a)))
+		found := b.Kind == strict.Text && strings.Contains(b.Value, Print(a)) || b.Kind == strict.List && slices.ContainsFunc(b.Items, same) ||
+			b.Kind == strict.Map && !isUndefined(member(b, Print(a)))
 		return boolNode(found == (op == "in"))
 	case "<", "<=", ">", ">=":
 		if isUndefined(a) || isUndefined(b) {
@@ -129,11 +163,11 @@ func operate(op string, a, b strict.Node) strict.Node {
 		return boolNode(strings.Contains(op, [...]string{"<", "=", ">"}[order+1]))
 	}
 	if a.Kind == strict.Null || b.Kind == strict.Null {
-		failTemplate("the template applies %s to %s, which has no value", op, cmp.Or(a.Value, b.Value, "null"))
+		fail("the template applies %s to %s, which has no value", op, cmp.Or(a.Value, b.Value, "null"))
 	}
 	switch {
 	case op == "~", op == "+" && (a.Kind != strict.Number || b.Kind != strict.Number):
-		return textNode(printed(a) + printed(b))
+		return textNode(Print(a) + Print(b))
 	case op == "+":
 		return numberNode(asFloat(a) + asFloat(b))
 	case op == "-":
