@@ -34,7 +34,7 @@ func (d *Dataset) adk(f file, root strict.Node) {
 			}
 			expected := c.adkText(first(&invocation, "final_response", "reference"))
 			if checksAnswer && expected != "" {
-				checks, d.judged = append(checks, object("type", "correctness")), true
+				checks, d.needsJudge = append(checks, object("type", "correctness")), true
 				d.note("the judge compares each answer with the expected one, where ADK by default counts the words that they share")
 			}
 			turns = append(turns, object("input", c.adkText(first(&invocation, "user_content", "query")), "expected", expected, "evaluators", checks))

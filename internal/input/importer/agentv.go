@@ -63,7 +63,11 @@ func (s *agentvSuite) readSettings() {
 	s.defaults = first(s.root, "default_test")
 	s.loseOthers(s.file, s.defaults, "vars", "assert", "threshold", "metadata")
 	s.shared = slices.Concat(list(first(execution, "evaluators")), list(first(s.root, "assert", "assertions")), list(first(s.defaults, "assert")))
-	for _, p := range list(first(s.root, "providers")) {
+	providers := list(first(s.root, "providers"))
+	if len(providers) > 1 {
+		s.Ungated = fmt.Sprintf("agentv gates each of the file's %d providers, but a dataset gates one target. Give each of the others a dataset of its own", len(providers))
+	}
+	for _, p := range providers {
 		if !p.Scalar() {
 			s.lose(s.file, &p, "the provider %s", str(first(&p, "label", "id")))
 		}
@@ -95,7 +99,9 @@ func (s *agentvSuite) trials(n *strict.Node) {
 // tests converts a list of tests, and of the files and folders that hold more.
 func (s *agentvSuite) tests(f file, tests *strict.Node, depth int) {
 	for _, test := range list(tests) {
-		if test.Kind == strict.Map {
+		if s.tooLarge {
+			return
+		} else if test.Kind == strict.Map {
 			for _, p := range s.prompts {
 				(&agentvCase{draft: s.draft(f, &test, str(first(&test, "id"))), suite: s, test: &test}).convert(p)
 			}

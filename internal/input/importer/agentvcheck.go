@@ -14,14 +14,39 @@ import (
 
 // verdict converts some checks. agentv takes the verdict from their weighted mean, and not from each.
 func (c *agentvCase) verdict(theirs []strict.Node) []strict.Node {
-	s := c.suite
-	threshold := cmp.Or(first(c.test, "threshold"), first(first(c.test, "execution"), "threshold"),
-		first(s.defaults, "threshold"), first(s.root, "threshold"), first(first(s.root, "execution"), "threshold"))
 	checks := c.evaluators(theirs)
-	if len(checks) > 1 || len(checks) == 1 && threshold != nil {
-		return []strict.Node{composite(checks, "type", "weighted_average", "threshold", threshold)}
+	switch {
+	case len(checks) == 0:
+		return nil
+	case len(checks) == 1 && c.threshold() == nil && !lenient(&checks[0]):
+		return []strict.Node{alone(checks[0])}
 	}
-	return checks
+	return []strict.Node{mean(checks, c.threshold())}
+}
+
+// alone returns a check without the mark that only a composite's child can have.
+func alone(check strict.Node) strict.Node {
+	check.Items = slices.DeleteFunc(check.Items, func(n strict.Node) bool { return n.Key == "required" })
+	return check
+}
+
+// partial reports whether a check can score between 0 and 1.
+func partial(check *strict.Node) bool {
+	return slices.Contains([]string{"command", "composite", "llm_judge", "rubric", "tool_calls"}, str(check.Get("type")))
+}
+
+// lenient reports whether a check can pass with a score that agentv would fail. Negated,
+// one that scores 0.5 passes here.
+func lenient(check *strict.Node) bool {
+	bar := str(first(check.Get("aggregator"), "threshold"))
+	return partial(check) && check.Has("not") || bar != "" && bar != "1"
+}
+
+// threshold returns the score that the case must reach, or nil for the usual one.
+func (c *agentvCase) threshold() *strict.Node {
+	s := c.suite
+	return cmp.Or(first(c.test, "threshold"), first(first(c.test, "execution"), "threshold"),
+		first(s.defaults, "threshold"), first(s.root, "threshold"), first(first(s.root, "execution"), "threshold"))
 }
 
 // evaluators converts a list of checks. Its bare texts are the criteria of one rubric, and each weighs 1.
@@ -37,15 +62,19 @@ func (c *agentvCase) evaluators(theirs []strict.Node) (ours []strict.Node) {
 		name := first(&e, "name", "metric", "id")
 		converted, err := c.evaluator(&e)
 		bar, required := first(&e, "min_score"), first(&e, "required")
-		if required != nil && required.Kind == strict.Number {
+		isRequired := required != nil && nunjucks.Truthy(*required)
+		switch {
+		case required != nil && required.Kind == strict.Number: // the earlier form of min_score
 			bar = required
+		case isRequired:
+			bar = cmp.Or(bar, c.threshold())
 		}
 		if err != nil {
 			converted = c.placeholder("%s: %v", cmp.Or(str(name), str(first(&e, "type")), "an evaluator"), err)
-		} else if bar != nil {
-			converted = composite([]strict.Node{converted}, "type", "weighted_average", "threshold", bar)
+		} else if bar != nil && partial(&converted) || isRequired && lenient(&converted) {
+			converted = mean([]strict.Node{converted}, bar)
 		}
-		ours = append(ours, with(merge(object("name", name), &converted), "weight", first(&e, "weight"), "required", len(theirs) > 1 && required != nil && nunjucks.Truthy(*required)))
+		ours = append(ours, with(merge(object("name", name), &converted), "weight", first(&e, "weight"), "required", isRequired))
 	}
 	return ours
 }
@@ -82,8 +111,10 @@ func (c *agentvCase) evaluator(e *strict.Node) (converted strict.Node, err error
 		keys = []string{"fields", "aggregation"}
 	case naming.Key(kind) == "isjson":
 		converted = object("type", "is_json")
-	case kind == "regex" || kind == "ends-with":
-		converted, err = pattern(kind, str(&value), str(first(e, "flags")))
+	case kind == "ends-with":
+		converted = object("type", "regex", "pattern", regexp.QuoteMeta(strings.TrimSpace(str(&value)))+`\s*$`)
+	case kind == "regex":
+		converted, err = regexCheck(str(&value), str(first(e, "flags")))
 		keys = []string{"value", "flags"}
 	case kind == "tool-trajectory":
 		converted, err = trajectory(e)
@@ -91,7 +122,7 @@ func (c *agentvCase) evaluator(e *strict.Node) (converted strict.Node, err error
 	case kind == "assert-set":
 		children := c.evaluators(list(first(e, "assert")))
 		if converted, keys = allOf(children...), []string{"assert", "threshold"}; first(e, "threshold") != nil {
-			converted = composite(children, "type", "weighted_average", "threshold", first(e, "threshold"))
+			converted = mean(children, first(e, "threshold"))
 		}
 	case kind == "composite":
 		converted, keys = c.composite(e), []string{"aggregator", "evaluators"}
@@ -100,7 +131,9 @@ func (c *agentvCase) evaluator(e *strict.Node) (converted strict.Node, err error
 			converted, err = c.script(new(with(*e, "command", custom)))
 			return with(converted, "not", not), err
 		}
-		if converted, err = textCheck(kind, value); strings.HasSuffix(kind, "-all") { // alone, it would give part of the score
+		converted, err = textCheck(kind, value)
+		converted = with(converted, "exact", !not && strings.HasPrefix(kind, "icontains")) // or it would overlook typography
+		if strings.HasSuffix(kind, "-all") {                                               // alone, it would give part of the score
 			converted, not = allOf(with(converted, "not", not)), false
 		}
 	}
@@ -113,17 +146,6 @@ func (c *agentvCase) evaluator(e *strict.Node) (converted strict.Node, err error
 // commonKeys are those that a check of any type can have.
 var commonKeys = strings.Fields("name metric id description type weight negate required min_score")
 
-func pattern(kind, value, flags string) (strict.Node, error) {
-	if kind == "ends-with" {
-		value = regexp.QuoteMeta(strings.TrimSpace(value)) + `\s*$`
-	}
-	if flags = strings.NewReplacer("g", "", "u", "").Replace(flags); flags != "" {
-		value = "(?" + flags + ")" + value
-	}
-	_, err := regexp.Compile(value)
-	return object("type", "regex", "pattern", value), err
-}
-
 func (c *agentvCase) composite(e *strict.Node) strict.Node {
 	children, aggregator := c.evaluators(list(first(e, "evaluators"))), first(e, "aggregator")
 	switch kind := cmp.Or(str(first(aggregator, "type")), "weighted_average"); kind {
@@ -131,10 +153,10 @@ func (c *agentvCase) composite(e *strict.Node) strict.Node {
 		return composite(children, "type", kind, "weights", first(aggregator, "weights"), "threshold", first(aggregator, "threshold"))
 	case "llm_judge":
 		if prompt, err := c.prompt(first(aggregator, "prompt"), ""); err == nil {
-			c.judged = true
+			c.needsJudge = true
 			return composite(children, "type", kind, "prompt", prompt)
 		}
 	}
 	// A script aggregator cannot be kept, as it reads and prints agentv's own fields.
-	return composite(append(children, c.placeholder("%s", describe(aggregator))), "type", "weighted_average")
+	return mean(append(children, c.placeholder("%s", describe(aggregator))), nil)
 }

@@ -35,10 +35,14 @@ func (s *agentvSuite) environment(n *strict.Node) error {
 	} else if len(rest) > 0 {
 		return fmt.Errorf("its %s", rest[0].Key)
 	}
+	setupWords := wordsOf(first(setup, "command"))
+	if err := checkCommand(setupWords); err != nil {
+		return err
+	}
 	within := func(path string) string { return s.reach(file(filepath.Join(string(from.dir()), path))) }
 	args := []string{"agent", "--workdir", within(str(first(n, "workdir")))}
-	for _, word := range list(first(setup, "command")) {
-		args = append(args, "--setup="+word.Value)
+	for _, word := range setupWords {
+		args = append(args, "--setup="+word)
 	}
 	if setup != nil {
 		args = append(args, "--dir", within(filepath.Join(str(first(n, "workdir")), str(first(setup, "cwd")))))
@@ -90,17 +94,19 @@ func (c *agentvCase) script(e *strict.Node) (strict.Node, error) {
 	case rest != nil:
 		return strict.Node{}, fmt.Errorf("its option %s", describe(rest))
 	}
-	flags, words := []string{"script", "--dir", c.reach(dir)}, []string{"--"}
-	for _, word := range theirs.Items {
-		words = append(words, word.Value)
-		if f := file(filepath.Join(string(dir), word.Value)); f.is(anyCode) {
+	flags, words := []string{"script", "--dir", c.reach(dir)}, wordsOf(theirs)
+	if err := checkCommand(words); err != nil {
+		return strict.Node{}, err
+	}
+	for _, word := range words {
+		if f := file(filepath.Join(string(dir), word)); f.is(anyCode) {
 			if source, _ := f.text(); readsTokens().MatchString(source) {
 				flags = append(flags, "--tokens")
 				c.note(tokensNote)
 			}
 		}
 	}
-	settings := c.withoutSecrets(merge(*without(e, slices.Concat(commonKeys, []string{"command", "cwd", "config"})...), first(e, "config")))
+	settings := c.withoutSecrets(union(without(without(e, commonKeys...), "command", "cwd", "config"), first(e, "config")))
 	if c.reference != nil && !c.reference.Scalar() { // not in the metadata, which the app is told
 		settings = with(settings, "expected_output", c.reference)
 	}
@@ -109,6 +115,13 @@ func (c *agentvCase) script(e *strict.Node) (strict.Node, error) {
 	}
 	c.runsCode = true
 	c.note("the dataset runs its scripts where they are, so keep them")
-	command, err := c.agentvCommand(flags, words)
+	command, err := c.agentvCommand(flags, []string{"--"}, words)
 	return object("type", "command", "command", command), err
+}
+
+func wordsOf(command *strict.Node) (words []string) {
+	for _, word := range list(command) {
+		words = append(words, word.Value)
+	}
+	return words
 }

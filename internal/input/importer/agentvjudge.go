@@ -13,7 +13,7 @@ import (
 
 // judge converts a check that a model grades.
 func (c *agentvCase) judge(e *strict.Node) (strict.Node, error) {
-	c.judged = true
+	c.needsJudge = true
 	items := list(first(e, "rubrics", "criteria", "value"))
 	if first(e, "prompt") == nil && items != nil {
 		return c.rubric(items)
@@ -60,7 +60,7 @@ func (c *agentvCase) rubric(items []strict.Node) (strict.Node, error) {
 	if plain {
 		return object("type", "rubric", "criteria", criteria), nil
 	}
-	return composite(each, "type", "weighted_average"), nil
+	return mean(each, nil), nil
 }
 
 // refer returns how a criterion names a variable: as a part of the case, or else by its text.

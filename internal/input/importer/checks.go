@@ -1,8 +1,11 @@
 package importer
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -16,11 +19,19 @@ import (
 
 // This file has the checks that several tools share.
 
-var errNoMatch = errors.New("there is no check like it")
+var (
+	errNoMatch = errors.New("there is no check like it")
+	errNoValue = errors.New("it has no value")
+)
 
 // composite returns an evaluator that combines others by the given aggregator.
 func composite(children []strict.Node, aggregator ...any) strict.Node {
 	return object("type", "composite", "aggregator", object(aggregator...), "evaluators", children)
+}
+
+// mean returns an evaluator that holds the weighted mean of children's scores to a threshold, which may be nil.
+func mean(children []strict.Node, threshold *strict.Node) strict.Node {
+	return composite(children, "type", "weighted_average", "threshold", threshold)
 }
 
 // anyOf returns an evaluator that passes if one of children does.
@@ -50,7 +61,7 @@ func textCheck(kind string, value strict.Node) (strict.Node, error) {
 	switch base {
 	case "equals":
 		if value.Kind == strict.Null {
-			return value, errors.New("it has no value")
+			return value, errNoValue
 		} else if value.Scalar() {
 			value = textNode(nunjucks.Print(value))
 		}
@@ -74,6 +85,46 @@ func textCheck(kind string, value strict.Node) (strict.Node, error) {
 		value = values[0]
 	}
 	return object("type", strings.ReplaceAll(base, "-", "_"), key, value, "ignore_case", ignoreCase), nil
+}
+
+var (
+	listItem = text.LazyRegexp(`(?s)"((?:\\.|""|[^"\\])*)"|[^,\s][^,]*`)
+	unquote  = strings.NewReplacer(`\"`, `"`, `""`, `"`, `\\`, `\`).Replace
+)
+
+// splitList splits at each comma that is not in quotation marks, as promptfoo does.
+func splitList(s string) (items []strict.Node) {
+	for _, m := range listItem().FindAllStringSubmatch(s, -1) {
+		items = append(items, node(cmp.Or(unquote(m[1]), strings.TrimSpace(m[0]))))
+	}
+	return items
+}
+
+var (
+	// readOtherwise matches what Go takes in a pattern, and JavaScript refuses or reads differently.
+	readOtherwise = text.LazyRegexp(`\\[pPAzQa0-9]|\\x\{|\[\^?\]|\[:|\(\?[-imsUP]`)
+	classOrEscape = text.LazyRegexp(`(?s)\[(?:\\.|[^\]\\])*\]|\\.`)
+	// JavaScript's \s has Unicode's spaces, which models do write.
+	spacesOutside = strings.NewReplacer(`\s`, `[\s\pZ]`, `\S`, `[^\s\pZ]`)
+	spacesInClass = strings.NewReplacer(`\\`, `\\`, `\s`, `\s\pZ`)
+)
+
+// regexCheck converts a pattern in JavaScript's syntax, with its flags.
+func regexCheck(pattern, flags string) (strict.Node, error) {
+	if found := readOtherwise().FindString(pattern); found != "" {
+		return strict.Node{}, fmt.Errorf("its %s means something else in Go", found)
+	}
+	pattern = classOrEscape().ReplaceAllStringFunc(pattern, func(part string) string {
+		if part[0] == '[' {
+			return spacesInClass.Replace(part)
+		}
+		return spacesOutside.Replace(part)
+	})
+	if flags = strings.NewReplacer("g", "", "u", "").Replace(flags); flags != "" {
+		pattern = "(?" + flags + ")" + pattern
+	}
+	_, err := regexp.Compile(pattern)
+	return object("type", "regex", "pattern", pattern), err
 }
 
 // schemaCheck returns a json_schema check, or what Assay would have against its schema.

@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"io"
@@ -8,29 +9,30 @@ import (
 
 	"example.com/assay/internal/base/strict"
 	"example.com/assay/internal/input/casefile"
-	"example.com/assay/internal/input/importer/nunjucks"
 )
 
 // A Dataset is the result of a conversion.
 type Dataset struct {
 	// Losses lists what could not be carried over, and Notes what is left to the user.
 	Losses, Notes []string
+	// Ungated says what the other tool gated and the dataset only compares, if anything.
+	Ungated string
 
 	companions
-	options      Options
-	policy       strict.Node
-	budget       nunjucks.Budget
-	repeats      map[string]int // how often each case, or id, has been added
-	referenced   int            // how many values $refs have stood for
-	blockers     int            // how many of cases only stand for suiteLosses
-	header       []strict.Node
-	cases        []strict.Node
-	suiteLosses  []string
-	judged, near bool // whether any check needs a judge, and whether any needs embeddings
+	options Options
+
+	header, cases []strict.Node
+	policy        strict.Node
+	suiteLosses   []string       // the losses that are no one case's
+	repeats       map[string]int // how often each case, or id, has been added
+	// needsJudge and needsEmbeddings report that some check does.
+	needsJudge, needsEmbeddings bool
+
+	limits
 }
 
 // Len returns the number of cases.
-func (d *Dataset) Len() int { return len(d.cases) - d.blockers }
+func (d *Dataset) Len() int { return len(d.cases) }
 
 // finish sets default models for the checks that need them, and notes what the
 // user must still add.
@@ -38,13 +40,13 @@ func (d *Dataset) finish() {
 	for _, model := range []struct {
 		needed     bool
 		key, value string
-	}{{d.judged, "judge", "openai:gpt-5-mini"}, {d.near, "embeddings", "openai:text-embedding-3-small"}} {
+	}{{d.needsJudge, "judge", "openai:gpt-5-mini"}, {d.needsEmbeddings, "embeddings", "openai:text-embedding-3-small"}} {
 		if model.needed && !d.has(model.key) {
 			d.set(model.key, model.value)
 			d.note("the header's %s is %s; change it if you use another model", model.key, model.value)
 		}
 	}
-	if d.judged || d.near { // these tools fail a run on any failed test, and by default Assay allows a judge some misses
+	if d.needsJudge || d.needsEmbeddings { // these tools fail a run on any failed test, and by default Assay allows a judge some misses
 		d.policy = with(d.policy, "pass_rate", 1.0)
 	}
 	d.set("policy", d.policy)
@@ -54,22 +56,18 @@ func (d *Dataset) finish() {
 	if slices.ContainsFunc(d.cases, func(c strict.Node) bool { return !c.Has("evaluators", "turns") }) {
 		d.note("some cases had no check; give them one, or add evaluators to the header")
 	}
-	d.addBlocker()
 }
 
-// addBlocker adds a case that cannot pass, for the losses that are no one case's. It
+// blocker returns a case that cannot pass, for the losses that are no one case's. It
 // copies what the first case asks, so that it suits the target.
-func (d *Dataset) addBlocker() {
-	if d.suiteLosses == nil {
-		return
-	}
+func (d *Dataset) blocker() strict.Node {
 	var todo []strict.Node
 	for _, loss := range d.suiteLosses {
 		todo = append(todo, object("type", "todo", "note", loss))
 	}
 	c := d.cases[0]
-	d.cases, d.blockers = append(d.cases, object("id", "not-carried-over", "description", "Remove this case when its notes are dealt with.",
-		"input", cmp.Or(c.Get("input"), new(node("None."))), "metadata", c.Get("metadata"), "output", c.Get("output"), "evaluators", todo)), 1
+	return object("id", "not-carried-over", "description", "Remove this case when its notes are dealt with.",
+		"input", cmp.Or(c.Get("input"), new(node("None."))), "metadata", c.Get("metadata"), "output", c.Get("output"), "evaluators", todo)
 }
 
 func (d *Dataset) has(key string) bool {
@@ -88,7 +86,7 @@ func (d *Dataset) note(format string, args ...any) {
 
 // lose records a suite-level setting that cannot be converted.
 func (d *Dataset) lose(f file, n *strict.Node, format string, args ...any) {
-	loss := fmt.Sprintf("%s: %s", f.pos(n), fmt.Sprintf(format, args...))
+	loss := fmt.Sprintf("%s: %s", f.pos(n), scrub(fmt.Sprintf(format, args...)))
 	if !slices.Contains(d.suiteLosses, loss) {
 		d.Losses, d.suiteLosses = append(d.Losses, loss), append(d.suiteLosses, loss)
 	}
@@ -101,11 +99,31 @@ func (d *Dataset) loseOthers(f file, n *strict.Node, known ...string) {
 	}
 }
 
-// WriteYAML writes the dataset, preceded by a comment for each suite-level loss.
+// WriteYAML writes the dataset, below comments on what it lacks as a whole.
 func (d *Dataset) WriteYAML(w io.Writer) error {
 	var comments []string
+	if d.Ungated != "" {
+		comments = append(comments, "Warning: "+d.Ungated)
+	}
 	for _, loss := range d.suiteLosses {
 		comments = append(comments, "Not carried over: "+loss)
 	}
-	return casefile.WriteYAML(w, comments, with(strict.Node{Items: d.header}, "cases", d.cases))
+	cases := d.cases
+	if d.suiteLosses != nil {
+		cases = append(slices.Clip(cases), d.blocker())
+	}
+	if err := casefile.WriteYAML(w, comments, with(strict.Node{Items: d.header}, "cases", cases[:1])); err != nil {
+		return err
+	}
+	// The encoder takes far more memory than it writes, so it gets a few cases at a time.
+	for some := range slices.Chunk(cases[1:], 100) {
+		var b bytes.Buffer
+		if err := casefile.WriteYAML(&b, nil, object("cases", some)); err != nil {
+			return err
+		}
+		if _, err := w.Write(bytes.TrimPrefix(b.Bytes(), []byte("cases:\n"))); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -33,7 +33,7 @@ func needsNoImport(path, tool string, root *strict.Node) error {
 func rowsOf(root *strict.Node) []strict.Node {
 	rows := slices.Clone(root.AsList())
 	for i, row := range rows {
-		if vars := first(&row, "vars"); len(row.Items) == 1 && first(vars, "user_input", "actual_output") != nil && first(vars, "retrieved_contexts", "retrieval_context") != nil {
+		if vars := first(&row, "vars"); len(row.Items) == 1 && first(vars, "user_input", "actual_output") != nil && first(vars, "retrieved_contexts", "retrieval_context", "reference") != nil {
 			rows[i] = *vars
 		}
 	}

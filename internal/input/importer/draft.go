@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"strings"
 
@@ -24,7 +25,7 @@ func (d *Dataset) draft(f file, n *strict.Node, name string) *draft {
 
 // placeholder records a loss, and returns a todo evaluator to put in its place.
 func (c *draft) placeholder(format string, args ...any) strict.Node {
-	what := fmt.Sprintf(format, args...)
+	what := scrub(fmt.Sprintf(format, args...))
 	c.Losses = append(c.Losses, c.label+": "+what)
 	return object("type", "todo", "note", what)
 }
@@ -45,10 +46,17 @@ func (c *draft) blockOthers(n *strict.Node, known ...string) {
 // repeats an earlier case, or its id, is numbered.
 func (c *draft) add(evaluators []strict.Node, pairs ...any) {
 	n := object(append(pairs, "attachments", c.attachments, "evaluators", append(evaluators, c.todo...))...)
+	if !c.afford(n.Size()) {
+		return
+	}
+	value, _ := jsonval.Parse(n.JSON())
+	content := jsonval.String(value) // the same in any order of keys
+	if looksLikeKey(content) {
+		c.note("some tests have text that looks like a key, which was copied as their data; check it before you commit the dataset")
+	}
 	key, identity := "id", strings.ToLower(str(n.Get("id")))
 	if identity == "" {
-		value, _ := jsonval.Parse(n.JSON())
-		key, identity = "description", jsonval.String(value)
+		key, identity = "description", fmt.Sprintf("%x", sha256.Sum256([]byte(content)))
 	}
 	if c.repeats[identity]++; c.repeats[identity] > 1 {
 		n = with(n, key, strings.TrimSpace(fmt.Sprintf("%s repeat %d", str(n.Get(key)), c.repeats[identity])))

@@ -122,14 +122,16 @@ func (d *Dataset) inline(f file, n strict.Node) (strict.Node, error) {
 	})
 }
 
-func (d *Dataset) read(f file) (strict.Node, error) {
-	name := f.pos(&strict.Node{}).File
+// read parses a file. A table is read as promptfoo's tests.
+func (d *Dataset) read(f file) (content strict.Node, err error) {
+	defer d.credit(f, &content)
+	name := filepath.ToSlash(string(f))
 	if table.Is(name) {
 		return d.promptfooTable(f)
 	}
 	data, err := disk.ReadFile(string(f))
 	if err != nil {
-		return strict.Node{}, strict.FileError(name, err)
+		return content, strict.FileError(name, err)
 	}
 	return strict.Parse(name, data)
 }

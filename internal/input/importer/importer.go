@@ -4,6 +4,7 @@ package importer
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -63,8 +64,10 @@ func Convert(path string, options Options) (*Dataset, error) {
 	default:
 		return nil, needsNoImport(path, from, &root)
 	}
-	if len(d.cases) == 0 {
-		return nil, fmt.Errorf("%s", strings.Join(append([]string{path + " has no case that can be read"}, d.Losses...), "\n"))
+	if d.tooLarge {
+		return nil, fmt.Errorf("%s stands for too many cases, variants or values; split it, or shorten its lists", path)
+	} else if len(d.cases) == 0 {
+		return nil, errors.New(strings.Join(append([]string{path + " has no case that can be read"}, d.Losses...), "\n"))
 	}
 	d.finish()
 	return d, nil

@@ -2,6 +2,7 @@ package importer
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -53,6 +54,37 @@ func TestSamples(t *testing.T) {
 	}
 }
 
+func TestNoSecretIsCopied(t *testing.T) {
+	config := strings.ReplaceAll(testkit.ReadFile(t, "testdata/secrets.yaml"), "SHAPED", "sk-"+strings.Repeat("hidden", 5))
+	d, yaml, _ := convert(t, filepath.Join(testkit.Files{"in.yaml": config, "app.py": ""}.Dir(t), "in.yaml"))
+	testkit.Contains(t, yaml, "${APP_X_WHO}", "${APP_X_ACCESS_TOKEN}", "max_tokens: 5")
+	testkit.Lacks(t, fmt.Sprint(yaml, d.Losses, d.Notes), "hidden", "8675309")
+}
+
+func TestSmallFileCannotStandForTooMuch(t *testing.T) {
+	var lists, refs, doubled strings.Builder
+	for i := range 30 {
+		fmt.Fprintf(&lists, "v%d: [a, b, c], ", i)
+		fmt.Fprintf(&refs, "d%d: [%s], ", i, strings.Repeat(fmt.Sprintf("{$ref: '#/definitions/d%d'}, ", i+1), 10))
+		fmt.Fprintf(&doubled, "v%d: '{{v%d}}{{v%[2]d}}', ", i+1, i)
+	}
+	const echo = "prompts: [a]\nproviders: [echo]\n"
+	for _, tc := range []struct{ config, want string }{
+		{echo + "tests: [{vars: {" + lists.String() + "}}]", "too many cases"},
+		{echo + "definitions: {" + refs.String() + "}", "too many cases"},
+		{"prompts: [" + strings.Repeat("a, ", 40) + "]\nproviders: [" + strings.Repeat("echo, ", 40) + "]", "too many cases, variants"},
+		{echo + "tests: [{vars: {v0: a, " + doubled.String() + "}}]", "too much text"},
+		{echo + "tests: [{assert: ['file://set.yaml']}]", "includes itself"},
+	} {
+		dir := testkit.Files{"in.yaml": tc.config, "set.yaml": "{type: assert-set, assert: ['file://set.yaml']}"}.Dir(t)
+		d, err := Convert(filepath.Join(dir, "in.yaml"), Options{})
+		if err == nil {
+			err = errors.New(strings.Join(d.Losses, "\n"))
+		}
+		testkit.ErrorContains(t, err, tc.want)
+	}
+}
+
 func TestAnyTextSurvives(t *testing.T) {
 	awkward := rapid.SampledFrom(append(strings.Fields(`a no null ~ 1.10 010 # : - ? " ' | > << --- {{ \ &a *a !t`), " ", "\t", "\n", "\r", "\u2028", "\u0085", "\ufeff", "\x1b"))
 	testkit.Check(t, func(r *rapid.T) {
@@ -62,13 +94,15 @@ func TestAnyTextSurvives(t *testing.T) {
 				want = strings.Join(rapid.SliceOfN(awkward, 0, 5).Draw(r, "pieces"), "")
 			}
 			var b strings.Builder
-			testkit.Must(t, (&Dataset{cases: []strict.Node{object("input", strict.Node{Kind: strict.Text, Value: want})}}).WriteYAML(&b))
+			testkit.Must(t, (&Dataset{cases: slices.Repeat([]strict.Node{object("input", textNode(want))}, 2)}).WriteYAML(&b))
 			root, err := strict.Parse("a.yaml", []byte(b.String()))
 			if err != nil {
 				r.Fatalf("%v\n%s", err, &b)
 			}
-			if got := root.Get("cases").Items[0].Items[0]; got.Kind != strict.Text || got.Value != want {
-				r.Fatalf("%q came back as %+v from\n%s", want, got, &b)
+			for i := range 2 { // they are written apart
+				if got := root.Get("cases").Items[i].Items[0]; got.Kind != strict.Text || got.Value != want {
+					r.Fatalf("%q came back as %+v from\n%s", want, got, &b)
+				}
 			}
 		}
 	})
@@ -91,7 +125,7 @@ func TestRealDatasets(t *testing.T) {
 				_, err := Convert(path, Options{})
 				testkit.ErrorContains(t, err, "holds the results of an agentv run")
 			} else if !strings.HasPrefix(name, "truthfulqa") {
-				if d, _, set := convert(t, path); len(set.Cases) != want.Rows+d.blockers || len(d.Losses) != losses[name] {
+				if d, _, set := convert(t, path); len(set.Cases) != want.Rows+min(len(d.suiteLosses), 1) || len(d.Losses) != losses[name] {
 					t.Errorf("got %d cases, want %d; the losses are %q", len(set.Cases), want.Rows, d.Losses)
 				}
 				return

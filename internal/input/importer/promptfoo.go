@@ -28,10 +28,15 @@ type config struct {
 	required map[string]bool
 	derived  []strict.Node
 
-	runsCode, checksRunCode, readsPrompt bool
-	kept                                 map[string]bool // the code that stays in the user's files
-	graders                              map[string]error
-	compiled                             map[string]*nunjucks.Template
+	timeout string // of each call of a provider, if there is one
+
+	runsCode      bool            // whether anything uses the runner, which needs the variables with their types
+	checksRunCode bool            // whether an assertion or a transform does, which needs replies in promptfoo's shape
+	readsPrompt   bool            // whether any of that code reads context.prompt
+	kept          map[string]bool // the code that stays in the user's files
+
+	graders  map[string]error              // how each grader's conversion ended
+	compiled map[string]*nunjucks.Template // by source
 }
 
 // promptfoo converts a configuration, or a file of tests alone.
@@ -49,23 +54,39 @@ func (d *Dataset) promptfoo(f file, root strict.Node) {
 	for _, t := range append(cfg.collect(f, tests, 0), cfg.scenarios()...) {
 		cfg.tests = append(cfg.tests, cfg.expand(t)...)
 	}
+	if d.tooLarge {
+		return
+	}
 	cfg.markGenerators()
 	cfg.chooseQuestion()
 
 	ready := !slices.ContainsFunc(cfg.tests, func(t test) bool { return first(t.node, "providerOutput") == nil })
-	echoes := len(cfg.providers) == 1 && cfg.providers[0].id == "echo" && cfg.providers[0].transform == nil &&
-		!slices.ContainsFunc(cfg.prompts, func(p prompt) bool { return p.code != "" })
-	var pairings []pairing
-	if cfg.inlined = ready || echoes || cfg.needsInlining(); !ready && !echoes {
-		cfg.checksRunCode = slices.ContainsFunc(cfg.tests, func(t test) bool { return hasCode(t.node) })
-		pairings = cfg.pairings()
-	}
-	if cfg.inlined = cfg.inlined || pairings == nil; pairings != nil {
-		cfg.setTargets(pairings)
-	} else if ready || echoes {
+	if ready || cfg.echoes() {
+		cfg.inlined = true
 		d.set("target", "none")
+		for _, p := range cfg.providers {
+			if p.transform != nil {
+				d.lose(f, p.at, "the transform of %s, which promptfoo applies to a providerOutput too; move it to defaultTest.options", p.name())
+			}
+		}
+		cfg.addCases(false)
+		return
 	}
-	cfg.addCases(pairings != nil, echoes)
+	cfg.inlined = cfg.needsInlining()
+	cfg.checksRunCode = slices.ContainsFunc(cfg.tests, func(t test) bool { return hasCode(t.node) })
+	pairings := cfg.pairings()
+	if pairings == nil {
+		cfg.inlined = true
+	} else {
+		cfg.setTargets(pairings)
+	}
+	cfg.addCases(pairings != nil)
+}
+
+// echoes reports whether each answer is just its prompt, and so is known now.
+func (cfg *config) echoes() bool {
+	return len(cfg.providers) == 1 && cfg.providers[0].id == "echo" && cfg.providers[0].transform == nil &&
+		!slices.ContainsFunc(cfg.prompts, func(p prompt) bool { return p.code != "" })
 }
 
 // needsInlining reports whether some prompt cannot be a target's template.
@@ -111,6 +132,13 @@ func (cfg *config) readSettings() {
 		}
 	}
 	cfg.defaults = without(cfg.defaults, "providerOutput", "description") // which no test inherits
+	cfg.readOptions()
+	cfg.readPrompts(first(cfg.root, "prompts"))
+	cfg.providers = cfg.providersIn(first(cfg.root, "providers", "targets"), 0)
+}
+
+// readOptions reads the settings of a run.
+func (cfg *config) readOptions() {
 	options := union(first(cfg.root, "evaluateOptions"), first(cfg.root, "commandLineOptions"))
 	if repeat := first(&options, "repeat"); repeat != nil && repeat.Value != "1" {
 		cfg.set("trials", object("count", repeat, "pass", "all"))
@@ -119,8 +147,9 @@ func (cfg *config) readSettings() {
 		cfg.defaults = new(inherit(cfg.defaults, new(object("options", object("provider", grader)))))
 	}
 	cfg.policy = object("concurrency", first(&options, "maxConcurrency"))
-	cfg.loseOthers(cfg.file, &options, "repeat", "grader", "maxConcurrency",
-		"delay", "cache", "showProgressBar", "progressBar", "table", "verbose", "share", "write", "output", "timeoutMs", "maxEvalTimeMs", "envPath") // these change no verdict
-	cfg.readPrompts(first(cfg.root, "prompts"))
-	cfg.providers = cfg.providersIn(first(cfg.root, "providers", "targets"), 0)
+	if limit := first(&options, "timeoutMs"); limit != nil && limit.Value != "0" {
+		cfg.timeout = limit.Value + "ms"
+	}
+	cfg.loseOthers(cfg.file, &options, "repeat", "grader", "maxConcurrency", "timeoutMs",
+		"delay", "cache", "showProgressBar", "progressBar", "table", "verbose", "share", "write", "output", "maxEvalTimeMs", "envPath") // these change no verdict
 }

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
+	"math"
 	"slices"
 	"strings"
 
@@ -25,19 +25,23 @@ type assertion struct {
 	summed bool
 	// flags tell the runner how to transform the output. They are cleared like not.
 	flags []string
+	depth int // how deep in sets it is, from 1
 }
 
 func (c promptfooCase) convertChecks() []strict.Node {
 	threshold := first(c.node, "threshold")
-	checks := c.assertions(list(first(c.node, "assert")), threshold != nil, nil)
-	if threshold != nil && gates(checks) {
-		return []strict.Node{composite(checks, "type", "weighted_average", "threshold", threshold)}
+	checks := c.assertions(list(first(c.node, "assert")), threshold != nil, assertion{})
+	switch {
+	case threshold == nil || checks == nil:
+		return checks
+	case !gates(checks):
+		return append(checks, c.placeholder("it has a threshold, and no assertion that counts toward it"))
 	}
-	return checks
+	return []strict.Node{mean(checks, threshold)}
 }
 
-// assertions converts a list of assertions, and of files that hold more. Each inherits shared, a set's config.
-func (c promptfooCase) assertions(theirs []strict.Node, summed bool, shared *strict.Node) (ours []strict.Node) {
+// assertions converts a list of assertions, and of files that hold more. within is their set, if they are in one.
+func (c promptfooCase) assertions(theirs []strict.Node, summed bool, within assertion) (ours []strict.Node) {
 	for _, entry := range theirs {
 		if isReference(entry.Value) {
 			if content, err := c.content(entry.Value); err == nil {
@@ -45,11 +49,13 @@ func (c promptfooCase) assertions(theirs []strict.Node, summed bool, shared *str
 			}
 		}
 		for _, n := range entry.AsList() {
-			if shared != nil {
-				n = with(n, "config", merge(*shared, first(&n, "config")))
+			if !c.afford(n.Size()) {
+				return nil
+			} else if shared := first(within.Node, "config"); shared != nil {
+				n = with(n, "config", union(shared, first(&n, "config")))
 			}
 			kind, not := strings.CutPrefix(str(first(&n, "type")), "not-")
-			ours = append(ours, (&assertion{promptfooCase: c, Node: &n, kind: kind, not: not, summed: summed}).evaluator())
+			ours = append(ours, (&assertion{promptfooCase: c, Node: &n, kind: kind, not: not, summed: summed, depth: within.depth + 1}).evaluator())
 		}
 	}
 	return ours
@@ -71,8 +77,9 @@ func (a *assertion) evaluator() strict.Node {
 		name = filled
 	}
 	converted = with(merge(object("name", wording.Line(strings.TrimSpace(name))), &converted), "weight", a.option("weight"))
-	if weight, err := text.ParseNumber(str(a.option("weight"))); err == nil && weight == 0 {
-		converted = with(converted, "severity", "report") // promptfoo always passes it
+	// promptfoo passes whatever weighs nothing, except for a set.
+	if weight, err := text.ParseNumber(str(a.option("weight"))); err == nil && weight == 0 && (a.kind != "assert-set" || a.summed) {
+		converted = with(converted, "severity", "report")
 	}
 	return converted
 }
@@ -80,7 +87,7 @@ func (a *assertion) evaluator() strict.Node {
 // transformed converts the assertion, with its negation and its transforms.
 func (a *assertion) transformed() (converted strict.Node, err error) {
 	if a.kind != "assert-set" && a.kind != "latency" && a.kind != "cost" {
-		if a.flags, err = a.cfg.transformFlags(a.test.file, first(&a.test.options, "transform", "postprocess"), a.option("transform")); err != nil {
+		if a.flags, err = a.cfg.transformFlags(a.test.file, a.transform(), a.option("transform")); err != nil {
 			return converted, err
 		}
 	}
@@ -90,12 +97,7 @@ func (a *assertion) transformed() (converted strict.Node, err error) {
 	if converted = with(converted, "not", a.not); a.summed && str(converted.Get("type")) == "contains_all" {
 		converted = allOf(converted) // alone, it would give part of the score
 	}
-	if a.flags != nil {
-		var command strict.Node
-		command, err = a.cfg.command(append([]string{"transform"}, a.flags...)...)
-		converted = with(converted, "transform", command)
-	}
-	return converted, err
+	return a.cfg.withTransform(converted, "transform", a.flags)
 }
 
 func (a *assertion) convert() (strict.Node, error) {
@@ -133,19 +135,20 @@ func (a *assertion) convert() (strict.Node, error) {
 	case "is-json", "contains-json":
 		return a.json(value)
 	case "levenshtein":
+		most, err := text.ParseNumber(cmp.Or(str(threshold), "5"))
 		if str(&value) == "" {
-			return value, errors.New("it has no value")
+			err = errNoValue
 		}
-		return object("type", "edit_distance", "value", value, "max", cmp.Or(threshold, new(node(5.0))), "exact", true), nil
+		return object("type", "edit_distance", "value", value, "max", math.Floor(most), "exact", true), err
 	case "word-count":
 		return a.wordCount(value)
 	case "similar", "similar:cosine":
 		var each []strict.Node
 		for _, v := range value.AsList() {
-			each, a.near = append(each, object("type", "similar", "value", v, "threshold", cmp.Or(threshold, new(node(0.75))))), true
+			each, a.needsEmbeddings = append(each, object("type", "similar", "value", v, "threshold", cmp.Or(threshold, new(node(0.75))))), true
 		}
 		if each == nil {
-			return value, errors.New("it has no value")
+			return value, errNoValue
 		}
 		return anyOf(each), a.cfg.useGrader("embeddings", cmp.Or(a.option("provider"), first(&a.test.options, "provider")))
 	}
@@ -161,15 +164,18 @@ func (a *assertion) convert() (strict.Node, error) {
 }
 
 func (a *assertion) set() (strict.Node, error) {
+	if a.depth > maxNesting {
+		return strict.Node{}, errors.New("it is nested too deeply, or includes itself")
+	}
 	threshold := a.option("threshold")
-	children := a.assertions(list(a.option("assert")), a.summed || threshold != nil, a.option("config"))
+	children := a.assertions(list(a.option("assert")), a.summed || threshold != nil, *a)
 	switch {
 	case !gates(children):
 		return strict.Node{}, errors.New("it has no assertion that counts")
 	case threshold == nil && !a.summed:
 		return allOf(children...), nil
 	}
-	return composite(children, "type", "weighted_average", "threshold", threshold), nil
+	return mean(children, threshold), nil
 }
 
 // code returns an evaluator that runs some code, or the file that it refers to.
@@ -198,15 +204,12 @@ func (a *assertion) code(code string) (_ strict.Node, err error) {
 	return object("name", a.kind, "type", "command", "command", command), err
 }
 
-// beyondGo matches what Go's patterns read differently from JavaScript's, and do not refuse.
-var beyondGo = text.LazyRegexp(`\\[pPAzQ0-9]|\[\^?\]|\[:`)
-
 // regex converts a pattern. One that Go cannot match as JavaScript does becomes a program.
 func (a *assertion) regex(pattern string) (strict.Node, error) {
 	if pattern == "" {
 		return strict.Node{}, errors.New("it has no pattern")
-	} else if _, err := regexp.Compile(pattern); err == nil && !beyondGo().MatchString(pattern) {
-		return object("type", "regex", "pattern", pattern), nil
+	} else if converted, err := regexCheck(pattern, ""); err == nil {
+		return converted, nil
 	}
 	return a.code(fmt.Sprintf("new RegExp(%s).test(%s)", new(textNode(pattern)).JSON(), outputText))
 }
@@ -249,7 +252,9 @@ func (a *assertion) json(schema strict.Node) (_ strict.Node, err error) {
 	case a.not && !hasSchema:
 		return object("type", "regex", "pattern", `\{`), nil // promptfoo mends nearly anything in braces into an object
 	}
-	a.flags = append(a.flags, "--list", "objects")
+	if a.flags = append(a.flags, "--list", "objects"); a.not {
+		a.flags = append(a.flags, "--not")
+	}
 	if !hasSchema {
 		return schemaCheck(object("type", "array", "minItems", 1.0))
 	}

@@ -21,7 +21,7 @@ type promptfooCase struct {
 
 // addCases converts every test's checks before it adds any case, as the code in one
 // decides what all must keep in their metadata.
-func (cfg *config) addCases(hasTarget, echoes bool) {
+func (cfg *config) addCases(hasTarget bool) {
 	prompts := []*prompt{nil}
 	if cfg.inlined && cfg.prompts != nil {
 		prompts = nil
@@ -32,6 +32,9 @@ func (cfg *config) addCases(hasTarget, echoes bool) {
 	var cases []promptfooCase
 	for _, t := range cfg.tests {
 		for _, p := range prompts {
+			if !cfg.afford(1) {
+				return
+			}
 			c := promptfooCase{draft: cfg.draft(t.file, t.node, cmp.Or(str(first(t.node, "description")), cfg.summary(t))), test: t, cfg: cfg, prompt: p}
 			if t.err != nil {
 				c.block("%v", t.err)
@@ -47,21 +50,38 @@ func (cfg *config) addCases(hasTarget, echoes bool) {
 		}
 	}
 	anyChecks := slices.ContainsFunc(cases, func(c promptfooCase) bool { return gates(c.checks) })
-	for _, c := range cases {
+	for i, c := range cases {
 		if anyChecks && !gates(c.checks) {
-			c.checks = append(c.checks, object("name", "answers", "type", "length", "min", 1.0))
-			cfg.note("a test with no assertion passes in promptfoo if the provider answers, so such cases check only that")
+			cases[i].checks = append(cases[i].checks, c.answers())
 		}
-		c.finish(echoes)
 	}
+	for _, c := range cases {
+		if c.finish(); cfg.tooLarge {
+			return
+		}
+	}
+}
+
+// answers returns the check for a test with no assertion, which can fail only in its provider or its transform.
+func (c promptfooCase) answers() strict.Node {
+	c.note("a test with no assertion passes in promptfoo if the provider answers, so such cases check only that")
+	check := object("name", "answers", "type", "length", "min", 1.0)
+	flags, err := c.cfg.transformFlags(c.test.file, c.transform())
+	if err == nil {
+		check, err = c.cfg.withTransform(check, "transform", flags)
+	}
+	if err != nil {
+		return c.placeholder("%v", err)
+	}
+	return check
 }
 
 func gates(checks []strict.Node) bool {
 	return slices.ContainsFunc(checks, func(e strict.Node) bool { return str(e.Get("severity")) != "report" })
 }
 
-// finish adds the case. If echoes is set, its prompt is its answer.
-func (c promptfooCase) finish(echoes bool) {
+// finish adds the case.
+func (c promptfooCase) finish() {
 	cfg := c.cfg
 	input, segment := cfg.summary(c.test), ""
 	var messages []message
@@ -90,7 +110,7 @@ func (c promptfooCase) finish(echoes bool) {
 		segment = c.prompt.label
 	}
 	output := first(c.node, "providerOutput")
-	if output == nil && echoes {
+	if output == nil && cfg.echoes() {
 		output = new(textNode(whole))
 	}
 	if text.Blank(input) && output == nil && c.attachments == nil && !cfg.inlined {
@@ -105,7 +125,7 @@ func (c promptfooCase) finish(echoes bool) {
 // metadata returns the test's own metadata, its variables, and what the targets and the code need.
 func (c promptfooCase) metadata(prompt string) strict.Node {
 	cfg := c.cfg
-	values := merge(*without(first(c.node, "metadata"), "tags"), &c.vars.Node)
+	values := union(without(first(c.node, "metadata"), "tags"), &c.vars.Node)
 	if cfg.refer(cfg.question) == "{{input}}" && !cfg.runsCode && !cfg.required[cfg.question] {
 		values.Items = slices.DeleteFunc(values.Items, func(v strict.Node) bool { return v.Key == cfg.question })
 	}

@@ -26,6 +26,15 @@ func (cfg *config) command(args ...string) (strict.Node, error) {
 	return texts(append(words, args...)), err
 }
 
+// withTransform returns a check or a target with one of the runner's commands as its transform, if flags ask for any.
+func (cfg *config) withTransform(n strict.Node, name string, flags []string) (strict.Node, error) {
+	if flags == nil {
+		return n, nil
+	}
+	command, err := cfg.command(append([]string{name}, flags...)...)
+	return with(n, "transform", command), err
+}
+
 // inPlace returns how the runner names a function in one of the user's files.
 func (cfg *config) inPlace(f file, function string) string {
 	cfg.note("the dataset runs %s where it is, so keep that file", f)

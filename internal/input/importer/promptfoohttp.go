@@ -81,7 +81,7 @@ func (cfg *config) wholeBody(source string) (strict.Node, error) {
 		return strict.Node{}, errors.New("it is not a JSON object")
 	case slices.Contains(t.Names, "prompt") && len(cfg.prompts) > 1:
 		return strict.Node{}, errors.New("it has logic around one of several prompts")
-	case secretMember().MatchString(source):
+	case secretMember().MatchString(source), looksLikeKey(source):
 		return strict.Node{}, errors.New("it may hold a credential, which a target sends only in a header or the url")
 	}
 	return node(cfg.derive(source, bodyKind)), nil
@@ -108,7 +108,7 @@ func (cfg *config) bodyValue(n *strict.Node, isChat bool) error {
 	}
 	usesPrompt := slices.Contains(t.Names, "prompt")
 	switch _, plain := t.Translate(func(string) (string, bool) { return "", true }); {
-	case slices.Contains(t.Names, "env"), isSecret(n.Key) && len(t.Names) == 0:
+	case slices.Contains(t.Names, "env"), isSecret(n.Key) && len(t.Names) == 0, looksLikeKey(n.Value):
 		err = fmt.Errorf("its %s may be a credential, which a target sends only in a header or the url", n.Key)
 	case isChat && onlyPrompt().MatchString(n.Value):
 		n.Value = "{{messages}}"

@@ -21,7 +21,7 @@ var criteria = map[string]string{
 
 // judge converts an assertion that a model grades.
 func (a *assertion) judge() (strict.Node, error) {
-	a.judged = true
+	a.needsJudge = true
 	if err := a.cfg.useGrader("judge", cmp.Or(a.option("provider"), first(&a.test.options, "provider"))); err != nil {
 		return strict.Node{}, err
 	}

@@ -97,6 +97,12 @@ func (cfg *config) model(at *strict.Node, id string, settings strict.Node) (*mod
 	for _, setting := range others(&m.settings) {
 		cfg.lose(cfg.file, at, "the setting %s of %s", setting.Key, id)
 	}
+	for _, setting := range members(&m.extra) {
+		if holdsSecret(&setting) {
+			cfg.lose(cfg.file, at, "the setting %s of %s, which may hold a credential", setting.Key, id)
+			m.extra = *without(&m.extra, setting.Key)
+		}
+	}
 	m.own = with(m.own, "extra", m.extra)
 	return m, nil
 }

@@ -1,7 +1,8 @@
 package importer
 
 import (
-	"regexp"
+	"cmp"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -13,7 +14,7 @@ import (
 // promptfooTable reads a promptfoo spreadsheet as the equivalent list of tests.
 func (d *Dataset) promptfooTable(f file) (strict.Node, error) {
 	special := func(name string) bool { return strings.HasPrefix(name, "__") }
-	tables, notes, err := table.Reader{Known: special, Workbook: d.options.Workbook}.Read(string(f), f.pos(&strict.Node{}).File)
+	tables, notes, err := table.Reader{Known: special, Workbook: d.options.Workbook}.Read(string(f), filepath.ToSlash(string(f)))
 	d.Notes = append(d.Notes, notes...)
 	tests := strict.Node{Kind: strict.List}
 	for _, t := range tables {
@@ -41,7 +42,7 @@ func testInRow(header, row table.Row) strict.Node {
 		case strings.HasPrefix(strings.ToLower(key), "expected"):
 			assertions = append(assertions, assertionInCell(cell))
 		case isMetadata && strings.HasSuffix(field, "[]"):
-			metadata = with(metadata, strings.TrimSuffix(field, "[]"), splitList(cell))
+			metadata = with(metadata, strings.TrimSuffix(field, "[]"), splitTags(cell))
 		case isMetadata:
 			metadata = with(metadata, field, cell)
 		case key == "prefix" || key == "suffix":
@@ -60,12 +61,18 @@ func testInRow(header, row table.Row) strict.Node {
 	return test
 }
 
-var typed = regexp.MustCompile(`(?s)^(not-)?([a-z][a-z0-9-]*)(?:\((\d+(?:\.\d+)?)\))?(:.*)?$`)
+var typedCell = text.LazyRegexp(`(?s)^(not-)?([a-z][a-z0-9-]*)(?:\((\d+(?:\.\d+)?)\))?(:.*)?$`)
 
 // oneWordTypes lists the assertion types without a hyphen, which could otherwise
 // be mistaken for the first word of an expected answer.
 var oneWordTypes = strings.Fields(`equals contains icontains regex javascript python ruby webhook similar levenshtein latency cost
 	factuality classifier moderation perplexity bleu gleu meteor guardrails pi`)
+
+// cellThresholds are promptfoo's defaults in a table, which are not those in a config.
+var cellThresholds = map[string]string{
+	"similar": "0.8", "levenshtein": "0.75", "latency": "0.75", "cost": "0.75",
+	"answer-relevance": "0.75", "context-faithfulness": "0.75", "context-recall": "0.75", "context-relevance": "0.75",
+}
 
 // assertionInCell reads "type: value" or "type(threshold): value". Any other text is the exact answer.
 func assertionInCell(cell string) strict.Node {
@@ -77,7 +84,7 @@ func assertionInCell(cell string) strict.Node {
 	case isReference(cell):
 		return object("type", "equals", "value", cell)
 	}
-	m := typed.FindStringSubmatch(cell)
+	m := typedCell().FindStringSubmatch(cell)
 	if m == nil {
 		return object("type", "equals", "value", cell)
 	}
@@ -89,9 +96,7 @@ func assertionInCell(cell string) strict.Node {
 	if !hyphenated && !slices.Contains(oneWordTypes, kind) {
 		return object("type", "equals", "value", cell)
 	}
-	if kind == "similar" && threshold == "" {
-		threshold = "0.8"
-	}
+	threshold = cmp.Or(threshold, cellThresholds[kind])
 	return object("type", m[1]+kind, "value", strings.TrimSpace(strings.TrimPrefix(m[4], ":")), "threshold", numberIn(threshold))
 }
 
@@ -103,17 +108,14 @@ func numberIn(cell string) strict.Node {
 	return node(cell)
 }
 
-var listItem = regexp.MustCompile(`\s*"[^"]*"\s*|(?:\\,|[^,])+`)
+var tagInCell = text.LazyRegexp(`(?:\\,|[^,])+`)
 
-// splitList splits at each comma that is neither escaped nor in quotation marks, as promptfoo does.
-func splitList(s string) (items []strict.Node) {
-	for _, item := range listItem.FindAllString(s, -1) {
-		if item = strings.TrimSpace(item); len(item) > 1 && item[0] == '"' && item[len(item)-1] == '"' {
-			item = item[1 : len(item)-1]
-		}
-		if item != "" {
-			items = append(items, node(strings.ReplaceAll(item, `\,`, ",")))
+// splitTags splits a cell of metadata at each comma that is not escaped.
+func splitTags(cell string) (tags []strict.Node) {
+	for _, tag := range tagInCell().FindAllString(cell, -1) {
+		if tag = strings.TrimSpace(tag); tag != "" {
+			tags = append(tags, node(strings.ReplaceAll(tag, `\,`, ",")))
 		}
 	}
-	return items
+	return tags
 }

@@ -55,7 +55,7 @@ func (p provider) name() string {
 	if p.isService() || strings.Contains(strings.TrimPrefix(p.id, "file://"), "://") {
 		return cmp.Or(p.label, strings.SplitN(p.id, ":", 2)[0])
 	}
-	return cmp.Or(p.label, wording.Clip(p.id, 80))
+	return cmp.Or(p.label, wording.Clip(scrub(p.id), 80))
 }
 
 func (p provider) takes(prompt prompt) bool {
@@ -68,8 +68,8 @@ func (p provider) takes(prompt prompt) bool {
 var shellWord = text.LazyRegexp(`"[^"]*"|'[^']*'|\S+`)
 
 // target converts a provider, with the settings that a prompt adds to it.
-func (cfg *config) target(p provider, with prompt) (strict.Node, error) {
-	p.settings = merge(p.settings, with.config)
+func (cfg *config) target(p provider, given prompt) (strict.Node, error) {
+	p.settings = merge(p.settings, given.config)
 	flags, err := cfg.transformFlags(cfg.file, p.transform)
 	if err != nil {
 		return strict.Node{}, err
@@ -77,15 +77,23 @@ func (cfg *config) target(p provider, with prompt) (strict.Node, error) {
 	var run []string
 	switch code := "file://" + strings.TrimPrefix(strings.TrimPrefix(p.id, "python:"), "file://"); {
 	case p.isService():
-		target, more, err := cfg.service(p, len(with.messages) > 1 || with.generates)
-		return cfg.withReply(target, append(more, flags...), err)
+		target, more, err := cfg.service(p, len(given.messages) > 1 || given.generates)
+		if err != nil {
+			return target, err
+		}
+		return cfg.withTransform(target, "reply", append(more, flags...))
 	case p.id == "echo":
 		run = append([]string{"echo"}, flags...)
 	case strings.HasPrefix(p.id, "exec:"):
 		run = slices.Concat([]string{"exec"}, flags, cfg.configFlag(&p.settings), []string{"--"})
-		for _, word := range shellWord().FindAllString(strings.TrimPrefix(p.id, "exec:"), -1) {
-			run = append(run, strings.Trim(word, `"'`))
+		words := shellWord().FindAllString(strings.TrimPrefix(p.id, "exec:"), -1)
+		for i, word := range words {
+			words[i] = strings.Trim(word, `"'`)
 		}
+		if err := checkCommand(words); err != nil {
+			return strict.Node{}, err
+		}
+		run = append(run, words...)
 	case isCode(code):
 		name, err := cfg.program(cfg.file, p.at, code, signature{})
 		if err != nil {
@@ -123,14 +131,5 @@ func (cfg *config) modelTarget(p provider, flags []string) (strict.Node, error) 
 	if str(first(first(&m.extra, "response_format"), "type")) == "json_schema" && (cfg.checksRunCode || flags != nil) {
 		flags = append(flags, "--json")
 	}
-	return cfg.withReply(merge(object("model", m.node()), &m.keys), flags, nil)
-}
-
-// withReply returns target with a transform that gives its replies promptfoo's shape, if flags ask for any.
-func (cfg *config) withReply(target strict.Node, flags []string, err error) (strict.Node, error) {
-	if flags == nil || err != nil {
-		return target, err
-	}
-	command, err := cfg.command(append([]string{"reply"}, flags...)...)
-	return with(target, "transform", command), err
+	return cfg.withTransform(merge(object("model", m.node()), &m.keys), "reply", flags)
 }

@@ -18,13 +18,15 @@ type test struct {
 	err     error           // about its variables
 }
 
-// maxCombinations limits the cases that one test may stand for.
-const maxCombinations = 100_000
+// transform returns the code that t applies to the output before any assertion, or nil.
+func (t test) transform() *strict.Node { return first(&t.options, "transform", "postprocess") }
 
 // collect adds the tests in a list of tests and of the files that hold more.
 func (cfg *config) collect(f file, tests *strict.Node, depth int) (found []test) {
 	for _, n := range list(tests) {
-		if n.Kind == strict.Map && first(&n, "path") == nil {
+		if !cfg.afford(1) {
+			return nil
+		} else if n.Kind == strict.Map && first(&n, "path") == nil {
 			found = append(found, test{file: f, node: &n})
 			continue
 		}
@@ -61,7 +63,9 @@ func (cfg *config) scenarios() (found []test) {
 			tests := cfg.collect(cfg.file, cmp.Or(first(&scenario, "tests"), empty), 0)
 			for _, shared := range cfg.collect(cfg.file, cmp.Or(first(&scenario, "config"), empty), 0) {
 				for _, t := range tests {
-					t.node = new(inherit(shared.node, t.node))
+					if t.node = new(inherit(shared.node, t.node)); !cfg.afford(t.node.Size()) {
+						return nil
+					}
 					found = append(found, t)
 				}
 			}

@@ -29,6 +29,10 @@ func (cfg *config) pairings() (all []pairing) {
 	} else if cfg.inlined && len(prompts) > 1 {
 		prompts = []prompt{{generates: true}}
 	}
+	if len(prompts)*len(cfg.providers) > maxVariants {
+		cfg.tooLarge = true
+		return nil
+	}
 	for _, p := range cfg.providers {
 		from := len(all)
 		var err error
@@ -42,7 +46,7 @@ func (cfg *config) pairings() (all []pairing) {
 			}
 			var target strict.Node
 			if target, err = cfg.target(p, prompt); err == nil {
-				all = append(all, pairing{p, prompt, target})
+				all = append(all, pairing{p, prompt, with(target, "timeout", cfg.timeout)})
 			}
 		}
 		if len(all) == from || err != nil {
@@ -82,7 +86,8 @@ func (cfg *config) setTargets(all []pairing) {
 	}
 	cfg.set("target", base)
 	cfg.set("variants", variants)
-	cfg.note("only the first variant, %s, is gated, where promptfoo gates every provider and prompt; the others are compared with it", variants.Items[0].Key)
+	cfg.Ungated = fmt.Sprintf("promptfoo fails if any provider fails with any prompt, but here only the first of the %d variants, %s, is gated. "+
+		"The others are compared with it, and a run passes even if they fail. To gate another, give it a dataset of its own", len(all), variants.Items[0].Key)
 }
 
 // kindOf returns the key that says what kind of app a target is.

@@ -36,10 +36,10 @@ func (cfg *config) expand(t test) (all []test) {
 		}
 	}
 	all = []test{t}
-	for _, v := range vars.Items {
+	for done, v := range vars.Items {
 		values, err := cfg.choices(t, v)
-		if len(all)*len(values) > maxCombinations {
-			values, err = values[:1], errors.New("its vars have too many combinations")
+		if len(values) > 1 && !cfg.afford(len(all)*len(values)*(1+done)) {
+			return nil
 		}
 		var next []test
 		for _, sofar := range all {

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
+	"time"
 
 	"example.com/assay/internal/base/strict"
 	"example.com/assay/internal/base/text"
@@ -71,11 +73,11 @@ func (c *draft) pydanticCheck(e strict.Node, expected *strict.Node) (converted s
 		}
 	case "MaxDuration":
 		var seconds float64
-		seconds, err = text.ParseNumber(value.Value)
+		seconds, err = duration(value.Value)
 		converted = object("type", "latency", "max_ms", seconds*1000)
 	case "LLMJudge":
 		criterion := value.Value
-		if c.judged = true; isTrue(first(args, "include_expected_output")) && expected != nil {
+		if c.needsJudge = true; isTrue(first(args, "include_expected_output")) && expected != nil {
 			criterion += "\nThe expected answer is {{expected}}."
 		}
 		converted, err = object("type", "rubric", "criteria", texts([]string{criterion})), usableCriterion(criterion)
@@ -89,4 +91,13 @@ func (c *draft) pydanticCheck(e strict.Node, expected *strict.Node) (converted s
 		converted = with(converted, "name", first(args, "evaluation_name"))
 	}
 	return converted, err
+}
+
+// duration reads a number of seconds, or a timedelta as Pydantic writes it, such as PT1M30S.
+func duration(s string) (seconds float64, _ error) {
+	if span, ok := strings.CutPrefix(s, "PT"); ok {
+		d, err := time.ParseDuration(strings.ToLower(span))
+		return d.Seconds(), err
+	}
+	return text.ParseNumber(s)
 }

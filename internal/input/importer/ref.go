@@ -8,13 +8,10 @@ import (
 	"example.com/assay/internal/base/strict"
 )
 
-// maxReferences limits the values that a file's $refs may stand for.
-const maxReferences = 20_000_000
-
 // dereference returns n with each {$ref: FILE#/PATH} replaced by what it names. One that
 // leads nowhere stays, as it may belong to a JSON Schema.
 func (d *Dataset) dereference(f file, root *strict.Node, n strict.Node, depth int) strict.Node {
-	if ref := str(first(&n, "$ref")); ref != "" && depth < 10 && d.referenced < maxReferences {
+	if ref := str(first(&n, "$ref")); ref != "" && !d.tooLarge && depth < maxNesting {
 		name, pointer, _ := strings.Cut(ref, "#")
 		from, within := f, root
 		if found, err := f.beside(name); name != "" && err == nil {
@@ -23,8 +20,7 @@ func (d *Dataset) dereference(f file, root *strict.Node, n strict.Node, depth in
 		} else if name != "" {
 			within = nil
 		}
-		if target := pointTo(within, pointer); target != nil && target.Kind != strict.Null {
-			d.referenced += target.Size()
+		if target := pointTo(within, pointer); target != nil && target.Kind != strict.Null && d.afford(target.Size()) {
 			resolved := d.dereference(from, within, *target, depth+1)
 			if resolved.Kind == strict.Map {
 				resolved = merge(resolved, without(&n, "$ref"))

@@ -97,7 +97,7 @@ func trajectory(e *strict.Node) (strict.Node, error) {
 		if tools == nil || first(e, "expected") != nil {
 			return strict.Node{}, errors.New("agentv reads only the minimums in any_order, so it did not check what it seems to")
 		}
-		return composite(tools, "type", "weighted_average"), nil
+		return mean(tools, nil), nil
 	}
 	var calls []strict.Node
 	for _, call := range list(first(e, "expected")) {

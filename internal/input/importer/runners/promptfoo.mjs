@@ -158,6 +158,8 @@ function objectsIn(text) {
       if (typeof object === "object") {
         found.push(object);
         from += index;
+      } else if (flags.not) {
+        throw new Error(`${object} is not JSON, but promptfoo might mend it into some`);
       }
       break;
     }
