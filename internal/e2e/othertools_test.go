@@ -66,6 +66,7 @@ func importAll(t *testing.T, paths []string, least int) {
 			checked := p.assay("validate", "a.yaml")
 			switch outcome = "whole and valid"; {
 			case checked.code != 0 && !strings.Contains(checked.out, "nothing gates it"):
+				outcome = "with a mistake"
 				t.Errorf("%s became a dataset with a mistake:\n%s", path, checked.out)
 			case imported.code == 1:
 				outcome = "with losses"

@@ -65,8 +65,8 @@ func (c *agentvCase) convert(prompt strict.Node) {
 	}
 	checks := c.verdict(theirs)
 
-	id, segment := str(first(test, "id")), ""
-	if segment = prompt.Key; len(s.prompts) == 1 {
+	id, segment := str(first(test, "id")), prompt.Key
+	if len(s.prompts) == 1 {
 		segment = ""
 	} else if id != "" {
 		id += " " + segment
@@ -170,7 +170,7 @@ func (c *agentvCase) content(n *strict.Node) (string, error) {
 
 // locate finds a file as agentv does: from the case's folder, or from any above it in its repository.
 func (c *agentvCase) locate(ref string) (file, error) {
-	for dir := string(c.draft.dir()); ; dir = filepath.Join(dir, "..") {
+	for dir := string(c.dir()); ; dir = filepath.Join(dir, "..") {
 		path := filepath.Join(dir, strings.TrimPrefix(ref, "file://"))
 		if _, err := os.Stat(path); err == nil {
 			return file(path), nil

@@ -70,7 +70,7 @@ const tokensNote = `a check needs the app's tokens, and is invalid unless its ou
 func (c *agentvCase) customScript(kind string) *strict.Node {
 	for _, extension := range []string{".ts", ".js", ".mts", ".mjs"} {
 		if f, err := c.locate(".agentv/assertions/" + kind + extension); err == nil {
-			path, _ := filepath.Rel(string(c.draft.dir()), string(f))
+			path, _ := filepath.Rel(string(c.dir()), string(f))
 			return new(texts([]string{"bun", "run", filepath.ToSlash(path)}))
 		}
 	}
@@ -81,7 +81,7 @@ var readsTokens = text.LazyRegexp(`(?i)\btoken_?usage\b`)
 
 // script returns an evaluator that runs a script grader where it is.
 func (c *agentvCase) script(e *strict.Node) (strict.Node, error) {
-	dir, err := c.draft.dir(), error(nil)
+	dir, err := c.dir(), error(nil)
 	if cwd := str(first(e, "cwd")); cwd != "" {
 		dir, err = c.locate(cwd)
 	}

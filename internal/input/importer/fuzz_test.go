@@ -13,7 +13,7 @@ import (
 // FuzzImport takes its input as a file of any tool.
 func FuzzImport(f *testing.F) {
 	var samples []string
-	for _, name := range strings.Fields("promptfooconfig.yaml providers.yaml service.yaml agentv.yaml present.eval.yaml shop.evalset.json pydantic.yaml") {
+	for name := range strings.FieldsSeq("promptfooconfig.yaml providers.yaml service.yaml agentv.yaml present.eval.yaml shop.evalset.json pydantic.yaml secrets.yaml") {
 		data, _ := os.ReadFile("testdata/" + name)
 		samples = append(samples, string(data))
 	}

@@ -150,7 +150,7 @@ func (a *assertion) convert() (strict.Node, error) {
 		if each == nil {
 			return value, errNoValue
 		}
-		return anyOf(each), a.cfg.useGrader("embeddings", cmp.Or(a.option("provider"), first(&a.test.options, "provider")))
+		return anyOf(each), a.cfg.useGrader("embeddings", cmp.Or(a.option("provider"), first(&a.options, "provider")))
 	}
 	if step, ok := strings.CutPrefix(a.kind, "trajectory:"); ok {
 		not := a.not

@@ -92,7 +92,7 @@ func (c promptfooCase) finish() {
 			c.block("%v", err)
 		}
 	} else if cfg.prompts == nil {
-		input = str(first(&c.test.options, "prefix")) + input + str(first(&c.test.options, "suffix"))
+		input = str(first(&c.options, "prefix")) + input + str(first(&c.options, "suffix"))
 	}
 	c.vars.Items = slices.Clone(c.vars.Items) // an attachment may be given another name
 	c.attachImages(messages)

@@ -96,7 +96,7 @@ func (cfg *config) derive(source, kind string) string {
 	i := slices.IndexFunc(cfg.derived, func(n strict.Node) bool { return n.Value == source })
 	if i < 0 {
 		i, cfg.derived = len(cfg.derived), append(cfg.derived, strict.Node{Key: fmt.Sprintf("%s_%d", kind, len(cfg.derived)+1), Value: source})
-		cfg.note("a template with logic or filters was filled in for each case, as its metadata.%s", cfg.derived[i].Key)
+		cfg.note("a template that a target cannot take was filled in for each case, as its metadata.%s", cfg.derived[i].Key)
 	}
 	return "{{metadata." + cfg.derived[i].Key + "}}"
 }
@@ -112,6 +112,9 @@ func (cfg *config) promptKeys(p prompt, to provider) (strict.Node, error) {
 	var messages []strict.Node
 	for _, m := range p.messages {
 		messages = append(messages, object("role", m.role, "content", textNode(cfg.translate(m.content, "prompt", cfg.refer))))
+	}
+	if last := len(messages) - 1; p.inText == nil && len(cfg.prompts) > 1 { // a target may leave the input out only if it says the same
+		messages[last] = with(messages[last], "content", cfg.derive(p.messages[last].content, "prompt"))
 	}
 	if content := str(messages[0].Get("content")); len(messages) == 1 && strings.Contains(content, "{{") {
 		return object("prompt", content), nil

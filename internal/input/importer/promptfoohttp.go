@@ -116,9 +116,10 @@ func (cfg *config) bodyValue(n *strict.Node, isChat bool) error {
 		err = fmt.Errorf("its %s has logic or chat messages in a text", n.Key)
 	default:
 		n.Value = cfg.translate(n.Value, bodyKind, func(name string) string {
-			if name == "prompt" {
+			switch name {
+			case "prompt":
 				return "{{input}}"
-			} else if name == "sessionId" {
+			case "sessionId":
 				return "{{session}}"
 			}
 			return "{{metadata." + name + "}}"

@@ -25,7 +25,7 @@ func (c promptfooCase) attachImages(messages []message) {
 		}
 	}
 	for _, v := range c.vars.Items {
-		if f := c.test.files[v.Key]; f != "" && (c.cfg.prompts == nil && !toService || slices.ContainsFunc(c.cfg.prompts, func(p prompt) bool { return p.code != "" || slices.Contains(p.names, v.Key) })) {
+		if f := c.files[v.Key]; f != "" && (c.cfg.prompts == nil && !toService || slices.ContainsFunc(c.cfg.prompts, func(p prompt) bool { return p.code != "" || slices.Contains(p.names, v.Key) })) {
 			path, err := c.attach(f)
 			c.vars.get(v.Key).Value = attachedMark + filepath.Base(path) + "]"
 			if keep(path, err); f.is(".pdf") {

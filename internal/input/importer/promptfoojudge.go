@@ -22,7 +22,7 @@ var criteria = map[string]string{
 // judge converts an assertion that a model grades.
 func (a *assertion) judge() (strict.Node, error) {
 	a.needsJudge = true
-	if err := a.cfg.useGrader("judge", cmp.Or(a.option("provider"), first(&a.test.options, "provider"))); err != nil {
+	if err := a.cfg.useGrader("judge", cmp.Or(a.option("provider"), first(&a.options, "provider"))); err != nil {
 		return strict.Node{}, err
 	}
 	values, err := a.criteria(a.option("value"))
@@ -81,7 +81,7 @@ func (c promptfooCase) criteria(n *strict.Node) (all []string, err error) {
 
 // guidance returns the user's own prompt for the grader, as further instructions for the judge.
 func (a *assertion) guidance() (string, error) {
-	own := cmp.Or(a.option("rubricPrompt"), first(&a.test.options, "rubricPrompt"))
+	own := cmp.Or(a.option("rubricPrompt"), first(&a.options, "rubricPrompt"))
 	if own == nil || a.kind == "g-eval" || criteria[a.kind] != "" {
 		return "", nil
 	}

@@ -18,6 +18,7 @@ type prompt struct {
 	config   *strict.Node // settings that it adds to each provider's
 	messages []message    // its messages as templates
 	names    []string     // the variables that they use
+	inText   []string     // those of names that are not only in an image
 	// generates reports that it is one template which gives a list of messages, so
 	// that they can be told apart only when it has been filled in.
 	generates bool
@@ -106,12 +107,14 @@ func (cfg *config) addPrompt(label string, n strict.Node) error {
 	}
 	p := prompt{label: label, messages: messages}
 	for _, m := range messages {
-		for _, source := range append([]string{m.content}, m.images...) {
+		for i, source := range append([]string{m.content}, m.images...) {
 			t, err := compile(source)
 			if err != nil {
 				return err
 			}
-			p.names = append(p.names, t.Names...)
+			if p.names = append(p.names, t.Names...); i == 0 {
+				p.inText = append(p.inText, t.Names...)
+			}
 		}
 	}
 	cfg.prompts = append(cfg.prompts, p)

@@ -32,12 +32,13 @@ func (m *model) tools() error {
 		}
 	}
 	choice := m.take("tool_choice", "function_call")
-	if functions == nil {
+	switch {
+	case functions == nil:
 		m.extra = with(m.extra, "tools", hosted)
 		return nil
-	} else if hosted != nil {
+	case hosted != nil:
 		return errors.New("they mix functions with tools that the provider runs")
-	} else if m.protocol == "bedrock" {
+	case m.protocol == "bedrock":
 		if chosen := members(first(m.take("toolConfig"), "toolChoice")); len(chosen) > 0 {
 			choice = cmp.Or(first(&chosen[0], "name"), new(node(chosen[0].Key)))
 		}

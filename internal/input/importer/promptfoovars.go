@@ -132,13 +132,14 @@ var questionNames = strings.Fields("input query question prompt message user_inp
 // chooseQuestion picks the variable that becomes each case's input, from those that the prompts use.
 func (cfg *config) chooseQuestion() {
 	var used []string
+	unknown := cfg.prompts == nil // as it is with a function, too
 	for _, p := range cfg.prompts {
-		used = append(used, p.names...)
+		used, unknown = append(used, p.inText...), unknown || p.code != ""
 	}
 	var candidates []string
 	for _, t := range cfg.tests {
 		for _, v := range t.vars.Items {
-			if (used == nil || slices.Contains(used, v.Key)) && t.files[v.Key] == "" && !slices.Contains(candidates, v.Key) {
+			if (unknown && used == nil || slices.Contains(used, v.Key)) && t.files[v.Key] == "" && !slices.Contains(candidates, v.Key) {
 				candidates = append(candidates, v.Key)
 			}
 		}
