@@ -19,7 +19,7 @@ lines:
 		isItem := bytes.HasPrefix(line[indent:], []byte("- ")) || string(content) == "-"
 		switch {
 		case len(content) == 0 || content[0] == '#':
-		case o.runs == nil && !(mayStart && isItem):
+		case o.runs == nil && (!mayStart || !isItem):
 			bare, _, _ := bytes.Cut(content, []byte(" #"))
 			if indent == 0 && string(bytes.TrimSpace(bare)) == key+":" {
 				o.key, mayStart = key, true

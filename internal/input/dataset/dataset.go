@@ -84,6 +84,8 @@ type Options struct {
 	Workbook table.Workbook
 	// Attachments, if set, remembers the files that were checked.
 	Attachments *Attachments
+
+	keep int64 // if set, it replaces keptInMemory
 }
 
 // A loader holds the state of one call of [Load].
@@ -92,7 +94,8 @@ type loader struct {
 	root string
 	// spill returns the file that large outputs are moved to. It returns nil if that
 	// cannot be created, and the outputs then stay in memory.
-	spill func() *spool.File
+	spill   func() *spool.File
+	outputs atomic.Int64 // the bytes of ready outputs so far
 
 	strays map[string]error // by path, the errors for files that look like cases but would not be read
 

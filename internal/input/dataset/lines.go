@@ -25,7 +25,7 @@ func (f *file) jsonLines() {
 	}
 	defer in.Close()
 	r, batch, line := bufio.NewReader(in), make([]byte, 0, 64<<10), 0
-	for large := false; err == nil; large = true {
+	for err == nil {
 		if batch, err = fill(batch[:0], r); line == 0 && bytes.HasPrefix(bytes.TrimSpace(batch), []byte("[")) {
 			f.oneList(batch, r)
 			return
@@ -35,9 +35,7 @@ func (f *file) jsonLines() {
 			f.errs = slices.Insert(f.errs, 0, strict.Pos{File: f.name, Line: line}.Errorf("it has so many mistakes that it was read only to here; mend these first"))
 			return
 		}
-		if large {
-			f.unload(first)
-		}
+		f.unload(first)
 	}
 	if !errors.Is(err, io.EOF) {
 		f.ok(strict.FileError(f.name, err))

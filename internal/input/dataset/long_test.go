@@ -39,7 +39,7 @@ func TestLargeFilesAgree(t *testing.T) {
 	}
 	dir := files.Dir(t)
 	for name := range files {
-		set, err := Load(dir, name, Options{})
+		set, err := Load(dir, name, Options{keep: 1 << 20})
 		testkit.Must(t, err)
 		if strings.HasPrefix(name, "header") && set.Name != "last" || len(set.Cases) < manyCases || name != "draws.yaml" && len(set.Cases) > manyCases {
 			t.Fatalf("%s has the name %q and %d cases", name, set.Name, len(set.Cases))

@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"cmp"
 	"encoding/binary"
 	"fmt"
 	"slices"
@@ -10,14 +11,21 @@ import (
 	"example.com/assay/internal/base/spool"
 )
 
+// keptInMemory is how many bytes of ready outputs a dataset holds before the rest go to disk.
+const keptInMemory = 32 << 20
+
 // unload moves the texts of ready outputs, which are most of a large dataset, to disk until
 // each case runs, for the cases from first on. If the disk is full they stay where they are.
 func (f *file) unload(first int) {
+	cases, size := slices.DeleteFunc(slices.Clone(f.set.Cases[first:]), func(c *Case) bool { return c.spill != nil }), 0
+	for _, c := range cases {
+		c.eachText(func(s *string) { size += len(*s) })
+	}
 	// Included content is shared between cases, so moving it would write a copy for each.
-	if f.included.Swap(false) || f.spill() == nil {
+	if f.included.Swap(false) || f.outputs.Add(int64(size)) <= cmp.Or(f.keep, keptInMemory) || f.spill() == nil {
 		return
 	}
-	spill, cases := f.spill(), slices.DeleteFunc(slices.Clone(f.set.Cases[first:]), func(c *Case) bool { return c.spill != nil })
+	spill := f.spill()
 	var buf []byte
 	extents := make([]spool.Extent, len(cases))
 	for i, c := range cases {

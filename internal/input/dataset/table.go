@@ -61,7 +61,7 @@ func (f *file) rows(t *table.Table, columns []column, allKnown, unloads bool) {
 			}
 			return row, true
 		})
-		if clear(batch); unloads && len(t.Rows) > batchRows {
+		if clear(batch); unloads {
 			f.unload(first)
 		}
 	}
