@@ -12,11 +12,19 @@ import (
 // An entrant is one tool, set up in one way. It sits out a heat for which it has no job.
 type entrant struct {
 	name                 string
-	peer                 bool
+	kind                 kind
 	cases                int
 	provider             *ragProvider
 	record, replay, live job
 }
+
+type kind int
+
+const (
+	ours      kind = iota
+	rival          // as it comes, with its own cache
+	reference      // shown for scale, and compared with nothing
+)
 
 // race times the real app under every tool.
 func (b *bench) race() {
@@ -39,7 +47,7 @@ func (b *bench) race() {
 func (e entrant) checked(j job, live bool) job {
 	failed := (e.cases + failEvery - 1) / failEvery
 	verdicts := fmt.Sprintf("%d of %d passed", e.cases-failed, e.cases)
-	if e.peer {
+	if e.kind != ours {
 		verdicts = fmt.Sprintf("%d failed, %d passed", failed, e.cases-failed)
 	}
 	var want ragCalls
@@ -65,13 +73,13 @@ func (b *bench) heat(title string, entrants []entrant, jobOf func(entrant) job) 
 	var best cost
 	for range min(b.runs, maxRounds) {
 		for i, e := range entrants {
-			if costs[i] == nil || e.cases == realCases && (!e.peer || medianCost(costs[i]).wall < best.wall*3/2) {
+			if costs[i] == nil || e.cases == realCases && (e.kind != rival || medianCost(costs[i]).wall < best.wall*3/2) {
 				costs[i] = append(costs[i], jobOf(e).run())
 			}
 		}
 		best = cost{}
 		for i, e := range entrants {
-			if c := medianCost(costs[i]); e.peer && (best.wall == 0 || c.wall < best.wall) {
+			if c := medianCost(costs[i]); e.kind == rival && (best.wall == 0 || c.wall < best.wall) {
 				best = c
 			}
 		}
@@ -81,7 +89,7 @@ func (b *bench) heat(title string, entrants []entrant, jobOf func(entrant) job) 
 		c, against := medianCost(costs[i]), ""
 		if e.cases < realCases {
 			against = fmt.Sprintf("%.0f ms a case", 1000*c.wall.Seconds()/float64(e.cases))
-		} else if !e.peer {
+		} else if e.kind == ours {
 			against = c.against(best)
 		}
 		row(e.name, c, fmt.Sprintf("%.2f s", c.cpu.Seconds()), len(costs[i]), against)

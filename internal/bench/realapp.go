@@ -49,9 +49,9 @@ func installPeers() {
 // entrants sets up each tool, with a folder and a mock of its own.
 func (b *bench) entrants() []entrant {
 	// enter takes, for each of recording, replay and a live run, the variables and the command.
-	enter := func(name string, peer bool, cases int, commands ...string) entrant {
+	enter := func(name string, k kind, cases int, commands ...string) entrant {
 		dir := b.writeRealApp(naming.Portable(name))
-		e := entrant{name: name, peer: peer, cases: cases, provider: newRAGProvider()}
+		e := entrant{name: name, kind: k, cases: cases, provider: newRAGProvider()}
 		for i, j := range []*job{&e.record, &e.replay, &e.live} {
 			if commands[i] != "" {
 				*j = e.checked(job{dir: dir, args: []string{
@@ -70,14 +70,14 @@ func (b *bench) entrants() []entrant {
 		inspect, deepEval = "python3 with_inspect.py", "python3 with_deepeval.py"
 	)
 	return []entrant{
-		enter("Assay", false, realCases, "assay run suite.yaml --update", "assay run suite.yaml", "ASSAY_MODE=live assay run suite.yaml"),
-		enter("Assay, concurrency 8", false, realCases, "", "", "ASSAY_MODE=live assay run eight/suite.yaml"),
-		enter(fmt.Sprintf("Assay, not persistent, %d cases", fewCases), false, fewCases, "assay run few.yaml --update", "assay run few.yaml", "ASSAY_MODE=live assay run few.yaml"),
-		enter("pytest-recording, xdist", true, realCases, pytest+"-n auto --record-mode=once", pytest+"-n auto", pytest+"-n auto --disable-recording"),
-		enter("pytest, one process", true, realCases, "", "", pytest+"--disable-recording"),
-		enter("Inspect", true, realCases, inspect, inspect, "LIVE=1 "+inspect),
-		enter("DeepEval", true, realCases, deepEval, deepEval, "LIVE=1 "+deepEval),
-		enter("DeepEval, on our memo alone", true, realCases, deepEval+" --no-cache", deepEval+" --no-cache", ""),
+		enter("Assay", ours, realCases, "assay run suite.yaml --update", "assay run suite.yaml", "ASSAY_MODE=live assay run suite.yaml"),
+		enter("Assay, concurrency 8", ours, realCases, "", "", "ASSAY_MODE=live assay run eight/suite.yaml"),
+		enter(fmt.Sprintf("Assay, not persistent, %d cases", fewCases), ours, fewCases, "assay run few.yaml --update", "assay run few.yaml", "ASSAY_MODE=live assay run few.yaml"),
+		enter("pytest-recording, xdist", rival, realCases, pytest+"-n auto --record-mode=once", pytest+"-n auto", pytest+"-n auto --disable-recording"),
+		enter("pytest, one process", rival, realCases, "", "", pytest+"--disable-recording"),
+		enter("Inspect", rival, realCases, inspect, inspect, "LIVE=1 "+inspect),
+		enter("DeepEval", rival, realCases, deepEval, deepEval, "LIVE=1 "+deepEval),
+		enter("DeepEval, on our memo alone", reference, realCases, deepEval+" --no-cache", deepEval+" --no-cache", ""),
 	}
 }
 
