@@ -37,7 +37,7 @@ func TestToolsOfEachProvider(t *testing.T) {
 			testkit.Must(t, err)
 			out, err := session.Ask(t.Context(), refund)
 			testkit.Must(t, err)
-			if calls := append(out.ToolCalls, eval.ToolCall{}); out.Answer != "On it." || len(calls) != 2 || calls[0].Name != "refund" || string(calls[0].Args) != `{"id":7}` {
+			if calls := out.ToolCalls; out.Answer != "On it." || len(calls) != 1 || calls[0].Name != "refund" || string(calls[0].Args) != `{"id":7}` {
 				t.Errorf("got %+v", out)
 			}
 		})
