@@ -7,7 +7,6 @@ import (
 	"net/http/httptest"
 	"testing"
 
-	"example.com/assay/eval"
 	"example.com/assay/internal/replay"
 	"example.com/assay/internal/testkit"
 )
