@@ -36,5 +36,5 @@ type Example struct {
 	Note string `json:"note,omitzero" doc:"alias=reason"`
 }
 
-// FromLabels, as an example's From, stands for the verdicts that people gave with assay label.
+// FromLabels is the From of an example that stands for the verdicts that people gave with assay label.
 const FromLabels = "labels"
