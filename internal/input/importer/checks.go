@@ -102,7 +102,7 @@ func splitList(s string) (items []strict.Node) {
 
 var (
 	// readOtherwise matches what Go takes in a pattern, and JavaScript refuses or reads differently.
-	readOtherwise = text.LazyRegexp(`\\[pPAzQa0-9]|\\x\{|\[\^?\]|\[:|\(\?[-imsUP]`)
+	readOtherwise = text.LazyRegexp(`\\[pPAzQa0-9]|\\x\{|\[\^?\]|\[:\^?[a-z]+:\]|\(\?[-imsUP]`)
 	classOrEscape = text.LazyRegexp(`(?s)\[(?:\\.|[^\]\\])*\]|\\.`)
 	// JavaScript's \s has Unicode's spaces, which models do write.
 	spacesOutside = strings.NewReplacer(`\s`, `[\s\pZ]`, `\S`, `[^\s\pZ]`)
