@@ -116,5 +116,29 @@ func (s adaptedSession) Ask(ctx context.Context, c eval.Case) (eval.Output, erro
 	if err != nil || s.app.transform.Args == nil {
 		return out, err
 	}
-	return evalkit.Transform(ctx, s.app.transform, questionOf(c), out)
+	changed, err := evalkit.Transform(ctx, s.app.transform, questionOf(c), out)
+	if err != nil {
+		return out, err
+	}
+	return withRest(changed, out)
+}
+
+// withRest fills in what a transform left out, so that it cannot hide by accident what the app said, did or cited.
+func withRest(changed, out eval.Output) (eval.Output, error) {
+	if changed.Transcript == nil {
+		if changed.Answer == "" && out.Transcript.FinalText() != "" { // that text would stand in for the answer
+			return out, errors.New("its transform printed a blank answer and no transcript; have it print the transcript too")
+		}
+		changed.Transcript = out.Transcript
+	}
+	if changed.ToolCalls == nil {
+		changed.ToolCalls = out.ToolCalls
+	}
+	if changed.Passages == nil {
+		changed.Passages = out.Passages
+	}
+	if changed.Citations == nil {
+		changed.Citations = out.Citations
+	}
+	return changed, nil
 }
