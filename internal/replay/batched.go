@@ -66,6 +66,9 @@ func (b *batchable) settle(found *call) (*call, error) {
 	} else if b.Requests == "" {
 		return nil, failure
 	}
+	if b.call.givenUp {
+		return nil, failure
+	}
 	if obstacle == nil {
 		obstacle = b.addRequest(client)
 	}
@@ -88,9 +91,10 @@ func (b *batchable) client() (batchClient, error) {
 	return client, nil
 }
 
-// takeReply records the first usable reply to the call. If there are only others, it says why the last was no use.
+// takeReply records the first usable reply to the call. If there are only others, it says why the last was no use,
+// and gives up on the call once the judge has had as many tries as a live call allows.
 func (b *batchable) takeReply(client batchClient) (_ *call, failure error) {
-	t, c := b.tape, b.call
+	t, c, tries := b.tape, b.call, 0
 	for _, r := range b.RepliesTo(b.id) {
 		status, body, err := b.Response(r)
 		if err != nil {
@@ -101,6 +105,9 @@ func (b *batchable) takeReply(client batchClient) (_ *call, failure error) {
 		if err != nil {
 			fate = batch.Failed
 		}
+		if e, ok := errors.AsType[*llm.Error](err); err == nil || ok && slices.Contains([]llm.Kind{llm.CutOff, llm.Refused, llm.Unfinished}, e.Kind) {
+			tries++ // an outage or an expired batch is no try
+		}
 		if err = b.receive(got, err); err == nil {
 			b.Settle(r, batch.Recorded, paid, "")
 			t.keep(c)
@@ -110,6 +117,7 @@ func (b *batchable) takeReply(client batchClient) (_ *call, failure error) {
 		b.Settle(r, fate, paid, t.Masks.Text(err.Error()))
 		failure = fmt.Errorf("%s:%d: %w", b.Replies, r.Line, err)
 	}
+	c.givenUp = tries > t.store.Live.Retries()
 	return nil, failure
 }
 
@@ -133,7 +141,7 @@ func (b *batchable) holdsSecret(body string) bool {
 
 // noteWaiting counts a call with no recording, in a run that writes requests. t.mu must be held.
 func (t *Tape) noteWaiting(c *call) {
-	if b := t.store.Batch; b == nil || b.Requests == "" {
+	if b := t.store.Batch; b == nil || b.Requests == "" || c.givenUp {
 		return
 	}
 	why := ""

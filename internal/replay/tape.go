@@ -94,6 +94,7 @@ type call struct {
 	attachedTokens int // an estimate for the files that the request holds only as digests
 
 	inBatch bool   // it has no recording, and is in the batch's requests
+	givenUp bool   // it is not in them, as its replies have used up the retries
 	leftOut string // why it is not in them, if it is the judge's
 
 	original *golden.Reply // the unmasked reply, in the run that made the call or if it could be restored

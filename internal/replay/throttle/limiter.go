@@ -87,6 +87,9 @@ func (e timeoutError) Error() string {
 	return fmt.Sprintf("the call timed out after %v (request_timeout)", time.Duration(e))
 }
 
+// Retries returns how many times a failed call is made again.
+func (l *Limiter) Retries() int { return l.retries }
+
 // Retry repeats [Limiter.Once] while the failure may be temporary and retries
 // remain. Waiting out a rate limit does not use up a retry, but with retries set
 // to 0 it is not retried either.
