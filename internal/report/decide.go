@@ -71,7 +71,7 @@ func Decide(s Suite) *Suite {
 	case s.Ungated:
 		s.Verdict, s.Reason = Partial, fmt.Sprintf("%d of %d passed, but only the first variant is gated, and it did not run", s.Passed, s.Total)
 	case s.Variant.Compared():
-		s.Reason = fmt.Sprintf("%d of %d passed; it is compared, and not gated", s.Passed, s.Total)
+		s.Reason = fmt.Sprintf("%d of %d passed; this variant is not gated", s.Passed, s.Total)
 	case s.Total == 0 && s.Agreement != nil:
 		s.Reason = fmt.Sprintf("the judge agrees with %d of %d labels", s.Agreement.N-len(s.Agreement.Disagreements), s.Agreement.N)
 	default:

@@ -34,17 +34,29 @@ func label(v report.Verdict, colour bool) string {
 type console struct{ bytes.Buffer }
 
 func (b *console) report(r *report.Report, colour bool, suite func(*report.Suite), grid func(report.Grid)) {
-	if len(r.Suites) != 1 {
+	if !headedByFirst(r) {
 		fmt.Fprintf(b, "\nassay: %s: %s\n", label(r.Verdict, colour), wording.Line(r.Reason))
 	}
 	for _, s := range r.Suites {
-		fmt.Fprintf(b, "\nassay: %s %s: %s\n", label(s.Verdict, colour), wording.Line(title(r, s)), wording.Line(s.Reason))
+		verdict := label(s.Verdict, colour)
+		if onlyCompared(s) {
+			verdict = "COMPARED"
+		}
+		fmt.Fprintf(b, "\nassay: %s %s: %s\n", verdict, wording.Line(title(r, s)), wording.Line(s.Reason))
 		suite(s)
 	}
 	for _, g := range r.Grids {
 		grid(g)
 	}
 }
+
+// headedByFirst reports whether the first suite's heading gives the verdict of the whole run.
+func headedByFirst(r *report.Report) bool {
+	return len(r.Suites) > 0 && !slices.ContainsFunc(r.Suites[1:], func(s *report.Suite) bool { return !onlyCompared(s) })
+}
+
+// onlyCompared reports whether s passed by being held to no bar.
+func onlyCompared(s *report.Suite) bool { return s.Variant.Compared() && s.Verdict == report.Pass }
 
 func (b *console) suite(s *report.Suite) {
 	b.problems(s)
