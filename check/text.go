@@ -11,7 +11,6 @@ import (
 	"example.com/assay/internal/base/wording"
 	"example.com/assay/internal/grade/evalkit"
 	"example.com/assay/internal/grade/phrase"
-	"example.com/assay/internal/replay/mask"
 )
 
 // A TextOption changes how a check compares text.
@@ -118,12 +117,7 @@ func (s subject) texts(ban bool) ([]utterance, error) {
 			return nil, errors.New("the output says nothing, calls nothing and does not decline, so there is nothing to examine")
 		}
 	}
-	isMasked := func(t utterance) bool { return strings.Contains(t.text, mask.Marker) }
-	if s.c.Output != nil && evalkit.Traced(&s.c, evalkit.TagRedacted) && slices.ContainsFunc(texts, isMasked) {
-		return texts, fmt.Errorf("part of what the assistant said was masked on import, and may be what is forbidden; "+
-			"read the trace, and if it is not, remove the tag %s", evalkit.TagRedacted)
-	}
-	return texts, nil
+	return texts, evalkit.MaskedOnImport(s.c, s.out)
 }
 
 // A search looks for each of some phrases.

@@ -16,6 +16,7 @@ import (
 
 	"example.com/assay/eval"
 	"example.com/assay/internal/base/text"
+	"example.com/assay/internal/grade/evalkit"
 	"example.com/assay/internal/grade/prompt"
 	"example.com/assay/internal/grade/reply"
 	"example.com/assay/llm"
@@ -62,6 +63,16 @@ func Ask[T any](ctx context.Context, q Question, check func(T) error) (T, error)
 		return zero, err
 	}
 	return reply.Ask(ctx, m, req, req.Messages[0].Content, check)
+}
+
+// byCriteria is judged for criteria that the user wrote, which may forbid what a mask hides.
+func byCriteria(kind string, validate func(eval.Case) error, run func(context.Context, eval.Case, eval.Output) (eval.Score, error)) eval.Evaluator {
+	return judged(kind, validate, func(ctx context.Context, c eval.Case, out eval.Output) (eval.Score, error) {
+		if err := evalkit.MaskedOnImport(c, out); err != nil {
+			return eval.Score{}, err
+		}
+		return run(ctx, c, out)
+	})
 }
 
 // judged makes an evaluator whose run is called only for a case that validate accepts.

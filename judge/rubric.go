@@ -27,7 +27,7 @@ func Rubric(criteria ...string) eval.Evaluator {
 		}
 		return parseTemplate(prompt.Numbered(of(c))).validate(c)
 	}
-	return judged("rubric", validate, func(ctx context.Context, c eval.Case, out eval.Output) (eval.Score, error) {
+	return byCriteria("rubric", validate, func(ctx context.Context, c eval.Case, out eval.Output) (eval.Score, error) {
 		criteria := of(c)
 		t := parseTemplate(prompt.Numbered(criteria))
 		material := append(prompt.Exchange(c, out), t.material(c)...)

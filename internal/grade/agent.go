@@ -5,6 +5,7 @@ import (
 
 	"example.com/assay/eval"
 	"example.com/assay/internal/base/wording"
+	"example.com/assay/internal/grade/evalkit"
 	"example.com/assay/internal/report"
 	"example.com/assay/policy"
 )
@@ -19,6 +20,9 @@ func agentRule(p policy.Policy, mode eval.Mode) rule {
 		secondary: mode == eval.Hybrid, // in hybrid mode it can only overturn other rules, so the case needs some
 		explain:   func(s eval.Score) string { return s.Name + ": " + s.Reasoning },
 		find: func(ctx context.Context, c eval.Case, out eval.Output, f *Findings) (_ eval.Score, err error) {
+			if err := evalkit.MaskedOnImport(c, out); err != nil {
+				return eval.Score{}, err
+			}
 			if f.Agent, err = AskAgentJudge(guided(ctx, p), c, out); err != nil {
 				return eval.Score{}, err
 			}
