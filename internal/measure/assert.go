@@ -28,6 +28,7 @@ type Assertions struct {
 	// keepStale is set once a recorded call may have gone unused and yet be needed.
 	keepStale atomic.Bool
 	invalid   atomic.Bool
+	unseen    unseen
 }
 
 // NewAssertions returns those of the named test. own may be nil. record is the command that records them.
@@ -52,6 +53,7 @@ func (a *Assertions) Check(ctx context.Context, c eval.Case, evaluators []eval.E
 	defer cancel()
 	driven, err := compiled.Drive.Run(ctx, &compiled.Case.Case, tape)
 	t := gradeTrial(ctx, compiled.Grade, &compiled.Case.Case, &driven, err, tape)
+	a.unseen.look("an Assert", &compiled, t)
 	if t.incomplete() || p.KeepStale {
 		a.keepStale.Store(true)
 	}
@@ -91,6 +93,7 @@ func (a *Assertions) Close(ended bool) replay.Summary {
 	}
 	_, err := a.tape.Close(ended && !a.store.KeepStale)
 	summary := a.store.End(false)
+	summary.Notes = append(summary.Notes, a.unseen.notes()...)
 	if a.store.Batch != nil {
 		notes, batchErr := a.store.Batch.Close()
 		summary.Notes, err = append(summary.Notes, notes...), errors.Join(err, batchErr)

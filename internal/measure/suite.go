@@ -50,11 +50,12 @@ type Suite struct {
 	options   Options
 	scheduler Scheduler
 	store     *replay.Store
+	unseen    unseen
 }
 
 // Start begins a run of p, which lasts until ctx ends or stop is called.
 func Start(ctx context.Context, p *plan.Suite, options Options, scheduler Scheduler) (_ *Suite, stop func()) {
-	s := &Suite{p, options, scheduler, newStore(p.Suite, placeOf(p, cmp.Or(options.Shared, new(replay.Shared))))}
+	s := &Suite{plan: p, options: options, scheduler: scheduler, store: newStore(p.Suite, placeOf(p, cmp.Or(options.Shared, new(replay.Shared))))}
 	s.store.KeepStale = p.KeepStale
 	s.store.Judgments = p.Judgments
 	release := context.AfterFunc(ctx, func() { s.store.Live.Stop(context.Cause(ctx)) })
@@ -111,7 +112,7 @@ func (s *Suite) Conclude(ctx context.Context, cases []*report.Case, filtered boo
 		Policy:   s.plan.Policy,
 		Baseline: s.plan.Comparison,
 		Accepted: writesBaseline(s.plan) && !filtered, // until Finish cannot, so that a regression stops nothing and hides no other repetition
-		Notes:    append(slices.Clone(s.plan.Notes), s.plan.StrayNotes(cases)...),
+		Notes:    slices.Concat(s.plan.Notes, s.unseen.notes(), s.plan.StrayNotes(cases)),
 		Filtered: filtered,
 		HasApp:   s.plan.HasApp(),
 		Cases:    cases,

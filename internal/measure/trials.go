@@ -81,6 +81,7 @@ func (s *Suite) runTrials(ctx context.Context, c *dataset.Case, first *replay.Ta
 			}
 			return t
 		})
+		s.unseen.look(c.ID, &p, trials[n])
 	})
 	return p, trials
 }

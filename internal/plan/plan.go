@@ -46,7 +46,6 @@ type Suite struct {
 	declines  []*phrase.Pattern
 	swaps     []hashed
 	examples  []labels.Label
-	unseen    []string // the ids of the cases with a file that no model sees
 	options   Options
 	others    []*Suite
 }
@@ -103,7 +102,6 @@ func load(resolved *settings.Suite, options Options) (*Suite, error) {
 		s.listSwaps()
 	}
 	s.noteBalance()
-	s.noteUnseen()
 	return s, strict.Join(errs)
 }
 

@@ -70,7 +70,7 @@ func (s *Suite) validateCase(c *dataset.Case) (_ eval.Needs, errs []error) {
 			"if it is the reference, map its column to expected; to grade it, draw on its file from a header with target: none", c.OtherTarget))
 	}
 	add(p.Drive.Check(&c.Case, appToCome))
-	add(s.checkUnseen(&p))
+	add(checkUnseen(&p))
 
 	if len(s.Code.Evaluators)+len(s.Code.Types) > 0 { // load the output only for user-defined evaluators, as no built-in Validate reads it
 		var err error
