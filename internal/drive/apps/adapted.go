@@ -140,5 +140,6 @@ func withRest(changed, out eval.Output) (eval.Output, error) {
 	if changed.Citations == nil {
 		changed.Citations = out.Citations
 	}
+	changed.Declined, changed.Confidence = changed.Declined || out.Declined, cmp.Or(changed.Confidence, out.Confidence)
 	return changed, nil
 }
