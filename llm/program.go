@@ -63,15 +63,29 @@ var scriptExtensions = text.Set(".py .js .mjs .cjs .ts .mts .sh .bash .rb .pl .p
 func newProgram(cfg Config) *program {
 	p := &program{cfg: cfg, command: process.Command{Args: cfg.command(), Dir: cfg.Dir}, identity: portable(cfg.command())}
 	for i, word := range p.command.Args {
-		// Other files may be the program's own logs, and a binary differs between machines.
-		if isProgram := i == 0 && filepath.Base(word) != word; filepath.IsAbs(word) || !isProgram && !scriptExtensions[filepath.Ext(word)] {
-			continue
-		}
-		if script, err := disk.ReadFile(filepath.Join(cfg.Dir, word)); err == nil && !bytes.Contains(script, []byte{0}) {
-			p.identity[i] += fmt.Sprintf(" (sha256 %.8x)", sha256.Sum256([]byte(text.LF(string(script)))))
+		for _, path := range cfg.scripts(word, i == 0) {
+			if script, err := disk.ReadFile(path); err == nil && !bytes.Contains(script, []byte{0}) { // a binary differs between machines
+				p.identity[i] += fmt.Sprintf(" (sha256 %.8x)", sha256.Sum256([]byte(text.LF(string(script)))))
+			}
 		}
 	}
 	return p
+}
+
+// scripts returns the paths that a word of the command may give for a script of the project's.
+// Other files may be the program's own logs, or be missing from the machine that replays.
+func (cfg Config) scripts(word string, isProgram bool) (paths []string) {
+	inside := strings.FieldsFunc(word, func(r rune) bool { return strings.ContainsRune(" \t\n='\";", r) }) // as in sh -c, or --script=judge.py
+	for _, name := range slices.Compact(append([]string{word}, inside...)) {
+		switch {
+		case !scriptExtensions[filepath.Ext(name)] && (!isProgram || filepath.Base(name) == name || filepath.IsAbs(name)):
+		case !filepath.IsAbs(name):
+			paths = append(paths, filepath.Join(cfg.Dir, name))
+		case disk.PathFrom(disk.Repository(cfg.Dir), name) != name:
+			paths = append(paths, name)
+		}
+	}
+	return paths
 }
 
 // Identity returns the command, with a digest of each script that it names, as an edited script
