@@ -78,8 +78,10 @@ func beginAssertions(t testing.TB) (*measure.Assertions, error) {
 		return nil, err
 	}
 	all := measure.NewAssertions(resolved, &s.calls, own, t.Name(), command(importPath(), t.Name())("", true))
+	// In a cleanup, these may follow others of the test's that have been saved, whose calls would look stale.
+	inCleanup := t.Context().Err() != nil
 	t.Cleanup(func() {
-		summary := all.Close(!t.Skipped() && !t.Failed())
+		summary := all.Close(!t.Skipped() && !t.Failed() && !inCleanup)
 		for _, note := range summary.Notes {
 			fmt.Fprintf(t.Output(), "assay: %s\n", wording.Line(note))
 		}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"example.com/assay/eval"
@@ -29,6 +30,8 @@ type Assertions struct {
 	keepStale atomic.Bool
 	invalid   atomic.Bool
 	unseen    unseen
+	// open is held for reading by each Check, as a goroutine's may outlast the test's body.
+	open sync.RWMutex
 }
 
 // NewAssertions returns those of the named test. own may be nil. record is the command that records them.
@@ -42,6 +45,8 @@ func NewAssertions(s *settings.Suite, shared *replay.Shared, own *batch.Batch, t
 
 // Check grades c's output, and returns an error with the reason unless it passes.
 func (a *Assertions) Check(ctx context.Context, c eval.Case, evaluators []eval.Evaluator) error {
+	a.open.RLock()
+	defer a.open.RUnlock()
 	p, err := a.load(c, evaluators)
 	if err != nil {
 		a.keepStale.Store(true)
@@ -86,8 +91,10 @@ func (a *Assertions) load(c eval.Case, evaluators []eval.Evaluator) (*plan.Suite
 	return p, nil
 }
 
-// Close saves the recording. It drops replaced calls only if the test is known to have run to its end.
+// Close waits for any Check, and saves the recording. It drops replaced calls only if the test is known to have run to its end.
 func (a *Assertions) Close(ended bool) replay.Summary {
+	a.open.Lock()
+	defer a.open.Unlock()
 	if a.store.KeepStale = a.keepStale.Load(); a.invalid.Load() {
 		a.tape.KeepOld()
 	}
