@@ -45,11 +45,6 @@ func (c Console) Write(w io.Writer, r *report.Report, path string) error {
 // briefSuite leaves out the tables, and counts the cases that it has no room for.
 // It keeps every caveat, since a reader must not need -v to know what a pass is worth.
 func (b *console) briefSuite(s *report.Suite) {
-	b.problems(s)
-	if len(s.Cases) == 0 || s.Variant.Compared() && !s.Verdict.Red() {
-		b.rows(spending(s))
-		return
-	}
 	diffs := firstOf(briefOthers, answerLists(s))
 	if s.Verdict.Red() {
 		b.rows(otherFailedGates(s))

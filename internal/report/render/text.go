@@ -37,13 +37,19 @@ func (b *console) report(r *report.Report, colour bool, suite func(*report.Suite
 	if !headedByFirst(r) {
 		fmt.Fprintf(b, "\nassay: %s: %s\n", label(r.Verdict, colour), wording.Line(r.Reason))
 	}
+	var noted []string
 	for _, s := range r.Suites {
 		verdict := label(s.Verdict, colour)
 		if onlyCompared(s) {
 			verdict = "COMPARED"
 		}
 		fmt.Fprintf(b, "\nassay: %s %s: %s\n", verdict, wording.Line(title(r, s)), wording.Line(s.Reason))
-		suite(s)
+		if b.problems(s); len(s.Cases) == 0 || s.Variant.Compared() && !s.Verdict.Red() { // the grid has the figures
+			b.rows(asides(s, noted))
+		} else {
+			suite(s)
+		}
+		noted = append(noted, s.Notes...)
 	}
 	for _, g := range r.Grids {
 		grid(g)
@@ -58,12 +64,21 @@ func headedByFirst(r *report.Report) bool {
 // onlyCompared reports whether s passed by being held to no bar.
 func onlyCompared(s *report.Suite) bool { return s.Variant.Compared() && s.Verdict == report.Pass }
 
-func (b *console) suite(s *report.Suite) {
-	b.problems(s)
-	if len(s.Cases) == 0 || s.Variant.Compared() && !s.Verdict.Red() { // the grid has what there is to say
-		b.rows(spending(s))
-		return
+// asides returns what s spent and reached, and those of its notes that have not been given yet.
+func asides(s *report.Suite, noted []string) table {
+	t := spending(s)
+	if s.Traffic != nil {
+		t.add("other traffic", traffic(s.Traffic))
 	}
+	for _, note := range s.Notes {
+		if !slices.Contains(noted, note) {
+			t.add("note", note)
+		}
+	}
+	return t
+}
+
+func (b *console) suite(s *report.Suite) {
 	b.tables(overview(s), sinceBaseline(s))
 	b.lists(answerLists(s))
 	b.tables(figures(s)...)
