@@ -40,7 +40,7 @@ func (u *unseen) look(id string, c *plan.Case, t trial) {
 // madeFile reports whether the assistant or a tool gave a file in m.
 func madeFile(m eval.Message) bool {
 	return m.Role != "user" && transcript.HadFile(m.Text) ||
-		slices.ContainsFunc(m.Results, func(r eval.ToolResult) bool { return transcript.HadFile(r.Content) })
+		slices.ContainsFunc(m.Results, func(r eval.ToolResult) bool { return transcript.GaveFile(r.Content) })
 }
 
 func (u *unseen) notes() []string {
