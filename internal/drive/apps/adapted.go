@@ -99,12 +99,16 @@ func (a adapted) write(ctx context.Context, c eval.Case) (eval.Case, error) {
 	return prompted(c, said), nil
 }
 
+// examplesKey gives the number of messages that a prompt has put before a case's own, which get none of its attachments.
+type examplesKey struct{}
+
 type adaptedSession struct {
 	Session
 	app adapted
 }
 
 func (s adaptedSession) Ask(ctx context.Context, c eval.Case) (eval.Output, error) {
+	history := c.History
 	c, err := s.app.fill(c)
 	if s.app.prompt.Args != nil {
 		c, err = s.app.write(ctx, c)
@@ -112,7 +116,8 @@ func (s adaptedSession) Ask(ctx context.Context, c eval.Case) (eval.Output, erro
 	if err != nil {
 		return eval.Output{}, err
 	}
-	out, err := s.Session.Ask(ctx, c)
+	examples := len(chat(c.History)) - len(chat(history))
+	out, err := s.Session.Ask(context.WithValue(ctx, examplesKey{}, examples), c)
 	if err != nil || s.app.transform.Args == nil {
 		return out, err
 	}

@@ -75,7 +75,8 @@ func (p *prompt) answer(ctx context.Context, c eval.Case, tape *replay.Tape) (ev
 	if err != nil {
 		return eval.Output{}, err
 	}
-	first := slices.IndexFunc(req.Messages, func(m llm.Message) bool { return m.Role == "user" })
+	examples, _ := ctx.Value(examplesKey{}).(int)
+	first := examples + slices.IndexFunc(req.Messages[examples:], func(m llm.Message) bool { return m.Role == "user" })
 	if req.Attachments, err = attach.Parts(c.Attachments, first); err != nil {
 		return eval.Output{}, err
 	}
