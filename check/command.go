@@ -27,6 +27,9 @@ func Command(dir string, args ...string) eval.Evaluator {
 		Validate: func(eval.Case) error { return p.check() },
 		Run: func(ctx context.Context, c eval.Case, out eval.Output) (eval.Score, error) {
 			evalkit.NoteSettings(ctx, []any{args})
+			if err := evalkit.MaskedOnImport(c, out); err != nil { // the program may look for what the mask hides
+				return eval.Score{}, err
+			}
 			return p.Aggregate(ctx, c, out, nil)
 		},
 	}
