@@ -6,9 +6,11 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"example.com/assay/eval"
+	"example.com/assay/internal/base/process"
 	"example.com/assay/internal/base/wording"
 	"example.com/assay/internal/measure"
 	"example.com/assay/internal/replay/batch"
@@ -37,8 +39,12 @@ func Assert[In string | eval.Case, Out string | eval.Output](t testing.TB, input
 	}
 	c.Output = &out
 	all, err := assertionsOf(t)
+	var ranProgram atomic.Bool
 	if err == nil {
-		err = all.Check(t.Context(), c, evaluators)
+		err = all.Check(process.Watch(t.Context(), &ranProgram), c, evaluators)
+	}
+	if ranProgram.Load() { // go test cannot see a change to what a program reads
+		_ = defeatCache(filepath.Join(cmp.Or(current, alone).dir, ".assay")) // nobody edits a package that is read-only
 	}
 	if err != nil {
 		t.Errorf("evaltest.Assert: %s", wording.Block(err.Error(), ""))

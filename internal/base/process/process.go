@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -47,6 +48,9 @@ func (c Command) Check() error {
 // Run writes input as JSON to the program's standard input, and returns its standard
 // output. When the program exits or ctx ends, the processes that it started are killed.
 func (c Command) Run(ctx context.Context, input any) ([]byte, error) {
+	if ran, ok := ctx.Value(watchKey{}).(*atomic.Bool); ok {
+		ran.Store(true)
+	}
 	line, err := Line(input)
 	if err = cmp.Or(err, ctx.Err()); err != nil {
 		return nil, err
@@ -88,4 +92,11 @@ func (w *capped) Write(p []byte) (int, error) {
 	}
 	w.parts = append(w.parts, bytes.Clone(p))
 	return len(p), nil
+}
+
+type watchKey struct{}
+
+// Watch returns a context in which [Command.Run] sets ran.
+func Watch(ctx context.Context, ran *atomic.Bool) context.Context {
+	return context.WithValue(ctx, watchKey{}, ran)
 }
