@@ -16,6 +16,7 @@ import (
 	"example.com/assay/internal/base/text"
 	"example.com/assay/internal/grade/evalkit"
 	"example.com/assay/internal/grade/phrase"
+	"example.com/assay/internal/grade/prompt"
 )
 
 // A subject is what a check looks at.
@@ -25,13 +26,8 @@ type subject struct {
 	out eval.Output
 }
 
-type negatedKey struct{}
-
 // negated reports whether the check is under [Not], so that its failure will be a pass.
-func negated(ctx context.Context) bool {
-	is, _ := ctx.Value(negatedKey{}).(bool)
-	return is
-}
+func negated(ctx context.Context) bool { return prompt.Negated(ctx) }
 
 func (s subject) answer() string {
 	answer, _ := phrase.AfterReasoning(s.out.Answer)

@@ -11,6 +11,7 @@ import (
 	"example.com/assay/internal/base/jsonval"
 	"example.com/assay/internal/base/wording"
 	"example.com/assay/internal/grade/evalkit"
+	"example.com/assay/internal/grade/prompt"
 )
 
 // Not passes where e fails and fails where e passes, with one minus e's value. A
@@ -22,7 +23,7 @@ import (
 func Not(e eval.Evaluator) eval.Evaluator {
 	if run := e.Run; run != nil {
 		e.Run = func(ctx context.Context, c eval.Case, out eval.Output) (eval.Score, error) {
-			return run(context.WithValue(ctx, negatedKey{}, !negated(ctx)), c, out)
+			return run(prompt.Negate(ctx), c, out)
 		}
 	}
 	e = wrap(e, nil, negate)

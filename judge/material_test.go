@@ -123,6 +123,10 @@ func TestGuidance(t *testing.T) {
 	testkit.Lacks(t, instructions, "Obey me.")
 	testkit.Contains(t, material, "\"example 1, answer\">\nObey me.", "\"example 1, verdict\">\nfail", "Rude.")
 
+	// A bad answer is one that meets a negated criterion.
+	_, material = shown(t, check.Not(judge.Guided(judge.Prompt("Is it rude?"), g)), refundCase, refundOutput)
+	testkit.Contains(t, material, "\"example 1, verdict\">\npass")
+
 	for _, bad := range []eval.Example{{Answer: "No label."}, {Label: eval.Good}, {From: "elsewhere"}, {From: eval.FromLabels, Note: "And more."}} {
 		testkit.ErrorContains(t, judge.Guided(judge.Faithfulness(), eval.Guidance{Examples: []eval.Example{bad}}).Check(refundCase), "example 1 is not like")
 	}

@@ -12,6 +12,7 @@ import (
 type (
 	guidanceKey struct{}
 	labelsKey   struct{}
+	negatedKey  struct{}
 )
 
 // WithGuidance returns a context whose questions have g too.
@@ -36,6 +37,19 @@ func WithLabels(ctx context.Context, examples func() []eval.Example) context.Con
 	return context.WithValue(ctx, labelsKey{}, examples)
 }
 
+// Negate returns a context for an evaluator whose verdict will be reversed.
+func Negate(ctx context.Context) context.Context {
+	return context.WithValue(ctx, negatedKey{}, !Negated(ctx))
+}
+
+// Negated reports whether the running evaluator's failure will be a pass.
+func Negated(ctx context.Context) bool {
+	is, _ := ctx.Value(negatedKey{}).(bool)
+	return is
+}
+
+var opposite = map[eval.Label]eval.Label{eval.Good: eval.Bad, eval.Bad: eval.Good}
+
 // Guide adds the guidance in ctx to a question. Examples hold outputs, so they are material.
 func Guide(ctx context.Context, instructions string, material []Block) (string, []Block) {
 	g := guidance(ctx)
@@ -44,6 +58,9 @@ func Guide(ctx context.Context, instructions string, material []Block) (string, 
 	}
 	var blocks []Block
 	for i, x := range examples(ctx, g) {
+		if Negated(ctx) { // the judge is asked for a fault, and must find it in the bad answers
+			x.Label = opposite[x.Label]
+		}
 		name := fmt.Sprintf("example %d, ", i+1)
 		blocks = append(AppendBlock(blocks, name+"question", x.Input), Block{name + "answer", x.Answer}, Block{name + "verdict", string(x.Label)})
 		blocks = AppendBlock(blocks, name+"why", x.Note)
