@@ -9,6 +9,7 @@ import (
 
 	"example.com/assay/eval"
 	"example.com/assay/internal/base/process"
+	"example.com/assay/internal/base/text"
 	"example.com/assay/internal/grade/evalkit"
 	"example.com/assay/internal/input/dataset"
 	"example.com/assay/internal/replay"
@@ -92,6 +93,8 @@ func (a adapted) write(ctx context.Context, c eval.Case) (eval.Case, error) {
 	}
 	if err == nil && (len(said) == 0 || said[len(said)-1].Role != "user") {
 		err = errors.New("it printed no list of messages that ends with one of the user")
+	} else if err == nil && text.Blank(said[len(said)-1].Text) && !text.Blank(c.Input) {
+		err = errors.New("the last message that it printed is blank, so the app would be asked nothing")
 	}
 	if err != nil {
 		return c, fmt.Errorf("prompt_command: %w", err)
@@ -130,7 +133,7 @@ func (s adaptedSession) Ask(ctx context.Context, c eval.Case) (eval.Output, erro
 
 // withRest fills in what a transform left out, so that it cannot hide by accident what the app said, did or cited.
 func withRest(changed, out eval.Output) (eval.Output, error) {
-	if changed.Transcript == nil {
+	if len(changed.Transcript) == 0 {
 		if changed.Answer == "" && out.Transcript.FinalText() != "" { // that text would stand in for the answer
 			return out, errors.New("its transform printed a blank answer and no transcript; have it print the transcript too")
 		}
