@@ -43,7 +43,7 @@ func isCounterpart(s, first *report.Suite) bool {
 }
 
 // isExperiment reports whether s is a variant that its own report only compares with the first.
-func isExperiment(s *report.Suite) bool { return s.Variant.Compared() && !s.Ungated }
+func isExperiment(s *report.Suite) bool { return s.Variant.Exempt() && !s.Ungated }
 
 // shortNames returns the paths without the folders and the ending that they all share.
 func shortNames(paths []string) []string {

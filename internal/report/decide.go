@@ -12,7 +12,7 @@ import (
 func (s *Suite) Results() policy.Results {
 	r := policy.Results{
 		Cases: make([]policy.Result, len(s.Cases)), Filtered: s.Filtered, Problems: s.Problems,
-		Shard: s.Shard != nil, Compared: s.Variant.Compared(), HasBaseline: s.Baseline != nil, Accepted: s.Accepted,
+		Shard: s.Shard != nil, Compared: s.Variant.Exempt(), HasBaseline: s.Baseline != nil, Accepted: s.Accepted,
 	}
 	for i, c := range s.Cases {
 		r.Cases[i] = c.result()
@@ -69,8 +69,8 @@ func Decide(s Suite) *Suite {
 	case s.Shard != nil:
 		s.Verdict, s.Reason = Partial, "nothing blocks, but a shard is not a final verdict; assay merge gives that"
 	case s.Ungated:
-		s.Verdict, s.Reason = Partial, fmt.Sprintf("%d of %d passed, but only the first variant is gated, and it did not run", s.Passed, s.Total)
-	case s.Variant.Compared():
+		s.Verdict, s.Reason = Partial, fmt.Sprintf("%d of %d passed, but the first variant, which is gated, did not run", s.Passed, s.Total)
+	case s.Variant.Exempt():
 		s.Reason = fmt.Sprintf("%d of %d passed; this variant is not gated", s.Passed, s.Total)
 	case s.Total == 0 && s.Agreement != nil:
 		s.Reason = fmt.Sprintf("the judge agrees with %d of %d labels", s.Agreement.N-len(s.Agreement.Disagreements), s.Agreement.N)
@@ -91,7 +91,7 @@ func (s *Suite) ofApp() []*Case {
 func (s *Suite) Failed() []*Case {
 	return slices.DeleteFunc(slices.Clone(s.Cases), func(c *Case) bool {
 		o := c.Outcome()
-		return o == policy.Pass || o == policy.KnownFailure || (c.Label != "" || s.Variant.Compared()) && !s.Variant.Blocks(o)
+		return o == policy.Pass || o == policy.KnownFailure || (c.Label != "" || s.Variant.Exempt()) && !s.Variant.Blocks(o)
 	})
 }
 

@@ -87,7 +87,7 @@ func Merge(reports []*Report, paths []string) *Report {
 	}
 	for i, s := range markUngated(suites) {
 		if s.Ungated {
-			suites[i] = s.WithProblem(fmt.Sprintf("the first variant of %s is missing, and only that one is gated; give its reports too", wording.Quote(s.Family())))
+			suites[i] = s.WithProblem(fmt.Sprintf("the first variant of %s is missing, and that one is gated; give its reports too", wording.Quote(s.Family())))
 		}
 	}
 	return New(suites)

@@ -48,7 +48,7 @@ func assemble(suites []*Suite) *Report {
 	}
 	worst := slices.MinFunc(suites, func(a, b *Suite) int { return cmp.Compare(a.Verdict.rank(), b.Verdict.rank()) })
 	r.Verdict, r.Reason = worst.Verdict, worst.Name+": "+worst.Reason
-	gated := slices.DeleteFunc(slices.Clone(suites), func(s *Suite) bool { return s.Variant.Compared() })
+	gated := slices.DeleteFunc(slices.Clone(suites), func(s *Suite) bool { return s.Variant.Exempt() })
 	if r.Verdict == Pass && len(gated) > 1 {
 		r.Reason = fmt.Sprintf("all %d suites passed", len(gated))
 	}

@@ -14,11 +14,16 @@ type Variant struct {
 	Name string `json:"name"`
 	// Index is its place among them, from 0.
 	Index int `json:"index"`
+	// Gated reports that it must meet the policy although it is not the first.
+	Gated bool `json:"gated,omitzero"`
 }
 
-// Compared reports whether the variant is only compared with the first, and so fails the
-// run only by leaving something unmeasured. It is false for a nil v.
+// Compared reports whether the variant is compared with the first. It is false for a nil v.
 func (v *Variant) Compared() bool { return v.place() > 0 }
+
+// Exempt reports whether the variant is only compared, and so fails the run only by
+// leaving something unmeasured. It is false for a nil v.
+func (v *Variant) Exempt() bool { return v.Compared() && !v.Gated }
 
 // SuiteName returns the name under which v of a suite is reported. v may be nil.
 func (v *Variant) SuiteName(suite string) string {
@@ -65,7 +70,7 @@ func (v *Variant) place() int {
 
 // Blocks reports whether a case's outcome, in a suite that ran v, fails the run by itself. v may be nil.
 func (v *Variant) Blocks(o policy.Outcome) bool {
-	return o == policy.Invalid || o.Blocks() && !v.Compared()
+	return o == policy.Invalid || o.Blocks() && !v.Exempt()
 }
 
 // A Grid sets runs of the same cases side by side, and holds each to the first.

@@ -31,7 +31,7 @@ func newBrake(p *plan.Suite, selects func(*eval.Case) bool) *brake {
 		return nil
 	}
 	b := &brake{variant: p.Variant}
-	if !p.Mode.Offline() && !p.Variant.Compared() { // a replay is free, and says more if it is whole
+	if !p.Mode.Offline() && !p.Variant.Exempt() { // a replay is free, and says more if it is whole
 		b.bar = p.Policy.PassRate
 	}
 	for _, c := range p.Cases {

@@ -73,6 +73,7 @@ type Suite struct {
 	// Variant is nil unless these are the settings of one; see [Suite.Variants].
 	Variant  *report.Variant
 	variants []variant
+	gatesAll bool
 
 	// Regraded reports that a flag or a variable changed a scenario's mode.
 	Regraded bool

@@ -21,6 +21,7 @@ type variant struct {
 
 // resolveVariants lists the variants that are given in Go, or else those of the header.
 func (s *Suite) resolveVariants(set *dataset.Set) error {
+	s.gatesAll = set.GateAllVariants != nil && *set.GateAllVariants
 	for i, v := range s.Code.Variants {
 		s.variants = append(s.variants, variant{v.Name, strict.Pos{File: fmt.Sprintf("Suite.Variants[%d]", i)}, func(s *Suite) {
 			if v.Target != nil || v.Session != nil {
@@ -92,7 +93,7 @@ func (s *Suite) Variants() []*Suite {
 	list := make([]*Suite, len(s.variants))
 	for i, v := range s.variants {
 		own := *s
-		own.Variant, own.Notes, own.Cases = &report.Variant{Of: s.Name, Name: v.name, Index: i}, slices.Clone(s.Notes), nil
+		own.Variant, own.Notes, own.Cases = &report.Variant{Of: s.Name, Name: v.name, Index: i, Gated: i > 0 && s.gatesAll}, slices.Clone(s.Notes), nil
 		for _, c := range s.Cases {
 			if i == 0 || c.Label == "" { // a labelled case tests the judge, which no variant changes
 				own.Cases = append(own.Cases, new(*c))
@@ -100,6 +101,9 @@ func (s *Suite) Variants() []*Suite {
 		}
 		if v.apply(&own); i > 0 {
 			own.UpdateBaseline, own.Policy.Mutate = false, false
+			if s.gatesAll { // these rules rest on what only the first has: a baseline, labelled cases and mutants
+				own.Policy.FailOnRegression, own.Policy.MinKappa, own.Policy.MinCorrectedRate, own.Policy.MinCaught = "", nil, nil, nil
+			}
 		}
 		list[i] = &own
 	}

@@ -44,6 +44,8 @@ type SuiteKeys struct {
 	Embeddings *llm.Config `json:"embeddings"`
 	// Variants name other versions of the target, each by the keys in which it differs. The first is gated.
 	Variants *Variants `json:"variants"`
+	// GateAllVariants holds every variant to the policy, and not only the first.
+	GateAllVariants *bool `json:"gate_all_variants"`
 	// Policy overrides policy.yaml for this suite, key by key.
 	Policy *policy.Policy `json:"policy"`
 	// Redact holds regular expressions for text to keep out of recordings and reports.

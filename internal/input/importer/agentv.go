@@ -65,7 +65,7 @@ func (s *agentvSuite) readSettings() {
 	s.shared = slices.Concat(list(first(execution, "evaluators")), list(first(s.root, "assert", "assertions")), list(first(s.defaults, "assert")))
 	providers := list(first(s.root, "providers"))
 	if len(providers) > 1 {
-		s.Ungated = fmt.Sprintf("agentv gates each of the file's %d providers, but a dataset gates one target. Give each of the others a dataset of its own", len(providers))
+		s.Ungated = fmt.Sprintf("agentv gates each of the file's %d providers, but this dataset names none. List them under variants, with gate_all_variants: true", len(providers))
 	}
 	for _, p := range providers {
 		if !p.Scalar() {

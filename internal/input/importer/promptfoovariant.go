@@ -86,8 +86,7 @@ func (cfg *config) setTargets(all []pairing) {
 	}
 	cfg.set("target", base)
 	cfg.set("variants", variants)
-	cfg.Ungated = fmt.Sprintf("promptfoo fails if any provider fails with any prompt, but here only the first of the %d variants, %s, is gated. "+
-		"The others are compared with it, and a run passes even if they fail. To gate another, give it a dataset of its own", len(all), variants.Items[0].Key)
+	cfg.set("gate_all_variants", true) // as promptfoo does
 }
 
 // kindOf returns the key that says what kind of app a target is.

@@ -74,7 +74,7 @@ func (x *pageIndex) add(s section) ([]indexRow, error) {
 // The cases of a variant that is not gated come last, unless they fail the run.
 func (s section) rank(c *report.Case) int {
 	outcome := int(c.Outcome())
-	if s.Variant.Compared() && !s.Variant.Blocks(c.Outcome()) {
+	if s.Variant.Exempt() && !s.Variant.Blocks(c.Outcome()) {
 		outcome += int(policy.Pass)
 	}
 	news := 2

@@ -8,7 +8,7 @@ import (
 	"example.com/assay/internal/report"
 )
 
-// summary writes a suite's part of the results. That of a variant that is only compared is folded away.
+// summary writes a suite's part of the results. That of a later variant is folded away, unless it fails the run.
 func (s section) summary() {
 	if s.Variant.Compared() && !s.Verdict.Red() {
 		s.f(`<details class="suite"><summary><h2><span class="text">%s</span> <span class="note">%s</span></h2></summary>`, s.title, s.Reason)

@@ -62,7 +62,7 @@ func headedByFirst(r *report.Report) bool {
 }
 
 // onlyCompared reports whether s passed by being held to no bar.
-func onlyCompared(s *report.Suite) bool { return s.Variant.Compared() && s.Verdict == report.Pass }
+func onlyCompared(s *report.Suite) bool { return s.Variant.Exempt() && s.Verdict == report.Pass }
 
 // asides returns what s spent and reached, and those of its notes that have not been given yet.
 func asides(s *report.Suite, noted []string) table {
