@@ -85,6 +85,6 @@ func TestPageOfRealRuns(t *testing.T) {
 	})})
 	live, _ := p.with("ASSAY_JUDGE=openai:mock").judgedBy(judgefake.Reply(
 		`{"verdict": "pass", "rationale": "This is a scripted grade. It points at one message.", "confidence": 0.9, "evidence_refs": ["m10"]}`))
-	t.Log(live.assay("run", "cases", "--update").fails("pass^k", "flaky").out)
+	t.Log(live.assay("run", "cases", "--update", "-v").fails("pass^k", "flaky").out)
 	p.browse("realruns")
 }
