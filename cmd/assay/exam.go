@@ -29,7 +29,7 @@ func examCommand() *cobra.Command {
 		Use:   "exam [--judge MODEL | PATH]",
 		Short: "Test whether a model is fit to judge",
 		Long: `Exam puts 80 short, model-labelled items to a judge, through every prompt that a suite
-uses, and says what kinds of mistake it makes. It makes about 90 live calls, and
+uses, and says what kinds of mistake it makes. It makes 86 live calls or more, and
 records none.
 
 The judge is --judge, or else that of the dataset at PATH, by default the datasets
