@@ -104,6 +104,19 @@ func TestCopiesCallsGoToTheirCases(t *testing.T) {
 	})
 }
 
+func TestCopiesThatWaitReachTheConcurrency(t *testing.T) {
+	eachResident(t, func(t *testing.T, header func(string) string) {
+		p := newProject(t, withHeader(header("env: {START: gated}"), saying(8))).with("GOMAXPROCS=1", "ASSAY_MODE=live")
+		p.write(files{"policy.yaml": "concurrency: 8", "cases/starts": ""})
+		cmd := p.command(assayPath(t), "run", "cases")
+		testkit.Must(t, cmd.Start())
+		eventually(t, "8 copies ran at once", func() bool { return strings.Count(p.read("cases/starts"), "\n") >= 8 })
+		p.write(files{"cases/go": ""})
+		testkit.Must(t, cmd.Wait())
+		p.wantStarts(8, 8)
+	})
+}
+
 func TestOneCopyServesATrial(t *testing.T) {
 	eachResident(t, func(t *testing.T, header func(string) string) {
 		var each []string

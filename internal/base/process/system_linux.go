@@ -13,9 +13,9 @@ const fionread = unix.TIOCINQ
 
 // lostPort reports whether a process outside g is known to listen on a TCP port.
 func (g group) lostPort(port int) bool {
-	sockets, members := listeners(port), g.members()
-	for _, pid := range members {
-		dir := filepath.Join("/proc", pid, "fd")
+	sockets := listeners(port)
+	for _, member := range readTable().members(g) {
+		dir := filepath.Join("/proc", member.pid, "fd")
 		files, err := os.ReadDir(dir)
 		if os.IsPermission(err) {
 			return false
@@ -41,26 +41,4 @@ func listeners(port int) map[string]bool {
 		}
 	}
 	return sockets
-}
-
-// members returns the ids of g's processes, and of their descendants that have left it.
-func (g group) members() (pids []string) {
-	const parent, pgid = 1, 2 // among the fields that follow the name
-	children := map[string][]string{}
-	paths, _ := filepath.Glob("/proc/[0-9]*/stat")
-	for _, path := range paths {
-		data, _ := os.ReadFile(path)
-		pid, _, _ := strings.Cut(string(data), " ")
-		switch f := strings.Fields(string(data[strings.LastIndexByte(string(data), ')')+1:])); {
-		case len(f) <= pgid: // it has just gone
-		case g.has(f[pgid]):
-			pids = append(pids, pid)
-		default:
-			children[f[parent]] = append(children[f[parent]], pid)
-		}
-	}
-	for i := 0; i < len(pids); i++ {
-		pids = append(pids, children[pids[i]]...)
-	}
-	return pids
 }

@@ -15,11 +15,10 @@ const (
 
 // A fleet keeps count of the copies of an app in one run.
 type fleet struct {
-	limit int
-
 	mu      sync.Mutex
 	changed *sync.Cond
 	size    int // the copies that run, or are about to
+	limit   int // of size
 	all     map[*replica]bool
 	idle    []*replica
 

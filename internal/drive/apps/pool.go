@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"math"
 	"runtime"
 	"sync"
 	"time"
 
 	"example.com/assay/eval"
+	"example.com/assay/internal/base/process"
 	"example.com/assay/internal/replay"
 )
 
@@ -28,11 +28,10 @@ func (p *pool) Open(_ context.Context, _ eval.Case, tape *replay.Tape) (Session,
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.fleet == nil {
-		limit := math.MaxInt
-		if tape.Mode().Offline() {
-			limit = runtime.GOMAXPROCS(0) // with no provider to wait for, more would only take turns
+		cores := runtime.GOMAXPROCS(0)
+		if p.fleet = newFleet(cores); !tape.Mode().Offline() { // a replay has no provider to wait for
+			go p.fleet.grow(cores, process.CPUTime)
 		}
-		p.fleet = newFleet(limit)
 	}
 	return &session{pool: p, fleet: p.fleet, tape: tape}, nil
 }
