@@ -113,9 +113,14 @@ func (j job) run() (c cost) {
 
 // medians returns each job's median cost. It interleaves the jobs, so that
 // background load affects them all alike. A job with no command has zero cost.
-func (b *bench) medians(jobs ...job) []cost {
+func (b *bench) medians(jobs ...job) []cost { return mediansOf(b.runs, jobs...) }
+
+// maxRounds keeps a section whose jobs are slow to a few minutes.
+const maxRounds = 3
+
+func mediansOf(runs int, jobs ...job) []cost {
 	all := make([][]cost, len(jobs))
-	for range b.runs {
+	for range runs {
 		for i, j := range jobs {
 			if j.args != nil {
 				all[i] = append(all[i], j.run())

@@ -62,9 +62,6 @@ func (e entrant) checked(j job, live bool) job {
 	return j
 }
 
-// maxRounds keeps the race to a few minutes.
-const maxRounds = 3
-
 // heat times the entrants in turn, and compares Assay with the fastest peer. A peer that takes
 // half as long again as that one has lost, and is not run again.
 func (b *bench) heat(title string, entrants []entrant, jobOf func(entrant) job) {

@@ -50,14 +50,9 @@ func (b *bench) persistent() {
 	}
 }
 
-// firstRelease is the commit whose recordings are in format 1.
-const firstRelease = "f0f073f"
-
 // sizes compares what a streaming RAG app leaves in git, now and in format 1.
 func (b *bench) sizes() {
-	source := filepath.Join(b.dir, "first-release")
-	try(os.MkdirAll(source, 0o777))
-	job{dir: ".", args: []string{"sh", "-c", `git archive "$0" | tar -xC "$1"`, firstRelease, source}}.run()
+	source := b.firstRelease()
 	job{dir: source, args: strings.Fields("go build ./cmd/assay")}.run()
 	provider := mockProvider()
 	defer provider.Close()

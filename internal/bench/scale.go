@@ -1,9 +1,7 @@
 package main
 
 import (
-	"os"
 	"path/filepath"
-	"strings"
 )
 
 const talkativeFile = `package bench
@@ -51,38 +49,4 @@ func (b *bench) scale() {
 	talkative.through("go", "test", "-c").run()
 	costs = b.medians(talkative.with("KB=1"), talkative.with("KB=50"))
 	row("20000 outputs from a target", costs[0], costs[1], costs[1].times(costs[0]))
-}
-
-// plainFile represents an LLM app's tests without Assay, which already import net/http.
-const plainFile = `package bench
-
-import (
-	"net/http"
-	"testing"
-)
-
-func TestBench(t *testing.T) {
-	if _, err := http.Get(""); err == nil {
-		t.Fail()
-	}
-}
-`
-
-// build times what importing evaltest adds to go test.
-func (b *bench) build() {
-	row("go test", "with net/http alone", "with evaltest", "ratio")
-	plain := job{dir: b.module("plain-build", plainFile), args: strings.Fields("go test -count=1 -run=^$")}
-	ours := job{dir: b.module("our-build", testFile), args: plain.args}
-	cache := filepath.Join(b.dir, "cache")
-	cold := func(j job) job {
-		j.before = func() { try(os.RemoveAll(cache)) }
-		return j.with("GOCACHE=" + cache)
-	}
-	// Once each, as a cold build is slow and steady.
-	first, second := cold(plain).run(), cold(ours).run()
-	row("from an empty cache", first, second, second.times(first))
-	plain.run()
-	ours.run()
-	costs := b.medians(plain, ours)
-	row("warm, which links again", costs[0], costs[1], costs[1].times(costs[0]))
 }

@@ -22,13 +22,27 @@ func TestBench(t *testing.T) { evaltest.Run(t, evaltest.Suite{Dataset: "cases.js
 `
 
 // module writes a user's module with the given test file, and returns its folder.
-func (b *bench) module(name, test string) string {
-	root, dir := must(os.Getwd()), filepath.Join(b.dir, name)
-	goMod := strings.Replace(string(must(os.ReadFile("go.mod"))), "module example.com/assay", "module bench.test/bench", 1)
+func (b *bench) module(name, test string) string { return b.moduleOn(must(os.Getwd()), name, test) }
+
+// moduleOn is module, for the copy of Assay in root.
+func (b *bench) moduleOn(root, name, test string) string {
+	dir := filepath.Join(b.dir, name)
+	goMod := strings.Replace(string(must(os.ReadFile(filepath.Join(root, "go.mod")))), "module example.com/assay", "module bench.test/bench", 1)
 	write(filepath.Join(dir, "go.mod"), goMod+fmt.Sprintf("\nrequire example.com/assay v0.0.0\nreplace example.com/assay => %q\n", root))
-	write(filepath.Join(dir, "go.sum"), string(must(os.ReadFile("go.sum"))))
+	write(filepath.Join(dir, "go.sum"), string(must(os.ReadFile(filepath.Join(root, "go.sum")))))
 	write(filepath.Join(dir, "bench_test.go"), test)
 	write(filepath.Join(dir, "policy.yaml"), "concurrency: 8\n")
+	return dir
+}
+
+// firstRelease returns a folder with the source of the first release, taken from git.
+func (b *bench) firstRelease() string {
+	const commit = "f0f073f"
+	dir := filepath.Join(b.dir, "first-release")
+	b.once(commit, func() {
+		try(os.MkdirAll(dir, 0o777))
+		job{dir: ".", args: []string{"sh", "-c", `git archive "$0" | tar -xC "$1"`, commit, dir}}.run()
+	})
 	return dir
 }
 
