@@ -2,11 +2,10 @@ package main
 
 import (
 	"path/filepath"
-	"runtime"
 	"slices"
-	"sync"
 
 	"example.com/assay/internal/base/disk"
+	"example.com/assay/internal/base/parallel"
 	"example.com/assay/internal/base/spool"
 	"example.com/assay/internal/base/strict"
 	"example.com/assay/internal/report"
@@ -31,17 +30,14 @@ func withReports(paths []string, use func([]*report.Report) error) error {
 		return err
 	}
 	defer details.Close()
-	reports, errs := make([]*report.Report, len(paths)), make([]error, len(paths))
-	var wg sync.WaitGroup
-	cores := make(chan struct{}, runtime.GOMAXPROCS(0))
-	for i, path := range paths {
-		cores <- struct{}{}
-		wg.Go(func() {
-			reports[i], errs[i] = report.Read(path, details)
-			<-cores
-		})
-	}
-	wg.Wait()
+	reports := make([]*report.Report, len(paths))
+	errs := parallel.Split(len(paths), 1, func(from, to int) (errs []error) {
+		for i := from; i < to; i++ {
+			r, err := report.Read(paths[i], details)
+			reports[i], errs = r, append(errs, err)
+		}
+		return errs
+	})
 	if err := strict.Join(errs); err != nil {
 		return err
 	}

@@ -9,7 +9,7 @@ import (
 // layers orders the packages. One imports only those in the lines above it, so that
 // data flows one way. The names of those under internal/ are given without that folder.
 const layers = `
-	base/wording base/worddiff report/stats evaltest/sheet
+	base/parallel base/wording base/worddiff report/stats evaltest/sheet
 	base/text base/disk base/endpoint
 	base/naming base/spool input/transcript grade/phrase
 	eval

@@ -7,6 +7,7 @@ import (
 
 	"example.com/assay/eval"
 	"example.com/assay/internal/base/naming"
+	"example.com/assay/internal/base/parallel"
 	"example.com/assay/internal/base/strict"
 	"example.com/assay/internal/base/wording"
 	"example.com/assay/internal/input/dataset"
@@ -17,19 +18,34 @@ const maxRepeats = 1000
 
 // validate checks every case, and returns the first that needs each model.
 func (s *Suite) validate() (firstToNeed map[eval.Needs]*dataset.Case, errs []error) {
+	type finding struct {
+		name     string
+		needs    eval.Needs
+		problems []error
+	}
+	found, least := make([]finding, len(s.Cases)), 256
+	if s.hasOwnEvaluators() {
+		least = len(s.Cases) // their Validate need not be safe for concurrent use
+	}
+	parallel.Split(len(s.Cases), least, func(from, to int) []error {
+		for i := from; i < to; i++ {
+			found[i].name = naming.FileKey(s.Cases[i].ID)
+			found[i].needs, found[i].problems = s.validateCase(s.Cases[i])
+		}
+		return nil
+	})
+
 	firstToNeed = map[eval.Needs]*dataset.Case{}
 	names := make(map[string]*dataset.Case, len(s.Cases))
-	for _, c := range s.Cases {
-		name := naming.FileKey(c.ID)
-		if first := names[name]; first == nil {
-			names[name] = c
+	for i, c := range s.Cases {
+		if first := names[found[i].name]; first == nil {
+			names[found[i].name] = c
 		} else if first.ID == c.ID {
 			errs = append(errs, c.Pos.Errorf("the id %q is also used at %s; rename one", c.ID, first.Pos))
 		} else {
 			errs = append(errs, c.Pos.Errorf("the ids %q and %q (%s) would share a subtest or a file; rename one", c.ID, first.ID, first.Pos))
 		}
-		needs, problems := s.validateCase(c)
-		for _, err := range problems {
+		for _, err := range found[i].problems {
 			if placed, ok := errors.AsType[*strict.Error](err); ok {
 				errs = append(errs, placed)
 			} else {
@@ -37,12 +53,17 @@ func (s *Suite) validate() (firstToNeed map[eval.Needs]*dataset.Case, errs []err
 			}
 		}
 		for _, model := range []eval.Needs{eval.NeedsJudge, eval.NeedsEmbeddings} {
-			if needs&model != 0 && firstToNeed[model] == nil {
+			if found[i].needs&model != 0 && firstToNeed[model] == nil {
 				firstToNeed[model] = c
 			}
 		}
 	}
 	return firstToNeed, errs
+}
+
+// hasOwnEvaluators reports whether the user's Go code may have made an evaluator.
+func (s *Suite) hasOwnEvaluators() bool {
+	return len(s.Code.Evaluators)+len(s.Code.Types)+len(s.Code.Cases) > 0
 }
 
 // validateCase fills in c's defaults, and checks its plan.
@@ -72,7 +93,7 @@ func (s *Suite) validateCase(c *dataset.Case) (_ eval.Needs, errs []error) {
 	add(p.Drive.Check(&c.Case, appToCome))
 	add(checkUnseen(&p))
 
-	if len(s.Code.Evaluators)+len(s.Code.Types) > 0 { // load the output only for user-defined evaluators, as no built-in Validate reads it
+	if s.hasOwnEvaluators() { // no built-in Validate reads the output
 		var err error
 		if c, err = c.Whole(); err != nil {
 			return 0, []error{err}

@@ -2,12 +2,11 @@ package dataset
 
 import (
 	"path/filepath"
-	"runtime"
 	"slices"
-	"sync"
 	"sync/atomic"
 
 	"example.com/assay/eval"
+	"example.com/assay/internal/base/parallel"
 	"example.com/assay/internal/base/strict"
 )
 
@@ -96,25 +95,18 @@ type worker struct {
 func (f *file) decodeCases(name string, n int, node func(w *worker, i int) (_ strict.Node, ok bool)) {
 	first := len(f.set.Cases)
 	f.set.Cases = append(f.set.Cases, make([]*Case, n)...)
-	workers := min(runtime.GOMAXPROCS(0), n/64+1)
-	errs := make([][]error, workers)
-	var wg sync.WaitGroup
-	for share := range workers {
-		wg.Go(func() {
-			in := f.includer()
-			w := &worker{Decoder: in.decoder(name)}
-			for i := share * n / workers; i < (share+1)*n/workers; i++ {
-				f.set.Cases[first+i] = new(Case)
-				in.nextCase()
-				if node, ok := node(w, i); ok {
-					f.set.Cases[first+i].decode(w.Decoder, &node)
-				}
+	f.errs = append(f.errs, parallel.Split(n, 32, func(from, to int) []error {
+		in := f.includer()
+		w := &worker{Decoder: in.decoder(name)}
+		for i := from; i < to; i++ {
+			f.set.Cases[first+i] = new(Case)
+			in.nextCase()
+			if node, ok := node(w, i); ok {
+				f.set.Cases[first+i].decode(w.Decoder, &node)
 			}
-			errs[share] = w.Errors()
-		})
-	}
-	wg.Wait()
-	f.errs = append(f.errs, slices.Concat(errs...)...)
+		}
+		return w.Errors()
+	})...)
 }
 
 func (in *includer) decoder(name string) *strict.Decoder {
