@@ -5,13 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"math/big"
 	"slices"
 
 	"example.com/assay/eval"
 	"example.com/assay/internal/base/jsonval"
 	"example.com/assay/internal/base/naming"
+	"example.com/assay/internal/base/text"
 	"example.com/assay/internal/base/wording"
 )
 
@@ -74,7 +74,7 @@ func (a average) Validate(_ eval.Case, children []eval.Evaluator) error {
 		}
 		names, weighty = append(names, child.String()), weighty || w > 0
 	}
-	for _, name := range slices.Sorted(maps.Keys(a)) {
+	for _, name := range text.SortedKeys(a) {
 		if !slices.Contains(names, name) {
 			return fmt.Errorf("weights names %q, which is no child that gates; %s", name, naming.Suggest(name, names))
 		}

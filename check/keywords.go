@@ -3,11 +3,11 @@ package check
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
 	"example.com/assay/internal/base/naming"
+	"example.com/assay/internal/base/text"
 )
 
 // The keywords of JSON Schema, by what they hold.
@@ -49,14 +49,14 @@ func ignoredKeyword(schema any, draft int, at string) (err error) {
 		}
 	}
 	object, _ := schema.(map[string]any)
-	for _, key := range slices.Sorted(maps.Keys(object)) {
+	for _, key := range text.SortedKeys(object) {
 		if why := whyIgnored(object, key, draft); why != "" {
 			return fmt.Errorf("the schema's %s/%s would be ignored; %s", at, key, why)
 		}
 		if slices.Contains(holdSchemas, key) {
 			err = cmp.Or(err, ignoredKeyword(object[key], draft, at+"/"+key))
 		} else if named, ok := object[key].(map[string]any); ok && slices.Contains(holdSchemasByName, key) {
-			for _, name := range slices.Sorted(maps.Keys(named)) {
+			for _, name := range text.SortedKeys(named) {
 				err = cmp.Or(err, ignoredKeyword(named[name], draft, at+"/"+key+"/"+name))
 			}
 		}

@@ -4,13 +4,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"example.com/assay/eval"
 	"example.com/assay/internal/base/jsonval"
+	"example.com/assay/internal/base/text"
 	"example.com/assay/internal/base/wording"
 )
 
@@ -69,6 +69,6 @@ func violations(err error) (found []string) {
 	for _, cause := range e.Causes {
 		found = append(found, violations(cause)...)
 	}
-	slices.Sort(found)
+	text.Sort(found)
 	return found
 }

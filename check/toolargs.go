@@ -2,7 +2,6 @@ package check
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -32,7 +31,7 @@ func (t Tools) facts(call eval.ToolCall) (facts []string, ok bool) {
 func (t Tools) appendFacts(facts []string, path string, v any) []string {
 	switch v := v.(type) {
 	case map[string]any:
-		keys := slices.DeleteFunc(slices.Sorted(maps.Keys(v)), func(key string) bool { return slices.Contains(t.IgnoreArgs, key) })
+		keys := slices.DeleteFunc(text.SortedKeys(v), func(key string) bool { return slices.Contains(t.IgnoreArgs, key) })
 		for _, key := range keys {
 			step := "." + key
 			if strings.ContainsAny(key, ` .["`) {

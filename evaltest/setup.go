@@ -3,12 +3,11 @@ package evaltest
 import (
 	"context"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 	"sync"
 	"testing"
 
+	"example.com/assay/internal/base/text"
 	"example.com/assay/internal/base/wording"
 	"example.com/assay/internal/measure"
 	"example.com/assay/internal/replay"
@@ -82,7 +81,7 @@ func (s *setups) close(testsPassed bool) (summary replay.Summary) {
 	}
 	if outside.Live != nil {
 		summary.Notes = append(summary.Notes, "model calls outside any suite went live to "+
-			wording.Some(slices.Sorted(maps.Keys(outside.Live)))+"; to record them, give them the context of evaltest.Setup")
+			wording.Some(text.SortedKeys(outside.Live))+"; to record them, give them the context of evaltest.Setup")
 	}
 	return summary
 }

@@ -193,7 +193,7 @@ func storeLabels(out io.Writer, list []labels.SavedLabel, source string) (err er
 // masksIn returns the masks of the datasets in some folders of root.
 func masksIn(root string, folders ...string) (*mask.Masker, error) {
 	var all neighbours
-	for _, folder := range slices.Compact(slices.Sorted(slices.Values(folders))) {
+	for _, folder := range text.Distinct(folders) {
 		n, err := neighboursOf(filepath.Join(root, folder, "-"))
 		if err != nil {
 			return nil, err

@@ -37,7 +37,7 @@ var filler = text.Set(strings.Join(terms(`a about am an and any are as at be by 
 
 // subject returns the distinct terms of s, without filler.
 func subject(s string) []string {
-	return slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(terms(s)))), func(term string) bool { return filler[term] })
+	return slices.DeleteFunc(text.Distinct(terms(s)), func(term string) bool { return filler[term] })
 }
 
 // overlap returns the share of the terms in either list that are in both.

@@ -173,8 +173,7 @@ func (s *Suite) noteAnswers(result *report.Case, trials []trial, shown *trial) e
 		}
 		result.JudgedChecks = append(result.JudgedChecks, trials[n].graded.JudgedChecks()...)
 	}
-	slices.Sort(result.JudgedChecks)
-	result.JudgedChecks = slices.Compact(result.JudgedChecks)
+	result.JudgedChecks = text.Distinct(result.JudgedChecks)
 	masks := shown.tape.Masks
 	result.Digest, result.AnswerDigest = shown.answer.Digest, report.DigestOf(answers)
 	if len(answers) > 1 || masks.Redact != nil || answers[0].Text != shown.output().Answer {

@@ -3,11 +3,10 @@ package measure
 import (
 	"context"
 	"fmt"
-	"maps"
-	"slices"
 
 	"example.com/assay/internal/base/endpoint"
 	"example.com/assay/internal/base/naming"
+	"example.com/assay/internal/base/text"
 	"example.com/assay/internal/replay"
 	"example.com/assay/internal/replay/cost"
 	"example.com/assay/internal/settings"
@@ -61,7 +60,7 @@ func (s *setup) failure() error {
 // Close ends every context, and saves the calls. It drops replaced ones only if every test ran to its end.
 func (s *Setups) Close(allRan bool) replay.Summary {
 	var usage cost.Ledger
-	for _, key := range slices.Sorted(maps.Keys(s.byName)) {
+	for _, key := range text.SortedKeys(s.byName) {
 		own := s.byName[key]
 		failure := own.failure()
 		for _, cancel := range own.cancels {

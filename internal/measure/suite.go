@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -16,6 +15,7 @@ import (
 	"example.com/assay/internal/base/disk"
 	"example.com/assay/internal/base/endpoint"
 	"example.com/assay/internal/base/spool"
+	"example.com/assay/internal/base/text"
 	"example.com/assay/internal/base/wording"
 	"example.com/assay/internal/plan"
 	"example.com/assay/internal/replay"
@@ -155,7 +155,7 @@ func With(result *report.Suite, summary replay.Summary) *report.Suite {
 			total += n
 		}
 		if total > 0 {
-			s.Notes = append(s.Notes, fmt.Sprintf(kind.format, wording.Count(total, "recorded call"), wording.Some(slices.Sorted(maps.Keys(kind.files)))))
+			s.Notes = append(s.Notes, fmt.Sprintf(kind.format, wording.Count(total, "recorded call"), wording.Some(text.SortedKeys(kind.files))))
 		}
 	}
 	return report.Decide(s)

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"example.com/assay/eval"
+	"example.com/assay/internal/base/text"
 	"example.com/assay/internal/base/wording"
 	"example.com/assay/internal/grade/evalkit"
 	"example.com/assay/internal/input/transcript"
@@ -49,6 +50,6 @@ func (u *unseen) notes() []string {
 	if u.ids == nil {
 		return nil
 	}
-	ids := slices.Compact(slices.Sorted(slices.Values(u.ids)))
+	ids := text.Distinct(u.ids)
 	return []string{fmt.Sprintf("no model sees the image or other file in the messages of %s; if the user sent it, list it under attachments", wording.Some(ids))}
 }

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"example.com/assay/internal/base/text"
 	"example.com/assay/internal/base/wording"
 	"example.com/assay/internal/input/labels"
 	"example.com/assay/internal/report"
@@ -35,7 +36,7 @@ func (s *Suite) loadLabels() error {
 	}
 	if len(unused) > 0 {
 		s.Note("%s has labels for %s that the suite no longer has; delete them, or correct their case: %s",
-			labels.Dir(s.Name), wording.Count(len(unused), "case"), wording.Some(slices.Sorted(maps.Keys(unused))))
+			labels.Dir(s.Name), wording.Count(len(unused), "case"), wording.Some(text.SortedKeys(unused)))
 	}
 	return nil
 }
@@ -52,7 +53,7 @@ func (s *Suite) StrayNotes(cases []*report.Case) (notes []string) {
 			ids[dir] = append(ids[dir], c.ID)
 		}
 	}
-	for _, dir := range slices.Sorted(maps.Keys(ids)) {
+	for _, dir := range text.SortedKeys(ids) {
 		notes = append(notes, fmt.Sprintf("%s fails the output of %s, and is not applied; if those labels are this suite's, move them to %s",
 			dir, wording.Some(ids[dir]), labels.Dir(s.Name)))
 	}

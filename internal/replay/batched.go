@@ -5,9 +5,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 
+	"example.com/assay/internal/base/text"
 	"example.com/assay/internal/base/wording"
 	"example.com/assay/internal/replay/batch"
 	"example.com/assay/internal/replay/cost"
@@ -155,7 +155,7 @@ func (t *Tape) noteWaiting(c *call) {
 
 // waitingProblems keeps a suite from passing while a call is missing, even one that would not decide a case.
 func waitingProblems(waiting map[string]int) (problems []string) {
-	for _, why := range slices.Sorted(maps.Keys(waiting)) {
+	for _, why := range text.SortedKeys(waiting) {
 		if calls := wording.Count(waiting[why], "call"); why == "" {
 			problems = append(problems, "the batch has yet to answer "+calls+" of the judge")
 		} else {

@@ -17,10 +17,11 @@ func (t *Tape) KeepOld() {
 // Close ends all the case's trials, and writes its file if that changed. With prune, it
 // drops the calls that have been replaced, so set prune only if every evaluator ran.
 func (t *Tape) Close(prune bool) (Log, error) {
+	shared := t.store.Shared
 	if t.use == forCase {
-		t.store.Shared.SaveSetups()
+		shared.SaveSetups()
 	} else {
-		t.store.Shared.setups.Delete(t)
+		shared.locked(func() { shared.setups = slices.DeleteFunc(shared.setups, func(other *Tape) bool { return other == t }) })
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -32,7 +33,7 @@ func (t *Tape) Close(prune bool) (Log, error) {
 		t.noteUnasked()
 	}
 	if t.appCalled() {
-		t.store.Shared.served.Store(fileKey{t.folder, t.id}, true)
+		shared.locked(func() { set(&shared.served, fileKey{t.folder, t.id}, true) })
 	}
 	t.err = errClosed
 	return t.log, err

@@ -7,12 +7,12 @@ import (
 	"net/http"
 	"net/url"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"example.com/assay/internal/base/text"
 	"example.com/assay/internal/replay/cost"
 	"example.com/assay/internal/replay/mask"
 	"example.com/assay/internal/replay/wire"
@@ -113,7 +113,7 @@ func headerKey(header http.Header, k keyText) (key map[string]string) {
 		if name = strings.ToLower(name); decisive.MatchString(name) && !mask.IsSecretName(name) {
 			// Some SDKs list their betas in any order.
 			parts := strings.FieldsFunc(strings.Join(values, ","), func(r rune) bool { return r == ',' || r == ' ' })
-			slices.Sort(parts)
+			text.Sort(parts)
 			set(&key, name, k.of(strings.Join(parts, ",")))
 		}
 	}

@@ -11,7 +11,26 @@ import (
 // Judgments holds the judge's replies in a suite's variants, so that an answer that two
 // share is judged once. Asking again would cost more, and let the judge's noise pass
 // for a difference between them. Its zero value is ready to use.
-type Judgments struct{ replies sync.Map }
+type Judgments struct {
+	mu      sync.Mutex
+	replies map[judgmentKey]judgment
+}
+
+// add keeps v, unless key has a judgment already.
+func (j *Judgments) add(key judgmentKey, v judgment) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if _, ok := j.replies[key]; !ok {
+		set(&j.replies, key, v)
+	}
+}
+
+func (j *Judgments) get(key judgmentKey) (judgment, bool) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	v, ok := j.replies[key]
+	return v, ok
+}
 
 type judgmentKey struct {
 	caseID, checksum string
@@ -34,7 +53,7 @@ func (t *Tape) judgmentKey(c *call) (judgmentKey, bool) {
 // shareJudgment offers served, which answered want, to the variants that follow.
 func (t *Tape) shareJudgment(want, served *call) {
 	if key, shared := t.judgmentKey(want); shared {
-		t.store.Judgments.replies.LoadOrStore(key, judgment{served.Reply, served.original, served.Outcome})
+		t.store.Judgments.add(key, judgment{served.Reply, served.original, served.Outcome})
 	}
 }
 
@@ -46,8 +65,7 @@ func (t *Tape) takeJudgment(want, own *call) *call {
 	if !shared || own != nil && !t.mode.Records() {
 		return own
 	}
-	found, _ := t.store.Judgments.replies.Load(key)
-	v, ok := found.(judgment)
+	v, ok := t.store.Judgments.get(key)
 	if !ok || own != nil && bytes.Equal(own.Reply.Body, v.reply.Body) {
 		return own
 	}

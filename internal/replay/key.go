@@ -73,8 +73,7 @@ func (t *Tape) buildKey(build keyBuilder, mask func(string) string) (request []b
 	if !bytes.Equal(whole, request) {
 		checksum = fmt.Sprintf("%.2x", sha256.Sum256(whole)) // short, to give away little of what is masked
 	}
-	slices.Sort(hidden)
-	return request, checksum, slices.Compact(hidden), err
+	return request, checksum, text.Distinct(hidden), err
 }
 
 // redactedPartChanged reports whether want differs from its recording only in

@@ -1,13 +1,16 @@
 package replay
 
 import (
+	"slices"
+
 	"example.com/assay/internal/base/disk"
 )
 
 // SaveSetups writes the set-up calls that have been paid for, in case the process is killed.
 func (s *Shared) SaveSetups() {
-	for tape := range s.setups.Range {
-		t := tape.(*Tape)
+	var tapes []*Tape
+	s.locked(func() { tapes = slices.Clone(s.setups) })
+	for _, t := range tapes {
 		var err error
 		t.locked(func() {
 			if t.changed {

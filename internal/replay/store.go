@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"example.com/assay/internal/base/naming"
+	"example.com/assay/internal/base/text"
 	"example.com/assay/internal/replay/batch"
 	"example.com/assay/internal/replay/cost"
 	"example.com/assay/internal/replay/golden"
@@ -27,14 +28,21 @@ type Shared struct {
 	// Batch, if set, is the one that their stores use.
 	Batch *batch.Batch
 
-	folders sync.Map // by folderKey
+	mu      sync.Mutex
+	folders map[folderKey]*golden.Folder
 	// setups holds the tapes of set-up calls, which are saved before any case that may rest on them.
-	setups sync.Map
-	// served holds the paths of the files that have answered the app. Under -count,
-	// an app with a cache does not call its model again.
-	served sync.Map
+	setups []*Tape
+	// served holds the files that have answered the app. Under -count, an app with a cache
+	// does not call its model again.
+	served map[fileKey]bool
 	// asserted holds the names of the tests that have graded an answer of their own.
-	asserted sync.Map
+	asserted []string
+}
+
+func (s *Shared) locked(f func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	f()
 }
 
 type folderKey struct{ root, name string }
@@ -48,8 +56,12 @@ func (p Place) folder(suffix string) *golden.Folder {
 	if p.Suite != "" { // the package's own set-up calls have no suite
 		key.name = naming.Portable(p.Suite) + suffix
 	}
-	folder, _ := p.Shared.folders.LoadOrStore(key, golden.Open(key.root, key.name))
-	return folder.(*golden.Folder)
+	p.Shared.mu.Lock()
+	defer p.Shared.mu.Unlock()
+	if p.Shared.folders[key] == nil {
+		set(&p.Shared.folders, key, golden.Open(key.root, key.name))
+	}
+	return p.Shared.folders[key]
 }
 
 // These are added to a suite's name, for the folders of its other recordings.
@@ -133,16 +145,14 @@ func (s *Store) SetupTape(name string) *Tape {
 // AssertTape returns the tape for the answers that an ordinary test grades. No suite prunes its folder.
 func (s *Store) AssertTape(test string) *Tape {
 	s.init()
-	s.Shared.asserted.Store(test, true)
+	s.Shared.locked(func() { s.Shared.asserted = append(s.Shared.asserted, test) })
 	return s.newTape(s.folder(assertSuffix), test, forCase)
 }
 
 // UnusedAsserts returns the paths of the recordings in root whose test has not asked for its [Store.AssertTape].
 func (s *Shared) UnusedAsserts(root string) (paths []string, err error) {
 	var tests []string
-	for test := range s.asserted.Range {
-		tests = append(tests, test.(string))
-	}
+	s.locked(func() { tests = s.asserted })
 	folder := Place{Shared: s, Root: root}.folder(assertSuffix)
 	files, err := folder.Others(tests)
 	for _, f := range files {
@@ -157,7 +167,7 @@ func (s *Store) newTape(folder *golden.Folder, id string, use use) *Tape {
 		t.mode = Update // the recordings of the other cases rest on these replies
 	}
 	if use == forSetup && s.Mode.Records() {
-		s.Shared.setups.Store(t, true)
+		s.Shared.locked(func() { s.Shared.setups = append(s.Shared.setups, t) })
 	}
 	return t
 }
@@ -182,7 +192,7 @@ func (t *Tape) RecordedHosts() (hosts []string) {
 	for _, c := range slices.Concat(t.Setup().folder.Sample(), t.store.cases.Sample()) {
 		hosts = append(hosts, c.Host)
 	}
-	return slices.Compact(slices.Sorted(slices.Values(hosts)))
+	return text.Distinct(hosts)
 }
 
 // Mode returns the run's mode.

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"example.com/assay/internal/base/text"
 	"example.com/assay/internal/replay/golden"
 )
 
@@ -15,7 +16,7 @@ func (p Place) owners(f *golden.File) []string {
 	if p.Dataset == "" {
 		return others
 	}
-	return slices.Sorted(slices.Values(append(others, p.Dataset)))
+	return text.Distinct(append(others, p.Dataset))
 }
 
 func (p Place) exists(dataset string) bool {
@@ -48,8 +49,7 @@ func (p Place) Prune(ids []string, owns func(id string) bool) (removed, unclaime
 			}
 		}
 	}
-	distinct := func(names []string) []string { return slices.Compact(slices.Sorted(slices.Values(names))) }
-	return distinct(removed), distinct(unclaimed), err
+	return text.Distinct(removed), text.Distinct(unclaimed), err
 }
 
 // Share stores once the text that the files of this process repeat. See [golden.Folder.Share].

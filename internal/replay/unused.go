@@ -44,8 +44,10 @@ type fileKey struct {
 }
 
 func (cf *caseFile) servedBefore() bool {
-	_, served := cf.store.Shared.served.Load(fileKey{cf.folder, cf.id})
-	return served
+	shared := cf.store.Shared
+	shared.mu.Lock()
+	defer shared.mu.Unlock()
+	return shared.served[fileKey{cf.folder, cf.id}]
 }
 
 // sharedWithOthers reports whether another dataset has a case that uses this file.

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"example.com/assay/internal/base/text"
 	"example.com/assay/internal/replay/cost"
 	"example.com/assay/policy"
 )
@@ -30,7 +31,7 @@ func (b Baseline) Start(ids []string) *Comparison {
 	for _, id := range ids {
 		delete(removed, id)
 	}
-	return &Comparison{Removed: slices.Sorted(maps.Keys(removed))}
+	return &Comparison{Removed: text.SortedKeys(removed)}
 }
 
 func shifts(rated []Dimension, cases []*Case) (list []Shift) {

@@ -2,9 +2,7 @@ package jsonval
 
 import (
 	"fmt"
-	"maps"
 	"reflect"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -52,9 +50,7 @@ func (d *differ) compare(path string, was, now any) {
 	newList, isList := now.([]any)
 	switch {
 	case wasMap && isMap:
-		keys := slices.AppendSeq(slices.Collect(maps.Keys(oldMap)), maps.Keys(newMap))
-		slices.Sort(keys)
-		for _, key := range slices.Compact(keys) {
+		for _, key := range text.Distinct(append(text.SortedKeys(oldMap), text.SortedKeys(newMap)...)) {
 			d.compare(path+"."+key, member(oldMap, key), member(newMap, key))
 		}
 	case wasList && isList:

@@ -2,16 +2,16 @@ package naming
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
+	"example.com/assay/internal/base/text"
 	"example.com/assay/internal/base/wording"
 )
 
 // Suggest returns advice for an error about an unknown word: the choice that was
 // probably meant, or else the list of choices.
 func Suggest(word string, choices []string) string {
-	choices = slices.Compact(slices.Sorted(slices.Values(choices)))
+	choices = text.Distinct(choices)
 	if best := Nearest(word, choices); best != "" {
 		return fmt.Sprintf("did you mean %q?", best)
 	}

@@ -3,11 +3,8 @@
 package process
 
 import (
-	"os"
 	"sync"
 	"syscall"
-
-	"golang.org/x/sys/unix"
 )
 
 // progress counts the bytes that have gone through an [Input].
@@ -43,11 +40,8 @@ func (in *Input) Send(line []byte) {
 func (in *Input) Taken() bool {
 	in.mu.Lock()
 	defer in.mu.Unlock()
-	return in.written-unread(in.File) > in.start
-}
-
-func unread(pipe *os.File) (n int) {
-	raw, _ := pipe.SyscallConn()
-	_ = raw.Control(func(fd uintptr) { n, _ = unix.IoctlGetInt(int(fd), fionread) })
-	return n
+	raw, _ := in.File.SyscallConn()
+	waiting := 0
+	_ = raw.Control(func(fd uintptr) { waiting = unread(fd) })
+	return in.written-waiting > in.start
 }

@@ -7,9 +7,16 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
+
+	"golang.org/x/sys/unix"
 )
 
-const fionread = 0x4004667f // package unix lacks it
+// unread returns how many bytes wait in a pipe.
+func unread(pipe uintptr) int {
+	const fionread = 0x4004667f // package unix lacks it
+	n, _ := unix.IoctlGetInt(int(pipe), fionread)
+	return n
+}
 
 // lostPort reports whether a process outside g is known to listen on a TCP port.
 func (g group) lostPort(port int) bool {

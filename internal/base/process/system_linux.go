@@ -5,11 +5,16 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-
-	"golang.org/x/sys/unix"
+	"syscall"
+	"unsafe"
 )
 
-const fionread = unix.TIOCINQ
+// unread returns how many bytes wait in a pipe. Package unix has this call, but takes a second to compile.
+func unread(pipe uintptr) int {
+	var n int32
+	_, _, _ = syscall.Syscall(syscall.SYS_IOCTL, pipe, syscall.TIOCINQ, uintptr(unsafe.Pointer(&n)))
+	return int(n)
+}
 
 // lostPort reports whether a process outside g is known to listen on a TCP port.
 func (g group) lostPort(port int) bool {

@@ -2,13 +2,13 @@ package apps
 
 import (
 	"fmt"
-	"maps"
 	"os"
 	"regexp"
 	"slices"
 	"sync"
 
 	"example.com/assay/internal/base/process"
+	"example.com/assay/internal/base/text"
 	"example.com/assay/internal/drive/proxy"
 	"example.com/assay/internal/input/dataset"
 	"example.com/assay/internal/replay"
@@ -26,7 +26,7 @@ type launcher struct {
 
 func newLauncher(args []string, spec *dataset.Target, secrets *mask.Secrets) (*launcher, error) {
 	l := &launcher{cmd: process.Command{Args: args, Dir: spec.Dir}, program: proxy.Program{Dir: spec.Dir, Env: map[string]string{}}}
-	for _, name := range slices.Sorted(maps.Keys(spec.Env)) {
+	for _, name := range text.SortedKeys(spec.Env) {
 		value, _ := expandEnv(spec.Env[name], secrets) // an unset key must not stop a replay, which needs none
 		l.cmd.Env, l.program.Env[name] = append(l.cmd.Env, name+"="+value), value
 		if spec.Env[name] == "" {

@@ -3,14 +3,13 @@ package apps
 import (
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 
 	"example.com/assay/eval"
 	"example.com/assay/internal/base/jsonval"
 	"example.com/assay/internal/base/naming"
 	"example.com/assay/internal/base/strict"
+	"example.com/assay/internal/base/text"
 	"example.com/assay/internal/base/wording"
 )
 
@@ -54,7 +53,7 @@ func newMapping(paths map[string]string, shape any) (m mapping, err error) {
 	}
 	m = mapping{}
 	keys := strict.Node{Kind: strict.Map}
-	for _, key := range slices.Sorted(maps.Keys(paths)) {
+	for _, key := range text.SortedKeys(paths) {
 		keys.Items = append(keys.Items, strict.Node{Key: key})
 		if m[key], err = jsonval.ParsePath(paths[key]); err != nil {
 			return nil, err

@@ -5,12 +5,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
 	"example.com/assay/eval"
 	"example.com/assay/internal/base/naming"
+	"example.com/assay/internal/base/text"
 	"example.com/assay/internal/input/dataset"
 	"example.com/assay/llm"
 )
@@ -45,7 +45,7 @@ func offerTools(cfg llm.Config, spec *dataset.Target) (json.RawMessage, error) {
 	fields := shape(tools, choice, isName)
 	var extra map[string]json.RawMessage
 	_ = json.Unmarshal(cfg.Extra, &extra) // llm.New has checked it
-	for _, key := range slices.Sorted(maps.Keys(extra)) {
+	for _, key := range text.SortedKeys(extra) {
 		if fields[key] != nil {
 			return nil, fmt.Errorf("the model's extra has %s, which the target's tools set too; keep one", key)
 		}

@@ -71,7 +71,7 @@ func (c *Child) Err() error { return c.trust.err() }
 
 // Close revokes the child's token, cuts its connections, and waits for its requests to end.
 func (c *Child) Close() {
-	c.proxy.children.Delete(c.token)
+	c.proxy.revoke(c.token)
 	c.mu.Lock()
 	c.cancel()
 	c.mu.Unlock()

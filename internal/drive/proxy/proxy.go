@@ -14,6 +14,7 @@ import (
 	"errors"
 	"io"
 	"log"
+	"maps"
 	"net"
 	"net/http"
 	"slices"
@@ -35,7 +36,9 @@ type Proxy struct {
 
 	env, standIns []string // what every child gets, and what it also gets offline
 	removeFiles   func()
-	children      sync.Map // of *Child, by token
+
+	mu       sync.Mutex
+	children map[string]*Child // by token
 }
 
 // quiet discards what package http logs. Whatever matters is a case's error.
@@ -70,7 +73,7 @@ func (p *Proxy) listen() error {
 	if err != nil {
 		return err
 	}
-	p.addr, p.opened = listener.Addr().String(), newFeed(listener.Addr())
+	p.addr, p.opened, p.children = listener.Addr().String(), newFeed(listener.Addr()), map[string]*Child{}
 	p.server = &http.Server{Handler: http.HandlerFunc(p.serve), ConnContext: withTunnel, ErrorLog: quiet}
 	go func() { _ = p.server.Serve(listener) }()
 	go func() { _ = p.server.Serve(p.opened) }()
@@ -80,8 +83,11 @@ func (p *Proxy) listen() error {
 // Close ends every connection, and removes the proxy's files.
 func (p *Proxy) Close() {
 	_ = p.server.Close()
-	for _, c := range p.children.Range {
-		c.(*Child).Close()
+	p.mu.Lock()
+	children := maps.Clone(p.children)
+	p.mu.Unlock()
+	for _, c := range children {
+		c.Close()
 	}
 	p.upstream.close()
 	p.removeFiles()
@@ -93,7 +99,9 @@ func (p *Proxy) Admit(tape *replay.Tape) (c *Child, env []string) {
 	c = &Child{proxy: p, token: rand.Text(), hosts: map[string]bool{}}
 	c.ctx, c.cancel = context.WithCancel(context.Background())
 	c.Use(tape)
-	p.children.Store(c.token, c)
+	p.mu.Lock()
+	p.children[c.token] = c
+	p.mu.Unlock()
 
 	// The child exempts no host, as the user's own NO_PROXY is applied upstream. The
 	// variable is not left empty, or a .env file could fill it in.
@@ -142,9 +150,15 @@ const strangerMessage = "this address belongs to no case that is running"
 
 // child returns the child that has token, or nil.
 func (p *Proxy) child(token string) *Child {
-	value, _ := p.children.Load(token)
-	c, _ := value.(*Child)
-	return c
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.children[token]
+}
+
+func (p *Proxy) revoke(token string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	delete(p.children, token)
 }
 
 func proxyPassword(r *http.Request) string {

@@ -3,13 +3,13 @@ package mutate
 import (
 	"encoding/json"
 	"fmt"
-	"maps"
 	"reflect"
 	"slices"
 	"strconv"
 
 	"example.com/assay/eval"
 	"example.com/assay/internal/base/jsonval"
+	"example.com/assay/internal/base/text"
 	"example.com/assay/internal/base/wording"
 )
 
@@ -74,7 +74,7 @@ func firstLeaf(v any) (path jsonval.Path) {
 func keys(v any) (list []string) {
 	switch v := v.(type) {
 	case map[string]any:
-		list = slices.DeleteFunc(slices.Sorted(maps.Keys(v)), func(key string) bool { return !jsonval.Nameable(key) })
+		list = slices.DeleteFunc(text.SortedKeys(v), func(key string) bool { return !jsonval.Nameable(key) })
 	case []any:
 		for i := range v {
 			list = append(list, strconv.Itoa(i))

@@ -1,8 +1,6 @@
 package phrase
 
 import (
-	"maps"
-	"slices"
 	"strings"
 
 	"example.com/assay/internal/base/text"
@@ -21,7 +19,7 @@ var closers = map[string]string{
 
 var opensReasoning = text.LazyRegexp(`^[\s\x{feff}]*(?:<\|start\|>assistant)?` +
 	`(?:<((?:\w+:)?(?i:think|thinking|thoughts?|reasoning|scratchpad))(?:\s[^<>]*)?>|(` +
-	strings.NewReplacer("[", `\[`, "|", `\|`, " ", "|").Replace(strings.Join(slices.Sorted(maps.Keys(closers)), " ")) + `))`)
+	strings.NewReplacer("[", `\[`, "|", `\|`, " ", "|").Replace(strings.Join(text.SortedKeys(closers), " ")) + `))`)
 
 // AfterReasoning returns s without the blocks of reasoning that it starts with.
 // If one never closes, nothing is left and closed is false.

@@ -2,9 +2,10 @@ package prompt
 
 import (
 	"context"
-	"slices"
 	"strings"
 	"sync"
+
+	"example.com/assay/internal/base/text"
 )
 
 // A Standard collects what one evaluator holds an output to, such as its criterion and
@@ -45,5 +46,5 @@ func HoldToQuestion(ctx context.Context, instructions string, material []Block) 
 func (s *Standard) Texts() []string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return slices.Compact(slices.Sorted(slices.Values(s.texts)))
+	return text.Distinct(s.texts)
 }

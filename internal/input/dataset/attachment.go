@@ -18,12 +18,16 @@ import (
 // Attachments checks the files that a suite's cases attach. It reads each once,
 // however many cases share it, and keeps none of their content.
 type Attachments struct {
-	root  string
-	files sync.Map // by path, a func() (attach.File, error)
+	root string
+
+	mu    sync.Mutex
+	files map[string]func() (attach.File, error) // by path
 }
 
 // NewAttachments returns the attachments of the suite in root.
-func NewAttachments(root string) *Attachments { return &Attachments{root: root} }
+func NewAttachments(root string) *Attachments {
+	return &Attachments{root: root, files: map[string]func() (attach.File, error){}}
+}
 
 // Resolve gives each case's attachments their absolute paths and media types, and
 // describes them in [Case.Attached]. A path that is still relative was given in Go, and
@@ -54,11 +58,13 @@ func (as *Attachments) Resolve(cases []*Case) error {
 
 // check describes the file at path. declared is the media type that its case gives, if any.
 func (as *Attachments) check(path, declared string) (attach.File, error) {
-	get, ok := as.files.Load(path)
-	if !ok {
-		get, _ = as.files.LoadOrStore(path, sync.OnceValues(func() (attach.File, error) { return as.describe(path) }))
+	as.mu.Lock()
+	if as.files[path] == nil {
+		as.files[path] = sync.OnceValues(func() (attach.File, error) { return as.describe(path) })
 	}
-	file, err := get.(func() (attach.File, error))()
+	get := as.files[path]
+	as.mu.Unlock()
+	file, err := get()
 	if err == nil && declared != "" && !strings.EqualFold(declared, file.MediaType) {
 		err = fmt.Errorf("its content is %s, not %q; correct media_type, or leave it out", file.MediaType, declared)
 	}

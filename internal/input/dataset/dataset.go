@@ -4,7 +4,6 @@ package dataset
 import (
 	"cmp"
 	"path/filepath"
-	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -12,6 +11,7 @@ import (
 	"example.com/assay/internal/base/disk"
 	"example.com/assay/internal/base/spool"
 	"example.com/assay/internal/base/strict"
+	"example.com/assay/internal/base/text"
 	"example.com/assay/internal/input/attach"
 	"example.com/assay/internal/input/table"
 	"example.com/assay/llm"
@@ -132,7 +132,7 @@ func Load(root, pattern string, options Options) (*Set, error) {
 		c.gradeRelevance()
 	}
 	set.shareTarget()
-	set.Files = slices.Compact(slices.Sorted(slices.Values(append(paths, used.paths()...))))
+	set.Files = text.Distinct(append(paths, used.paths()...))
 	return set, strict.Join(errs)
 }
 

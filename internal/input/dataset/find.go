@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,6 +11,7 @@ import (
 
 	"example.com/assay/internal/base/naming"
 	"example.com/assay/internal/base/strict"
+	"example.com/assay/internal/base/text"
 )
 
 // find returns the case files that pattern names, relative to dir, in order. It
@@ -187,4 +187,4 @@ func nearby(path, start string) string {
 	return "; its path starts from " + start
 }
 
-func extensions() string { return strings.Join(slices.Sorted(maps.Keys(formats())), ", ") }
+func extensions() string { return strings.Join(text.SortedKeys(formats()), ", ") }

@@ -1,14 +1,13 @@
 package dataset
 
 import (
-	"maps"
-	"slices"
 	"strconv"
 	"strings"
 
 	"example.com/assay/internal/base/jsonval"
 	"example.com/assay/internal/base/naming"
 	"example.com/assay/internal/base/strict"
+	"example.com/assay/internal/base/text"
 	"example.com/assay/internal/input/table"
 )
 
@@ -22,7 +21,7 @@ type nested struct {
 // name as it stands is still found by it.
 func (s *source) findPaths() {
 	s.paths = map[string][]nested{}
-	for _, key := range slices.Sorted(maps.Keys(s.mapped)) {
+	for _, key := range text.SortedKeys(s.mapped) {
 		if path, _ := jsonval.ParsePath(s.mapped[key].name); len(path) > 1 {
 			s.paths[naming.Key(path[0])] = append(s.paths[naming.Key(path[0])], nested{s.mapped[key], path[1:]})
 		}

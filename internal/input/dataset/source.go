@@ -3,7 +3,6 @@ package dataset
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -11,6 +10,7 @@ import (
 
 	"example.com/assay/internal/base/naming"
 	"example.com/assay/internal/base/strict"
+	"example.com/assay/internal/base/text"
 	"example.com/assay/internal/base/wording"
 )
 
@@ -78,7 +78,7 @@ func (f *file) readSource(n *strict.Node) {
 		f.errs = append(f.errs, drawn.errs...)
 		d.Add(f.set.add(&drawn.set))
 	}
-	for _, key := range slices.Sorted(maps.Keys(s.mapped)) {
+	for _, key := range text.SortedKeys(s.mapped) {
 		if m := s.mapped[key]; !m.seen.Load() && len(f.set.Cases) > 0 {
 			d.Errorf(n.At("columns").At(m.name), "%s has no column %q; the file's name for a column goes first, as in {Question: input}", s.File, m.name)
 		}
@@ -86,7 +86,7 @@ func (f *file) readSource(n *strict.Node) {
 }
 
 func (s *source) checkColumns(d *strict.Decoder, n *strict.Node) bool {
-	for _, name := range slices.Sorted(maps.Keys(s.Columns)) {
+	for _, name := range text.SortedKeys(s.Columns) {
 		to := s.Columns[name]
 		if _, ok := findColumn(to); !ok && naming.Key(to) != ignore {
 			d.Errorf(n.At(name), "columns: %q is no key of a case; %s", to, naming.Suggest(to, append(columnNames(), ignore)))

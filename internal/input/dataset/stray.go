@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -26,7 +25,7 @@ func (l *loader) stray(path string, line int, format string, args ...any) {
 }
 
 func (l *loader) strayErrors(used *uses) (errs []error) {
-	for _, path := range slices.Sorted(maps.Keys(l.strays)) {
+	for _, path := range text.SortedKeys(l.strays) {
 		if !used.has(path) {
 			errs = append(errs, l.strays[path])
 		}

@@ -6,16 +6,15 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"example.com/assay/internal/base/disk"
 	"example.com/assay/internal/base/naming"
 	"example.com/assay/internal/base/strict"
+	"example.com/assay/internal/base/text"
 )
 
 // runners are the programs that speak Assay's protocol on behalf of another tool's code.
@@ -98,7 +97,7 @@ func (c *companions) reach(f file) string {
 func (c *companions) WriteCompanions() error {
 	var missing []string
 	dir := filepath.Join(filepath.Dir(c.dataset), c.folder())
-	for _, name := range slices.Sorted(maps.Keys(c.files)) {
+	for _, name := range text.SortedKeys(c.files) {
 		at := filepath.Join(dir, name)
 		if _, err := os.Lstat(at); errors.Is(err, fs.ErrNotExist) {
 			missing = append(missing, name)

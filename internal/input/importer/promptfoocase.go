@@ -2,7 +2,6 @@ package importer
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
@@ -129,7 +128,7 @@ func (c promptfooCase) metadata(prompt string) strict.Node {
 	if cfg.refer(cfg.question) == "{{input}}" && !cfg.runsCode && !cfg.required[cfg.question] {
 		values.Items = slices.DeleteFunc(values.Items, func(v strict.Node) bool { return v.Key == cfg.question })
 	}
-	for _, name := range slices.Sorted(maps.Keys(cfg.required)) {
+	for _, name := range text.SortedKeys(cfg.required) {
 		if cfg.required[name] && c.vars.get(name) == nil {
 			values = with(values, name, textNode(""))
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.com/assay/internal/base/strict"
+	"example.com/assay/internal/base/text"
 )
 
 // ErrConflict is wrapped by the error for a file that recording would mend.
@@ -66,7 +67,7 @@ func (d *Folder) mend(pos strict.Pos, c *conflict, allowed bool) (*File, error) 
 			f = &File{Case: own.Case, Mended: true, folder: d}
 		}
 		f.Calls, f.JudgedWithoutTools = append(f.Calls, own.Calls...), f.JudgedWithoutTools || own.JudgedWithoutTools
-		f.Datasets = slices.Compact(slices.Sorted(slices.Values(append(f.Datasets, own.Datasets...))))
+		f.Datasets = text.Distinct(append(f.Datasets, own.Datasets...))
 	}
 	switch pos.Line = c.line; {
 	case f == nil:

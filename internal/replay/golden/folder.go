@@ -12,6 +12,7 @@ import (
 
 	"example.com/assay/internal/base/disk"
 	"example.com/assay/internal/base/naming"
+	"example.com/assay/internal/base/strict"
 )
 
 // A Folder holds the recordings of one suite. It is safe for concurrent use, if
@@ -22,12 +23,14 @@ type Folder struct {
 
 	mu      sync.Mutex
 	written map[string]bool // the names of the files written since the last [Folder.Share]
-	shared  sync.Map        // the shared texts read so far, by name
+
+	sharedMu sync.Mutex
+	shared   map[string][]strict.Node // the shared texts read so far, by name
 }
 
 // Open returns the folder golden/name below root, which need not exist.
 func Open(root, name string) *Folder {
-	return &Folder{dir: filepath.Join(root, "golden", name), label: path.Join("golden", name), written: map[string]bool{}}
+	return &Folder{dir: filepath.Join(root, "golden", name), label: path.Join("golden", name), written: map[string]bool{}, shared: map[string][]strict.Node{}}
 }
 
 // Name returns the name of a case's file.

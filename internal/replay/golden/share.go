@@ -1,16 +1,15 @@
 package golden
 
 import (
+	"cmp"
 	"errors"
 	"iter"
 	"path/filepath"
-	"runtime"
 	"strings"
-	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"example.com/assay/internal/base/disk"
+	"example.com/assay/internal/base/parallel"
 	"example.com/assay/internal/base/strict"
 )
 
@@ -58,8 +57,7 @@ func (d *Folder) Share(sweep bool) error {
 	}
 	for _, file := range stored {
 		if name := strings.TrimSuffix(file, sharedSuffix); err == nil && sweep && sharedName.MatchString(name) && !r.inUse(name) {
-			d.shared.Delete(name)
-			err = disk.Remove(d.sharedPath(name))
+			err = d.removeShared(name)
 		}
 	}
 	return err
@@ -67,19 +65,15 @@ func (d *Folder) Share(sweep bool) error {
 
 // each calls use with the text of each file, on every core.
 func (d *Folder) each(names []string, use func(name string, data []byte) error) error {
-	errs := make([]error, runtime.GOMAXPROCS(0))
-	var wg sync.WaitGroup
-	for worker := range errs {
-		wg.Go(func() {
-			for i := worker; i < len(names) && errs[worker] == nil; i += len(errs) {
-				if err := withText(filepath.Join(d.dir, names[i]), func(data []byte) { errs[worker] = use(names[i], data) }); err != nil {
-					errs[worker] = err
-				}
+	return errors.Join(parallel.Split(len(names), 1, func(from, to int) []error {
+		for _, name := range names[from:to] {
+			var err error
+			if readErr := withText(filepath.Join(d.dir, name), func(data []byte) { err = use(name, data) }); cmp.Or(readErr, err) != nil {
+				return []error{readErr, err}
 			}
-		})
-	}
-	wg.Wait()
-	return errors.Join(errs...)
+		}
+		return nil
+	})...)
 }
 
 // shareable yields the values of a file that can have shared text in them, and

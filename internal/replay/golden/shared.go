@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"regexp"
 
+	"example.com/assay/internal/base/disk"
 	"example.com/assay/internal/base/strict"
 )
 
@@ -33,15 +34,24 @@ func (d *Folder) sharedPath(name string) string {
 
 // sharedText returns the items of a shared text, or nil if it is missing or has been changed.
 func (d *Folder) sharedText(name string) []strict.Node {
-	if items, ok := d.shared.Load(name); ok {
-		return items.([]strict.Node)
+	d.sharedMu.Lock()
+	defer d.sharedMu.Unlock()
+	if items, ok := d.shared[name]; ok {
+		return items
 	}
 	var list strict.Node
 	if !sharedName.MatchString(name) || withText(d.sharedPath(name), func(data []byte) { list = parseTree(data) }) != nil || nameOf(&list) != name {
 		return nil
 	}
-	d.shared.Store(name, list.Items)
+	d.shared[name] = list.Items
 	return list.Items
+}
+
+func (d *Folder) removeShared(name string) error {
+	d.sharedMu.Lock()
+	defer d.sharedMu.Unlock()
+	delete(d.shared, name)
+	return disk.Remove(d.sharedPath(name))
 }
 
 // resolve replaces the references in n with the shared texts. It leaves those that

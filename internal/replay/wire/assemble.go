@@ -2,9 +2,10 @@ package wire
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
+
+	"example.com/assay/internal/base/text"
 )
 
 // A block is a part of a message that arrives over several events.
@@ -61,7 +62,7 @@ func (bs *blocks) values(argsKey string) (values []value) {
 			b.members[argsKey] = quote(string(b.args))
 		}
 		var members []value
-		for _, key := range slices.Sorted(maps.Keys(b.members)) {
+		for _, key := range text.SortedKeys(b.members) {
 			members = append(members, slices.Concat(quote(key), value(":"), b.members[key]))
 		}
 		values = append(values, join("{", members, "}"))

@@ -2,8 +2,6 @@ package render
 
 import (
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -68,7 +66,7 @@ func describeChange(c *report.Case, kind string) entry {
 	if c.Before.Outcome == c.Outcome() {
 		facts[0] = c.Outcome().String() + ", as before"
 	}
-	for _, name := range slices.Sorted(maps.Keys(c.Scores)) {
+	for _, name := range text.SortedKeys(c.Scores) {
 		if was, ok := c.Before.Scores[name]; ok && was != c.Scores[name] {
 			facts = append(facts, fmt.Sprintf("%s %s → %s", name, wording.Against(was), wording.Against(c.Scores[name])))
 		}

@@ -13,18 +13,30 @@ import (
 // Changes remembers the request diffs that a log has shown, as one edit to a prompt
 // changes every case's request in the same way. It is safe for concurrent use.
 type Changes struct {
-	first sync.Map // the id of the case that showed each
+	mu    sync.Mutex
+	first map[string]string // the id of the case that showed each
 }
 
 // Explain is the function [Explain], but points to an earlier case in place of the same diff.
 func (seen *Changes) Explain(c *report.Case) string {
 	e := describe(c)
-	if c.Change != "" {
-		if first, shown := seen.first.LoadOrStore(c.Change, c.ID); shown {
-			e.text = strings.Replace(e.text, c.Change, fmt.Sprint("the same change as in ", first), 1)
-		}
+	if first := seen.note(c); first != "" {
+		e.text = strings.Replace(e.text, c.Change, "the same change as in "+first, 1)
 	}
 	return e.lines("")
+}
+
+// note returns the id of the earlier case that showed c's change, or "".
+func (seen *Changes) note(c *report.Case) (first string) {
+	seen.mu.Lock()
+	defer seen.mu.Unlock()
+	if seen.first == nil {
+		seen.first = map[string]string{}
+	}
+	if first = seen.first[c.Change]; first == "" && c.Change != "" {
+		seen.first[c.Change] = c.ID
+	}
+	return first
 }
 
 // manyAlike is how many cases must fail for one reason for a summary to show them as one.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/assay/internal/base/text"
 	"example.com/assay/internal/report"
 	"example.com/assay/policy"
 )
@@ -115,7 +116,7 @@ func (s section) listed() map[string][]string {
 		lists[judgeDisagrees] = s.Agreement.Disagreements
 	}
 	names := map[string][]string{}
-	for _, name := range slices.Sorted(maps.Keys(lists)) {
+	for _, name := range text.SortedKeys(lists) {
 		for _, id := range lists[name] {
 			names[id] = append(names[id], name)
 		}

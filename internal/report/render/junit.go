@@ -3,10 +3,9 @@ package render
 import (
 	"encoding/xml"
 	"io"
-	"maps"
-	"slices"
 	"strings"
 
+	"example.com/assay/internal/base/text"
 	"example.com/assay/internal/base/wording"
 	"example.com/assay/internal/report"
 	"example.com/assay/policy"
@@ -54,7 +53,7 @@ func Properties(c *report.Case) (list []Property) {
 	if o := c.Outcome(); o != policy.Pass {
 		list = append(list, Property{"outcome", o.String()})
 	}
-	for _, name := range slices.Sorted(maps.Keys(c.Scores)) {
+	for _, name := range text.SortedKeys(c.Scores) {
 		list = append(list, Property{"score." + name, wording.Number(c.Scores[name])})
 	}
 	return list
