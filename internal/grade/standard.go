@@ -3,10 +3,8 @@ package grade
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"fmt"
-	"io"
 	"slices"
+	"strconv"
 
 	"example.com/assay/eval"
 	"example.com/assay/internal/base/text"
@@ -35,25 +33,23 @@ func (r *Result) identifyChecks(c *eval.Case, standards []prompt.Standard, masks
 		if texts == nil { // it was skipped, or has a model of its own
 			texts = slices.Concat([]string{s.Name}, prompt.RightAnswers(*c), c.Criteria)
 		}
-		h := sha256.New()
-		fmt.Fprint(h, r.rules[i].step)
-		writeShape(h, s)
+		id := appendShape(strconv.AppendInt(make([]byte, 0, 1024), int64(r.rules[i].step), 10), &s)
 		for _, t := range texts {
-			fmt.Fprint(h, masks.Normalized(masks.Text(text.LF(t))), "\x00")
+			id = append(append(id, masks.Normalized(masks.Text(text.LF(t)))...), 0)
 		}
-		r.checks = append(r.checks, judgedCheck{fmt.Sprintf("%s %.6x", cmp.Or(s.Type, "evaluator"), h.Sum(nil)), s.Verdict == eval.Pass})
+		r.checks = append(r.checks, judgedCheck{cmp.Or(s.Type, "evaluator") + " " + text.Digest(id, 6), s.Verdict == eval.Pass})
 	}
 }
 
-// writeShape writes the type of s, and of each part of it that gates.
-func writeShape(w io.Writer, s eval.Score) {
-	fmt.Fprint(w, "(", cmp.Or(s.Type, s.Name))
-	for _, child := range s.Children {
-		if child.Severity != eval.Report {
-			writeShape(w, child)
+// appendShape appends the type of s, and of each part of it that gates.
+func appendShape(b []byte, s *eval.Score) []byte {
+	b = append(append(b, '('), cmp.Or(s.Type, s.Name)...)
+	for i := range s.Children {
+		if s.Children[i].Severity != eval.Report {
+			b = appendShape(b, &s.Children[i])
 		}
 	}
-	fmt.Fprint(w, ")")
+	return append(b, ')')
 }
 
 type judgedCheck struct {

@@ -3,7 +3,6 @@ package measure
 import (
 	"cmp"
 	"crypto/sha256"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -48,7 +47,7 @@ func identify(c *plan.Case, driven *drive.Result, tape *replay.Tape) *report.Ans
 		}
 		saidCheck, sumCheck, _ = strings.Cut(checks, " ")
 	}
-	return &report.Answer{Digest: fmt.Sprintf("%.12x", sha256.Sum256([]byte(sum+sumCheck))), Text: said, Checksum: saidCheck}
+	return &report.Answer{Digest: text.Digest(sum+sumCheck, 12), Text: said, Checksum: saidCheck}
 }
 
 // checksum returns "" if masking left original as it was.
@@ -56,7 +55,7 @@ func checksum(original, masked string) string {
 	if original == masked {
 		return ""
 	}
-	return fmt.Sprintf("%.2x", sha256.Sum256([]byte(original)))
+	return text.Digest(original, 2)
 }
 
 // A view is a way to read an output's texts.
@@ -153,7 +152,7 @@ func (v view) sum(c *plan.Case, driven *drive.Result) string {
 			put("data", "")
 		}
 	}
-	return fmt.Sprintf("%x", sha256.Sum256(buf))
+	return text.Digest(buf, sha256.Size)
 }
 
 // noteAnswers adds the trials' answers to result, and how they differ from the baseline's.

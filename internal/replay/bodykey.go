@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"crypto/sha256"
-	"fmt"
 	"mime"
 	"slices"
 	"strings"
@@ -13,6 +12,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"example.com/assay/internal/base/strict"
+	"example.com/assay/internal/base/text"
 	"example.com/assay/internal/replay/golden"
 	"example.com/assay/internal/replay/mask"
 )
@@ -46,7 +46,7 @@ func bodyKey(r request, k keyText, secrets *mask.Secrets, former bool) (key http
 		}
 		key.JSON = root.AppendJSON(make([]byte, 0, len(body)+len(body)/8))
 	case !utf8.Valid(body):
-		key.SHA256 = fmt.Sprintf("%x", sha256.Sum256(body))
+		key.SHA256 = text.Digest(body, sha256.Size)
 	case mediaType == "application/x-www-form-urlencoded" && !former && bytes.IndexByte(body, '=') > 0:
 		key.Text = golden.Lines(formKey(string(body), k, secrets))
 	default:

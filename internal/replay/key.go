@@ -2,8 +2,6 @@ package replay
 
 import (
 	"bytes"
-	"crypto/sha256"
-	"fmt"
 	"slices"
 	"sync"
 
@@ -71,7 +69,7 @@ func (t *Tape) buildKey(build keyBuilder, mask func(string) string) (request []b
 		return s
 	}})
 	if !bytes.Equal(whole, request) {
-		checksum = fmt.Sprintf("%.2x", sha256.Sum256(whole)) // short, to give away little of what is masked
+		checksum = text.Digest(whole, 2) // short, to give away little of what is masked
 	}
 	return request, checksum, text.Distinct(hidden), err
 }

@@ -2,13 +2,12 @@ package replay
 
 import (
 	"bytes"
-	"crypto/sha256"
 	"errors"
-	"fmt"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"example.com/assay/internal/base/text"
 	"example.com/assay/internal/replay/golden"
 	"example.com/assay/internal/replay/mask"
 )
@@ -77,7 +76,7 @@ func (t *Tape) verdictKey(check, material string) *call {
 	request, _ := json.Marshal(struct { // nothing in it can fail
 		Check  string `json:"check,omitzero"`
 		Digest string `json:"digest"`
-	}{t.Masks.Text(check), fmt.Sprintf("%.12x", sha256.Sum256([]byte(t.Masks.Normalized(material))))}, jsontext.AllowInvalidUTF8(true))
+	}{t.Masks.Text(check), text.Digest(t.Masks.Normalized(material), 12)}, jsontext.AllowInvalidUTF8(true))
 	return &call{Call: &golden.Call{By: verdicts, Trial: t.trial, Key: golden.Key(request)}, request: request}
 }
 

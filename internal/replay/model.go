@@ -3,43 +3,11 @@ package replay
 import (
 	"context"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-
-	"example.com/assay/internal/base/text"
 	"example.com/assay/internal/input/attach"
 	"example.com/assay/internal/replay/cost"
 	"example.com/assay/internal/replay/golden"
 	"example.com/assay/llm"
 )
-
-// A modelRequest is the recording key of a model call. It leaves out the base URL,
-// the API key, and a cloud's region and account.
-type modelRequest struct {
-	Model           string         `json:"model"`
-	Command         []string       `json:"command,omitzero"`
-	Temperature     *float64       `json:"temperature,omitzero"`
-	MaxTokens       int            `json:"max_tokens,omitzero"`
-	ReasoningEffort string         `json:"reasoning_effort,omitzero"`
-	SchemaIn        string         `json:"schema_in,omitzero"`
-	Extra           jsontext.Value `json:"extra,omitzero"`
-	System          golden.Lines   `json:"system,omitzero"`
-	Messages        []message      `json:"messages"`
-	Schema          string         `json:"schema,omitzero"` // a string, so that it takes one line of the file
-	Answer          golden.Lines   `json:"answer,omitzero"` // see [Tape.setModelKey]
-}
-
-type message struct {
-	Role        string       `json:"role"`
-	Content     golden.Lines `json:"content"`
-	Attachments []attachment `json:"attachments,omitzero"`
-}
-
-// An attachment stands for a file in a key, so that recordings stay small.
-type attachment struct {
-	MediaType string `json:"media_type"`
-	SHA256    string `json:"sha256"`
-}
 
 // Model wraps m, which cfg describes, so that its calls are recorded and replayed.
 // Each value of sample gets separate recordings.
@@ -82,39 +50,6 @@ func (m *model) CompleteUsable(ctx context.Context, req llm.Request, accept func
 		return llm.Reply{}, err
 	}
 	return served.modelReply(), nil
-}
-
-// bedrockPlace matches what a model's name on Bedrock says of its region and account.
-var bedrockPlace = text.LazyRegexp(`^(bedrock:)(arn:[\w-]+:bedrock:[\w-]*:\d*:((inference-profile|foundation-model)/)?)?((us|us-gov|eu|apac|au|ca|jp|global)\.)?`)
-
-func (m *model) key(req llm.Request, k keyText, answer golden.Lines) ([]byte, error) {
-	key := modelRequest{
-		Answer:          answer,
-		Model:           m.cfg.Name(),
-		SchemaIn:        m.cfg.SchemaIn,
-		Temperature:     m.cfg.Temperature,
-		MaxTokens:       m.cfg.MaxTokens,
-		ReasoningEffort: m.cfg.ReasoningEffort,
-		Extra:           jsontext.Value(m.cfg.Extra),
-		System:          golden.Lines(k.of(req.System)),
-		Schema:          string(req.Schema),
-	}
-	if m.cfg.Client == nil { // the name of the user's own client is theirs to choose
-		key.Model = bedrockPlace().ReplaceAllString(key.Model, "$1")
-	}
-	if program, ok := m.live.(interface{ Identity() []string }); ok {
-		for _, word := range program.Identity() {
-			key.Command = append(key.Command, k.mask(word))
-		}
-	}
-	for _, msg := range req.Messages {
-		key.Messages = append(key.Messages, message{Role: msg.Role, Content: golden.Lines(k.of(msg.Content))})
-	}
-	for _, a := range req.Attachments {
-		to := &key.Messages[a.Message]
-		to.Attachments = append(to.Attachments, attachment{a.MediaType, attach.Digest(a.Data)})
-	}
-	return json.Marshal(&key, jsontext.AllowInvalidUTF8(true))
 }
 
 func (c *call) modelReply() llm.Reply {

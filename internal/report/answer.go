@@ -2,11 +2,12 @@ package report
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/go-json-experiment/json"
+
+	"example.com/assay/internal/base/text"
 )
 
 // An Answer is an output as people read and compare it.
@@ -27,7 +28,9 @@ func compareAnswers(a, b Answer) int {
 
 // distinct returns answers in order and without repeats, as it does not matter which trial gave which.
 func distinct(answers []Answer) []Answer {
-	return slices.CompactFunc(slices.SortedFunc(slices.Values(answers), compareAnswers), func(a, b Answer) bool { return compareAnswers(a, b) == 0 })
+	answers = slices.Clone(answers)
+	slices.SortFunc(answers, compareAnswers)
+	return slices.CompactFunc(answers, func(a, b Answer) bool { return compareAnswers(a, b) == 0 })
 }
 
 // DigestOf returns the AnswerDigest of a case with these answers, or "" if there are none.
@@ -35,11 +38,12 @@ func DigestOf(answers []Answer) string {
 	if len(answers) == 0 {
 		return ""
 	}
-	h := sha256.New()
+	all := make([]byte, 0, 1024)
 	for _, a := range distinct(answers) {
-		fmt.Fprintf(h, "%s %d %s", a.Checksum, len(a.Text), a.Text)
+		all = append(all, a.Checksum+" "+strconv.Itoa(len(a.Text))+" "...)
+		all = append(all, a.Text...)
 	}
-	return fmt.Sprintf("%.8x", h.Sum(nil))
+	return text.Digest(all, 8)
 }
 
 // ChangeBetween picks from each side an answer that the other lacks, if it has one. Neither may be empty.

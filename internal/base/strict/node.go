@@ -10,8 +10,6 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/go-json-experiment/json/jsontext"
-
 	"example.com/assay/internal/base/naming"
 )
 
@@ -125,8 +123,7 @@ func (n *Node) AppendJSON(b []byte) []byte {
 	case Null:
 		return append(b, "null"...)
 	case Text:
-		b, _ = jsontext.AppendQuote(b, n.Value) // the only error is invalid UTF-8, which it replaces
-		return b
+		return AppendQuote(b, n.Value)
 	case Number:
 		return append(b, jsonNumber(n.Value)...)
 	case Bool:
@@ -142,8 +139,7 @@ func (n *Node) AppendJSON(b []byte) []byte {
 			b = append(b, ',')
 		}
 		if n.Kind == Map {
-			b, _ = jsontext.AppendQuote(b, n.Items[i].Key)
-			b = append(b, ':')
+			b = append(AppendQuote(b, n.Items[i].Key), ':')
 		}
 		b = n.Items[i].AppendJSON(b)
 	}

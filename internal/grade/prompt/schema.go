@@ -5,8 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
-
+	"example.com/assay/internal/base/strict"
 	"example.com/assay/internal/base/wording"
 )
 
@@ -46,7 +45,7 @@ type Property = struct{ Name, Schema string }
 func Object(properties ...Property) string {
 	names, members := make([]string, len(properties)), make([]string, len(properties))
 	for i, p := range properties {
-		name, _ := jsontext.AppendQuote(nil, p.Name) // the only error is invalid UTF-8, which it replaces
+		name := strict.AppendQuote(nil, p.Name)
 		names[i], members[i] = string(name), string(name)+":"+p.Schema
 	}
 	return `{"type":"object","properties":{` + strings.Join(members, ",") +

@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/go-json-experiment/json"
@@ -49,12 +50,18 @@ func skeleton(s string) string {
 
 var escapedSpace = strings.NewReplacer(`\n`, "", `\r`, "", `\t`, "")
 
+var keysByType sync.Map
+
 func keysOf(t reflect.Type) (keys []string) {
+	if known, ok := keysByType.Load(t); ok {
+		return known.([]string)
+	}
 	for field := range t.Fields() {
 		if name, options, _ := strings.Cut(field.Tag.Get("json"), ","); options != "embed" {
 			keys = append(keys, cmp.Or(name, field.Name))
 		}
 	}
+	keysByType.Store(t, keys)
 	return keys
 }
 
@@ -113,9 +120,13 @@ func sloppyKey(data []byte, keys []string) bool {
 	})
 }
 
+var decoders = sync.Pool{New: func() any { return new(jsontext.Decoder) }}
+
 // readObject reads the object at the start of data, and reports whether it has any of the keys.
 func readObject(data []byte, keys []string) (object jsontext.Value, asked bool, err error) {
-	dec := jsontext.NewDecoder(bytes.NewBuffer(data), jsontext.AllowInvalidUTF8(true))
+	dec := decoders.Get().(*jsontext.Decoder)
+	defer decoders.Put(dec)
+	dec.Reset(bytes.NewBuffer(data), jsontext.AllowInvalidUTF8(true))
 	_, err = dec.ReadToken()
 	for err == nil && dec.StackDepth() > 0 {
 		var key jsontext.Token

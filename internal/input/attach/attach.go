@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"example.com/assay/eval"
+	"example.com/assay/internal/base/text"
 	"example.com/assay/llm"
 )
 
@@ -75,7 +76,7 @@ func OverLimit(size int64) string {
 }
 
 // Digest returns what identifies a file's content in recordings and reports.
-func Digest(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }
+func Digest(data []byte) string { return text.Digest(data, sha256.Size) }
 
 // Parts reads a case's attachments, for the message of a request that has the given index.
 func Parts(list []eval.Attachment, message int) (parts []llm.Attachment, _ error) {

@@ -61,7 +61,7 @@ func inert(t eval.Transcript) eval.Transcript {
 		for j, c := range t[i].Calls {
 			if args := bytes.TrimSpace(c.Args); len(args) > 0 {
 				if n, err := new(strict.JSONParser).Parse(strict.Pos{}, args); err != nil || !isPlain(n, 0) {
-					t[i].Calls[j].Args, _ = jsontext.AppendQuote(nil, args) // it replaces invalid UTF-8
+					t[i].Calls[j].Args = strict.AppendQuote(nil, string(args))
 				}
 			}
 		}

@@ -2,8 +2,6 @@ package dataset
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"fmt"
 	"hash/fnv"
 	"path"
 	"strings"
@@ -100,7 +98,7 @@ func slug(s string) string {
 
 func digest(values ...any) string {
 	data, _ := json.Marshal(values, json.Deterministic(true), jsontext.AllowInvalidUTF8(true)) // values that cannot be encoded are left out
-	return fmt.Sprintf("%.4x", sha256.Sum256(data))
+	return text.Digest(data, 4)
 }
 
 // digestOfChecks hashes a case's evaluators as written, since once decoded they

@@ -7,6 +7,7 @@ import (
 
 	"example.com/assay/internal/base/jsonval"
 	"example.com/assay/internal/base/strict"
+	"example.com/assay/internal/base/text"
 	"example.com/assay/internal/base/wording"
 )
 
@@ -56,7 +57,7 @@ func (c *draft) add(evaluators []strict.Node, pairs ...any) {
 	}
 	key, identity := "id", strings.ToLower(str(n.Get("id")))
 	if identity == "" {
-		key, identity = "description", fmt.Sprintf("%x", sha256.Sum256([]byte(content)))
+		key, identity = "description", text.Digest(content, sha256.Size)
 	}
 	if c.repeats[identity]++; c.repeats[identity] > 1 {
 		n = with(n, key, strings.TrimSpace(fmt.Sprintf("%s repeat %d", str(n.Get(key)), c.repeats[identity])))

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"example.com/assay/eval"
+	"example.com/assay/internal/base/text"
 )
 
 var (
@@ -77,14 +78,14 @@ func loopOf(line *value) string {
 	if len(calls) == 0 || len(calls[0].ID) < 12 { // a short id, such as call_1, is no mark of one run
 		return ""
 	}
-	return fmt.Sprintf("%.16x", sha256.Sum256([]byte(calls[0].ID+"\x00"+asked[at].Text)))
+	return text.Digest(calls[0].ID+"\x00"+asked[at].Text, 16)
 }
 
 // readChatLog reads a line of a log as a model call.
 func readChatLog(line *value) *step {
 	request, response := loggedRequest(line), loggedResponse(line)
 	body := response.decoded()
-	s := &step{role: modelCall, id: fmt.Sprintf("%.16x", sha256.Sum256(line.raw)), model: cmp.Or(body.get("model"), request.get("model"), line.get("model", "modelid")).text()}
+	s := &step{role: modelCall, id: text.Digest(line.raw, 16), model: cmp.Or(body.get("model"), request.get("model"), line.get("model", "modelid")).text()}
 	s.in, s.inErr = requestMessages(request)
 	failure := cmp.Or(body.get("error"), line.get("error", "errorstr", "exception"))
 	if s.failure = cmp.Or(failure.get("message"), failure).text(); s.failure == "false" {

@@ -9,6 +9,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"example.com/assay/internal/base/strict"
 )
 
 // lenient accepts what exporters write: they cut text in the middle of a character, and repeat keys.
@@ -73,10 +75,7 @@ func (p parser) value() *value {
 }
 
 // textValue returns s as a value.
-func textValue(s string) *value {
-	raw, _ := jsontext.AppendQuote(nil, s) // it replaces invalid UTF-8
-	return &value{raw: raw}
-}
+func textValue(s string) *value { return &value{raw: strict.AppendQuote(nil, s)} }
 
 // listOf returns a list of the items that are present.
 func listOf(items ...*value) *value { return compose("[]", items) }

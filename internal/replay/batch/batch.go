@@ -7,7 +7,6 @@ package batch
 import (
 	"bufio"
 	"bytes"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
@@ -16,6 +15,7 @@ import (
 
 	"example.com/assay/internal/base/disk"
 	"example.com/assay/internal/base/spool"
+	"example.com/assay/internal/base/text"
 	"example.com/assay/internal/base/wording"
 	"example.com/assay/internal/replay/cost"
 )
@@ -50,7 +50,7 @@ func Open(files Files, pkg string) (_ *Batch, err error) {
 	}
 	b := &Batch{Files: files, owner: soleOwner, requests: map[string]request{}, byID: map[string][]*Reply{}}
 	if pkg != "" {
-		b.owner = fmt.Sprintf("%.4x", sha256.Sum256([]byte(pkg)))
+		b.owner = text.Digest(pkg, 4)
 	}
 	if b.spool, err = spool.New(""); err != nil {
 		return nil, err
@@ -77,7 +77,7 @@ func (b *Batch) Close() (notes []string, err error) {
 }
 
 // ID returns the id of the request that identity describes in full.
-func ID(identity []byte) string { return fmt.Sprintf("%.12x", sha256.Sum256(identity)) }
+func ID(identity []byte) string { return text.Digest(identity, 12) }
 
 func customID(owner, id string) string { return "assay-" + owner + "-" + id }
 

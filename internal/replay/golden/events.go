@@ -8,6 +8,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"example.com/assay/internal/base/endpoint"
+	"example.com/assay/internal/base/strict"
 )
 
 // events is a run of a stream's events that differ only in some values.
@@ -146,7 +147,7 @@ func lengths(values []string) string {
 // appendEscaped appends s as the inside of a JSON string.
 func appendEscaped(b []byte, s string) []byte {
 	start := len(b)
-	b, _ = jsontext.AppendQuote(b, s) // the only error is invalid UTF-8, which it replaces
+	b = strict.AppendQuote(b, s)
 	return append(b[:start], b[start+1:len(b)-1]...)
 }
 

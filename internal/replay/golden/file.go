@@ -10,9 +10,7 @@
 package golden
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
-
+	"example.com/assay/internal/base/text"
 	"example.com/assay/llm"
 )
 
@@ -78,9 +76,4 @@ type Outcome struct {
 }
 
 // Key returns the digest that identifies a request, which is compact JSON.
-func Key(request []byte) string { return digest(request, 12) }
-
-func digest(data []byte, size int) string {
-	sum := sha256.Sum256(data)
-	return hex.EncodeToString(sum[:size])
-}
+func Key(request []byte) string { return text.Digest(request, 12) }

@@ -15,6 +15,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"example.com/assay/internal/base/text"
 	"example.com/assay/internal/testkit"
 )
 
@@ -286,7 +287,7 @@ func TestDamagedPartsAreNoReply(t *testing.T) {
 
 func TestMendingKeepsOnlyGenuinePairs(t *testing.T) {
 	call := func(key, sealed, reply string) string {
-		return fmt.Sprintf(`{"by": "app", "key": "%s-%s", "request": {}, "reply": {"text": %q}}`, key, digest([]byte(sealed), 3), reply)
+		return fmt.Sprintf(`{"by": "app", "key": "%s-%s", "request": {}, "reply": {"text": %q}}`, key, text.Digest([]byte(sealed), 3), reply)
 	}
 	former := func(request, reply string) string {
 		return fmt.Sprintf(`{"by": "app", "request": %q, "reply": {"text": %q}}`, request, reply)

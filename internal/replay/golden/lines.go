@@ -1,27 +1,31 @@
 package golden
 
 import (
-	"cmp"
 	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"example.com/assay/internal/base/strict"
 )
 
 // Lines is text that is stored as a list of its lines, so that it diffs well.
 type Lines string
 
-// MarshalJSONTo writes a list, or a string if there is only one line.
-func (l Lines) MarshalJSONTo(enc *jsontext.Encoder) error {
+// AppendJSON appends a list, or a string if there is only one line.
+func (l Lines) AppendJSON(b []byte) []byte {
 	if !strings.Contains(string(l), "\n") {
-		return enc.WriteToken(jsontext.String(string(l)))
+		return strict.AppendQuote(b, string(l))
 	}
-	err := enc.WriteToken(jsontext.BeginArray)
+	before := byte('[')
 	for line := range strings.SplitSeq(string(l), "\n") {
-		err = cmp.Or(err, enc.WriteToken(jsontext.String(line)))
+		b, before = strict.AppendQuote(append(b, before), line), ','
 	}
-	return cmp.Or(err, enc.WriteToken(jsontext.EndArray))
+	return append(b, ']')
 }
+
+// MarshalJSON returns what [Lines.AppendJSON] appends.
+func (l Lines) MarshalJSON() ([]byte, error) { return l.AppendJSON(nil), nil }
 
 // UnmarshalJSONFrom reads either form.
 func (l *Lines) UnmarshalJSONFrom(dec *jsontext.Decoder) error {

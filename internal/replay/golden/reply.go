@@ -7,6 +7,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"example.com/assay/internal/base/text"
 )
 
 // A Reply is the answer to a call. Only an HTTP response has a status.
@@ -41,7 +43,7 @@ func (r Reply) checksum() string {
 	if r.Err != nil {
 		return r.sum
 	}
-	return digest(r.Body, 3)
+	return text.Digest(r.Body, 3)
 }
 
 func (r Reply) store() storedReply {

@@ -8,6 +8,7 @@ import (
 
 	"example.com/assay/internal/base/disk"
 	"example.com/assay/internal/base/strict"
+	"example.com/assay/internal/base/text"
 )
 
 // sharedKey marks a reference to a shared text: {"$shared": NAME} stands for the list
@@ -26,7 +27,7 @@ var (
 
 // nameOf returns the name of a shared text. It depends only on the content, so
 // branches and shards that store the same text write the same file.
-func nameOf(list *strict.Node) string { return digest(list.JSON(), 8) }
+func nameOf(list *strict.Node) string { return text.Digest(list.JSON(), 8) }
 
 func (d *Folder) sharedPath(name string) string {
 	return filepath.Join(d.dir, sharedDir, name+sharedSuffix)

@@ -5,6 +5,8 @@ import (
 	"iter"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"example.com/assay/internal/base/strict"
 )
 
 // A value is JSON that is read only as far as it is asked about. A value that is
@@ -113,10 +115,7 @@ func (v value) text() string {
 	return string(text)
 }
 
-func quote(s string) value {
-	quoted, _ := jsontext.AppendQuote(nil, s) // it replaces invalid UTF-8
-	return quoted
-}
+func quote(s string) value { return strict.AppendQuote(nil, s) }
 
 // join returns values between two delimiters, separated by commas.
 func join(opening string, values []value, closing string) value {
