@@ -3,6 +3,7 @@ package evaltest
 import (
 	"context"
 	"fmt"
+	"reflect"
 	"strings"
 	"sync"
 	"testing"
@@ -89,8 +90,8 @@ func (s *setups) close(testsPassed bool) (summary replay.Summary) {
 // closeInto adds those calls to the suites. Their problems fail every suite, and the first has their cost.
 func (s *setups) closeInto(suites []*report.Suite, testsPassed bool) {
 	summary := s.close(testsPassed)
-	for i, suite := range suites {
-		suites[i], summary = measure.With(suite, summary), replay.Summary{Problems: summary.Problems}
+	for i := 0; i < len(suites) && !reflect.ValueOf(summary).IsZero(); i++ {
+		suites[i], summary = measure.With(suites[i], summary), replay.Summary{Problems: summary.Problems}
 	}
 }
 

@@ -2,7 +2,10 @@ package parallel_test
 
 import (
 	"errors"
+	"runtime"
+	"slices"
 	"strconv"
+	"sync/atomic"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -27,6 +30,28 @@ func TestSplitCoversEachNumberOnceAndInOrder(t *testing.T) {
 			if err.Error() != strconv.Itoa(i) {
 				t.Fatalf("%v is in place %d", err, i)
 			}
+		}
+	})
+}
+
+func TestMapKeepsTheOrderAndLeavesNothingRunning(t *testing.T) {
+	testkit.Check(t, func(t *rapid.T) {
+		items := rapid.SliceOf(rapid.Int()).Draw(t, "items")
+		want := items[:rapid.IntRange(min(1, len(items)), len(items)).Draw(t, "taken")]
+		var running atomic.Int64
+		var got []int
+		for item := range parallel.Map(slices.Values(items), func(item int) int {
+			defer running.Add(-1)
+			running.Add(1)
+			runtime.Gosched()
+			return item
+		}) {
+			if got = append(got, item); len(got) == len(want) {
+				break
+			}
+		}
+		if !slices.Equal(got, want) || running.Load() != 0 {
+			t.Fatalf("got %v with %d still running, want %v", got, running.Load(), want)
 		}
 	})
 }

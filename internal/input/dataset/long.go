@@ -4,12 +4,15 @@ import (
 	"example.com/assay/internal/base/strict"
 )
 
+// runSize is how much of a long list of cases is decoded at a time.
+const runSize = 1 << 20
+
 // inRuns reads a file with a long list of cases a run at a time, and any other file whole.
 func inRuns(cut func(data []byte, key string, size int) *strict.Long, whole func(*file, []byte)) func(*file, []byte) {
 	return func(f *file, data []byte) {
 		var long *strict.Long
 		if f.source == nil || f.source.Rows == "" {
-			long = cut(data, "cases", batchSize)
+			long = cut(data, "cases", runSize)
 		}
 		if long == nil {
 			whole(f, data)

@@ -48,7 +48,7 @@ func (s *Secrets) MayBeIn(data []byte) bool {
 		if i := strings.IndexAny(v, "\"\\/\b\f\n\r\t"); i >= 0 {
 			v = v[:i]
 		}
-		if bytes.Contains(data, []byte(v)) {
+		if bytes.Contains(data, []byte(rareEnd(v))) && bytes.Contains(data, []byte(v)) {
 			return true
 		}
 	}
@@ -93,7 +93,9 @@ func (s *Secrets) Scrub(str string) string {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
 	for _, v := range s.values {
-		str = strings.ReplaceAll(str, v, Marker)
+		if strings.Contains(str, rareEnd(v)) {
+			str = strings.ReplaceAll(str, v, Marker)
+		}
 	}
 	if len(s.values) == 0 || !strings.Contains(str, cutMark) {
 		return str
@@ -106,6 +108,10 @@ func (s *Secrets) Scrub(str string) string {
 	}
 	return strings.Join(parts, cutMark)
 }
+
+// rareEnd returns secret without the small letters at its start. A search stops wherever it
+// finds its first byte, so it gets through prose far sooner for "-proj-" than for "sk-proj-".
+func rareEnd(secret string) string { return strings.TrimLeftFunc(secret, unicode.IsLower) }
 
 // cutMark marks where an excerpt was cut, which can be in the middle of a secret.
 const cutMark = "…"
