@@ -105,12 +105,20 @@ func unescape(s string) string {
 	return s
 }
 
-// decisive matches the names of the headers that choose a model, a deployment or a beta feature.
-var decisive = regexp.MustCompile(`(^|[-_])(models?|deployment|betas?|provider|config)($|[-_])`)
+// decisive reports whether a header, named in small letters, chooses a model, a deployment or a beta feature.
+func decisive(name string) bool {
+	for word := range strings.FieldsFuncSeq(name, func(r rune) bool { return r == '-' || r == '_' }) {
+		switch word {
+		case "model", "models", "deployment", "beta", "betas", "provider", "config":
+			return true
+		}
+	}
+	return false
+}
 
 func headerKey(header http.Header, k keyText) (key map[string]string) {
 	for name, values := range header {
-		if name = strings.ToLower(name); decisive.MatchString(name) && !mask.IsSecretName(name) {
+		if name = strings.ToLower(name); decisive(name) && !mask.IsSecretName(name) {
 			// Some SDKs list their betas in any order.
 			parts := strings.FieldsFunc(strings.Join(values, ","), func(r rune) bool { return r == ',' || r == ' ' })
 			text.Sort(parts)

@@ -59,6 +59,8 @@ func NewTransport() *http.Transport {
 		ForceAttemptHTTP2:   true,
 		MaxIdleConnsPerHost: 1024, // the default of 2 would reconnect for most concurrent calls
 		IdleConnTimeout:     90 * time.Second,
+		WriteBufferSize:     32 << 10, // so that a usual prompt, or a reply, takes one system call
+		ReadBufferSize:      32 << 10,
 	}
 }
 

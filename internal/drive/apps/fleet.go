@@ -25,11 +25,14 @@ type fleet struct {
 	failedStarts, losses int
 	works                bool  // some case has been answered
 	broken               error // why no more copies are started
-	closed               bool
+
+	open context.Context // ends when the fleet is closed
+	end  context.CancelFunc
 }
 
 func newFleet(limit int) *fleet {
 	f := &fleet{limit: limit, all: map[*replica]bool{}}
+	f.open, f.end = context.WithCancel(context.Background())
 	f.changed = sync.NewCond(&f.mu)
 	return f
 }
@@ -52,7 +55,7 @@ func (f *fleet) take(ctx context.Context) (*replica, error) {
 		switch last := len(f.idle) - 1; {
 		case ctx.Err() != nil:
 			return nil, context.Cause(ctx)
-		case f.closed:
+		case f.open.Err() != nil:
 			return nil, errors.New("the run has ended")
 		case last >= 0:
 			r := f.idle[last]
@@ -112,7 +115,7 @@ func (f *fleet) started() { f.update(func() { f.failedStarts = 0 }) }
 func (f *fleet) close() {
 	var wg sync.WaitGroup
 	f.update(func() {
-		f.closed = true
+		f.end()
 		for r := range f.all {
 			wg.Go(func() { r.stop(grace) })
 		}

@@ -15,28 +15,32 @@ const growthInterval = 200 * time.Millisecond
 // turns, and each would first spend a core on starting.
 func (f *fleet) grow(cores int, cpuTime func(...*process.Process) time.Duration) {
 	before, since := cpuTime(), time.Now()
-	for {
-		time.Sleep(growthInterval)
-		copies, full, closed := f.census()
-		if closed {
+	for changed := since; ; {
+		select {
+		case <-f.open.Done():
 			return
-		} else if !full {
+		case <-time.After(min(max(time.Since(changed)/4, growthInterval), 10*growthInterval)):
+			// A look reads the status of every process, so they get rarer while nothing changes.
+		}
+		copies, full := f.census()
+		if !full {
 			continue
 		}
 		now := cpuTime(copies...)
 		load := (now - before).Seconds() / time.Since(since).Seconds() / float64(cores)
 		if load < 2.0/3 {
 			f.update(func() { f.limit = int(math.Ceil(float64(f.limit) / max(load, 0.01))) })
+			changed = time.Now()
 		}
 		before, since = now, time.Now()
 	}
 }
 
-func (f *fleet) census() (copies []*process.Process, full, closed bool) {
+func (f *fleet) census() (copies []*process.Process, full bool) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	for r := range f.all {
 		copies = append(copies, r.process)
 	}
-	return copies, f.size >= f.limit, f.closed
+	return copies, f.size >= f.limit
 }

@@ -29,7 +29,7 @@ func TestFleetGrowsOnlyIntoIdleCores(t *testing.T) {
 				})
 				time.Sleep(time.Minute)
 				f.close()
-				time.Sleep(growthInterval)
+				synctest.Wait()
 				if f.limit != tt.want {
 					t.Errorf("the limit is %d, want %d", f.limit, tt.want)
 				}

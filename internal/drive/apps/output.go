@@ -23,14 +23,13 @@ func readOutput(data []byte, format string) (eval.Output, error) {
 		return eval.Output{}, fmt.Errorf("%w\n%s", errStream, wording.Quote(string(data)))
 	}
 	n, isObject := outputObject(data)
-	_, endsInObject := outputObject(data[bytes.LastIndexByte(data, '\n')+1:])
 	switch {
 	case format == "text":
 	case isObject:
 		return decodeOutput(&n)
 	case format == "json":
 		return eval.Output{}, fmt.Errorf("it gave %s, which is not an output object", wording.Quote(string(data)))
-	case endsInObject || bytes.HasPrefix(data, []byte(`{"answer"`)):
+	case endsInObject(data) || bytes.HasPrefix(data, []byte(`{"answer"`)):
 		return eval.Output{}, fmt.Errorf("it gave a broken output object, or other text with one; send logs to standard error, or set format: text\n%s", wording.Quote(string(data)))
 	}
 	return eval.Output{Answer: text.LF(string(data))}, nil
@@ -42,6 +41,11 @@ func trimReply(data []byte) []byte { return bytes.TrimSpace(bytes.TrimPrefix(dat
 func outputObject(data []byte) (strict.Node, bool) {
 	n, err := new(strict.JSONParser).Parse(strict.Pos{}, data)
 	return n, err == nil && n.Has("answer", "passages", "citations", "declined", "transcript", "tool_calls")
+}
+
+func endsInObject(data []byte) bool {
+	_, isObject := outputObject(data[bytes.LastIndexByte(data, '\n')+1:])
+	return isObject
 }
 
 func decodeOutput(n *strict.Node) (out eval.Output, err error) {

@@ -148,15 +148,17 @@ func (l *lines) Write(p []byte) (int, error) {
 func (l *lines) readLine(line []byte) {
 	indented := line[0] == ' ' || line[0] == '\t' // as within a log's pretty-printed JSON
 	line = trimReply(line)
-	_, isObject := outputObject(line)
+	object, isObject := outputObject(line)
 	var r reply
 	switch {
 	case len(line) == 0:
 		return
 	case !indented && line[0] == '"' && l.format != "json" && json.Unmarshal(line, &r.out.Answer) == nil:
 		r.out.Answer = text.LF(r.out.Answer)
-	case !indented && (isObject || bytes.HasPrefix(line, []byte(`{"answer"`))):
-		r.out, r.err = readOutput(line, "json")
+	case !indented && isObject:
+		r.out, r.err = decodeOutput(&object)
+	case !indented && bytes.HasPrefix(line, []byte(`{"answer"`)):
+		r.out, r.err = readOutput(line, "json") // which says what is wrong with it
 	default:
 		l.mu.Lock()
 		defer l.mu.Unlock()

@@ -69,11 +69,14 @@ func (c *Child) baseURL(b base) string {
 	return c.direct(&u)
 }
 
+// An IPv6 host has brackets, which a path may not.
+var escapeBrackets, unescapeBrackets = strings.NewReplacer("[", "%5B", "]", "%5D"), strings.NewReplacer("%5B", "[", "%5D", "]")
+
 // direct returns the address at which the child reaches u through the proxy, with
 // no need to know of proxies: http://PROXY/TOKEN/SCHEME/HOST/PATH.
 func (c *Child) direct(u *url.URL) string {
 	proxy := url.URL{Scheme: "http", User: u.User, Host: c.proxy.addr}
-	host := strings.NewReplacer("[", "%5B", "]", "%5D").Replace(hostOf(u))
+	host := escapeBrackets.Replace(hostOf(u))
 	rest := url.URL{Path: u.Path, RawPath: u.RawPath, RawQuery: u.RawQuery}
 	return proxy.String() + "/" + c.token + "/" + u.Scheme + "/" + host + rest.String()
 }
@@ -82,7 +85,7 @@ func (c *Child) direct(u *url.URL) string {
 func (p *Proxy) serveBaseURL(w http.ResponseWriter, r *http.Request) {
 	token, rest, _ := strings.Cut(strings.TrimPrefix(r.URL.EscapedPath(), "/"), "/")
 	scheme, rest, _ := strings.Cut(rest, "/")
-	to, err := url.Parse(scheme + "://" + strings.NewReplacer("%5B", "[", "%5D", "]").Replace(rest))
+	to, err := url.Parse(scheme + "://" + unescapeBrackets.Replace(rest))
 	c := p.child(token)
 	if c == nil || err != nil || !isWeb(to) || slices.Contains(strings.Split(to.Path, "/"), "..") {
 		refuse(w, http.StatusForbidden, strangerMessage)

@@ -52,7 +52,9 @@ func newUpstream(p Program) *upstream {
 }
 
 func (u *upstream) RoundTrip(req *http.Request) (*http.Response, error) {
-	u.loadRoots()
+	if via, _ := u.proxyFor(req.URL); req.URL.Scheme == "https" || via != nil { // the transport reports an error
+		u.loadRoots()
+	}
 	return u.transport.RoundTrip(req)
 }
 

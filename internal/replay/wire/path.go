@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"regexp"
 	"strings"
+	"sync"
 )
 
 // A match says how sure it is that a path is a model API's.
@@ -52,16 +53,39 @@ var routes = []struct {
 	{none, regexp.MustCompile(version + vertexBase + `(/.*)$`)},
 }
 
+// A routed is a path's place among the routes: where the API's own path starts.
+type routed struct {
+	at    int
+	match match
+}
+
+// recent holds the places of the last few paths, as an app makes thousands of calls to each.
+var recent = struct {
+	sync.Mutex
+	paths map[string]routed
+}{paths: map[string]routed{}}
+
 func route(path string) (base, rest string, _ match) {
-	if base, ok := strings.CutSuffix(path, "/chat/completions"); ok && (base == "" || base == "/v1") {
-		return base, path[len(base):], certain // most calls need no search
+	recent.Lock()
+	defer recent.Unlock()
+	r, ok := recent.paths[path]
+	if !ok {
+		if len(recent.paths) >= 64 {
+			clear(recent.paths)
+		}
+		r = search(path)
+		recent.paths[path] = r
 	}
+	return path[:r.at], path[r.at:], r.match
+}
+
+func search(path string) routed {
 	for _, r := range routes {
 		if at := r.pattern.FindStringSubmatchIndex(path); at != nil {
-			return path[:at[2]], path[at[2]:], r.match
+			return routed{at[2], r.match}
 		}
 	}
-	return "", path, none
+	return routed{0, none}
 }
 
 // Endpoint splits a URL's path into the base, which says where an API is served,

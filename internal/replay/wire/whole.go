@@ -71,8 +71,10 @@ func wholeJSON(body []byte) error {
 	switch p := protocolOf(slices.Values(all)); {
 	case p != nil && (p.lines || len(all) > 1 || p == geminiStream && value(body).kind() == '['):
 		return wholeStream(all)
-	case len(all) == 1 && (p != nil || hasStatus(all[0].data) || all[0].data.get("message") != nil):
-		return all[0].failure()
+	case len(all) == 1:
+		if err := all[0].failure(); err != nil && (p != nil || hasStatus(all[0].data) || all[0].data.get("message") != nil) {
+			return err
+		}
 	}
 	return nil // other lists and lines are data, such as a batch's results, and may tell of errors
 }
