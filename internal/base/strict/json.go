@@ -15,12 +15,13 @@ import (
 // A JSONParser parses JSON values, reusing its buffers from one to the next.
 // The zero value is ready to use.
 type JSONParser struct {
-	dec     jsontext.Decoder
-	buf     bytes.Buffer
-	data    []byte
-	counted int // how much of data has been searched for line breaks
-	line    int
-	stack   []Node
+	dec      jsontext.Decoder
+	buf      bytes.Buffer
+	data     []byte
+	counted  int // how much of data has been searched for line breaks
+	line     int
+	stack    []Node
+	unquoted []byte
 }
 
 // Parse parses data, which holds one JSON value and starts at pos.
@@ -69,14 +70,15 @@ func JSONError(start Pos, data []byte, offset int64, err error) error {
 }
 
 func (p *JSONParser) value() (Node, error) {
+	if p.dec.PeekKind() == '"' {
+		return p.text()
+	}
 	tok, err := p.dec.ReadToken()
 	if err != nil {
 		return Node{}, err
 	}
 	n := Node{Line: p.currentLine()}
 	switch tok.Kind() {
-	case '"':
-		n.Kind, n.Value = Text, tok.String()
 	case '0':
 		n.Kind, n.Value = Number, tok.String()
 	case 't', 'f':
@@ -89,6 +91,20 @@ func (p *JSONParser) value() (Node, error) {
 		n.Items, err = p.items('}')
 	}
 	return n, err
+}
+
+// text reads a string. A token would go over it a second time, even if it had no escape.
+func (p *JSONParser) text() (Node, error) {
+	quoted, err := p.dec.ReadValue()
+	if err != nil {
+		return Node{}, err
+	}
+	text := quoted[1 : len(quoted)-1]
+	if bytes.IndexByte(text, '\\') >= 0 {
+		p.unquoted, err = jsontext.AppendUnquote(p.unquoted[:0], quoted)
+		text = p.unquoted
+	}
+	return Node{Kind: Text, Line: p.currentLine(), Value: string(text)}, err
 }
 
 func (p *JSONParser) items(end jsontext.Kind) ([]Node, error) {
