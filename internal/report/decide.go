@@ -66,6 +66,8 @@ func Decide(s Suite) *Suite {
 		failed := s.Gates[slices.IndexFunc(s.Gates, func(g policy.Gate) bool { return !g.OK })]
 		s.Verdict = Fail
 		s.Reason, _, _ = strings.Cut(failed.Reason, "\n")
+	case s.Shard != nil && s.Variant.Exempt() && !s.Ungated:
+		s.Verdict, s.Reason = Partial, fmt.Sprintf("%d of %d passed; this variant is not gated", s.Passed, s.Total)
 	case s.Shard != nil:
 		s.Verdict, s.Reason = Partial, "nothing blocks, but a shard is not a final verdict; assay merge gives that"
 	case s.Ungated:

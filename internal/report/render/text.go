@@ -58,11 +58,11 @@ func (b *console) report(r *report.Report, colour bool, suite func(*report.Suite
 
 // headedByFirst reports whether the first suite's heading gives the verdict of the whole run.
 func headedByFirst(r *report.Report) bool {
-	return len(r.Suites) > 0 && !slices.ContainsFunc(r.Suites[1:], func(s *report.Suite) bool { return !onlyCompared(s) })
+	return len(r.Suites) > 0 && r.Suites[0].Verdict == r.Verdict && !slices.ContainsFunc(r.Suites[1:], func(s *report.Suite) bool { return !onlyCompared(s) })
 }
 
-// onlyCompared reports whether s passed by being held to no bar.
-func onlyCompared(s *report.Suite) bool { return s.Variant.Exempt() && s.Verdict == report.Pass }
+// onlyCompared reports whether s is held to no bar, and leaves the verdict to the first variant.
+func onlyCompared(s *report.Suite) bool { return s.Variant.Exempt() && !s.Verdict.Red() && !s.Ungated }
 
 // asides returns what s spent and reached, and those of its notes that have not been given yet.
 func asides(s *report.Suite, noted []string) table {
