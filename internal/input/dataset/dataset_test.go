@@ -183,6 +183,22 @@ func TestMistakes(t *testing.T) {
 	}
 }
 
+func TestAWrapperIsNotTakenForTheEvaluatorInIt(t *testing.T) {
+	wrapper := func(decode func(any) error) (eval.Evaluator, error) {
+		var options struct {
+			Inner []eval.Evaluator `json:"inner"`
+		}
+		return eval.Evaluator{}, decode(&options)
+	}
+	const inner = "{type: contains, value: a}"
+	dir := testkit.Files{"a.yaml": "- {input: q, evaluators: [{type: wrapper, inner: [" + inner + "]}, " + inner + "]}"}.Dir(t)
+	set, err := Load(dir, "a.yaml", Options{Types: map[string]Type{"wrapper": wrapper}})
+	testkit.Must(t, err)
+	if got := set.Cases[0].Evaluators[1].Type; got != "contains" {
+		t.Errorf("the second evaluator is a %s", got)
+	}
+}
+
 func TestAllMistakesAtOnce(t *testing.T) {
 	_, err := load(t, "a.jsonl", strings.Repeat(`{"idd":1}`+"\n", 1000))
 	testkit.ErrorContains(t, err, "a.jsonl:1:", "a.jsonl:50:", "and 950 more")

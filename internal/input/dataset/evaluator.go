@@ -95,9 +95,10 @@ func (d *evaluators) decode(n *strict.Node) eval.Evaluator {
 	d.key = n.AppendIdentity(append(d.key[:0], pos.File...))
 	e, ok := d.built[string(d.key)]
 	if !ok {
-		// A composite is not cached, as its children carry their own line numbers, and have changed d.key.
+		key := string(d.key) // any evaluator inside this one is about to change d.key
+		// A composite is not cached, as its children carry their own line numbers.
 		if e = d.build(n); len(d.Errors()) == mistakes && len(d.built) < maxBuilt && e.Children == nil {
-			d.built[string(d.key)] = e
+			d.built[key] = e
 		}
 	}
 	return located(e, pos)
