@@ -43,6 +43,7 @@ func (f *file) jsonLines() {
 			f.errs = slices.Insert(f.errs, 0, strict.Pos{File: f.name, Line: line}.Errorf("it has so many mistakes that it was read only to here; mend these first"))
 			return
 		}
+		part.unload(0) // here, so that it is always the file's first outputs that stay in memory
 		f.set.Cases, f.errs, line = append(f.set.Cases, part.set.Cases...), append(f.errs, part.errs...), part.end
 	}
 	f.ok(strict.FileError(f.name, err))
@@ -105,6 +106,5 @@ func (f *file) decodeBatch(b batch) part {
 		w.Add(err)
 		return f.source.rename(w.Decoder, n), err == nil
 	})
-	own.unload(0)
 	return part{own, b.end}
 }

@@ -14,7 +14,7 @@ const manyCases = 1500
 
 func longAnswer(i int) string { return strings.Repeat("long ", 400) + fmt.Sprint(i) }
 
-// many returns format filled in with each case's number and answer, which makes three batches.
+// many returns format filled in with each case's number and answer, which makes several batches.
 func many(format string) string {
 	var b strings.Builder
 	for i := range manyCases {
@@ -62,6 +62,9 @@ func TestMistakesLateInALargeFile(t *testing.T) {
 		{"a.yaml", "cases:\n" + many(yamlCase) + "- inptu: a\n", `a.yaml:4502: unknown key "inptu"`},
 		{"a.yaml", "cases:\n" + many(yamlCase) + "nmae: a\n", `a.yaml:4502: unknown key "nmae"`},
 		{"a.yaml", many(yamlCase) + "- input: a: b\n", "a.yaml:4501: not valid YAML"},
+		{"a.jsonl", many(jsonCase+"\n\n") + `{"inptu": "a"}`, `a.jsonl:3001: unknown key "inptu"`},
+		{"a.jsonl", many(jsonCase+"\n") + `{"input": "cut`, "a.jsonl:1501: not valid JSON"},
+		{"a.jsonl", many("%d%s\n"), "so many mistakes that it was read only to here"},
 		{"a.json", "[" + many(jsonCase+",\n") + `{"inptu": "a"}]`, `a.json:1501: unknown key "inptu"`},
 		{"a.json", "[" + many(jsonCase+",\n") + `{"id": "a", "id": "b"}]`, `a.json:1501: not valid JSON: the key "id" is given twice`},
 	} {
