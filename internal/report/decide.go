@@ -60,20 +60,20 @@ func Decide(s Suite) *Suite {
 	}
 
 	decision := s.Policy.Decide(results)
-	s.Gates, s.Verdict = decision.Gates, Pass
+	if s.Gates, s.Verdict = decision.Gates, Pass; s.Shard != nil || s.Ungated {
+		s.Verdict = Partial
+	}
 	switch {
 	case !decision.Pass():
 		failed := s.Gates[slices.IndexFunc(s.Gates, func(g policy.Gate) bool { return !g.OK })]
 		s.Verdict = Fail
 		s.Reason, _, _ = strings.Cut(failed.Reason, "\n")
-	case s.Shard != nil && s.Variant.Exempt() && !s.Ungated:
-		s.Verdict, s.Reason = Partial, fmt.Sprintf("%d of %d passed; this variant is not gated", s.Passed, s.Total)
-	case s.Shard != nil:
-		s.Verdict, s.Reason = Partial, "nothing blocks, but a shard is not a final verdict; assay merge gives that"
-	case s.Ungated:
-		s.Verdict, s.Reason = Partial, fmt.Sprintf("%d of %d passed, but the first variant, which is gated, did not run", s.Passed, s.Total)
-	case s.Variant.Exempt():
+	case s.Variant.Exempt() && !s.Ungated:
 		s.Reason = fmt.Sprintf("%d of %d passed; this variant is not gated", s.Passed, s.Total)
+	case s.Shard != nil:
+		s.Reason = "nothing blocks, but a shard is not a final verdict; assay merge gives that"
+	case s.Ungated:
+		s.Reason = fmt.Sprintf("%d of %d passed, but the first variant, which is gated, did not run", s.Passed, s.Total)
 	case s.Total == 0 && s.Agreement != nil:
 		s.Reason = fmt.Sprintf("the judge agrees with %d of %d labels", s.Agreement.N-len(s.Agreement.Disagreements), s.Agreement.N)
 	default:
