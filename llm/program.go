@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -65,7 +63,7 @@ func newProgram(cfg Config) *program {
 	for i, word := range p.command.Args {
 		for _, path := range cfg.scripts(word, i == 0) {
 			if script, err := disk.ReadFile(path); err == nil && !bytes.Contains(script, []byte{0}) { // a binary differs between machines
-				p.identity[i] += fmt.Sprintf(" (sha256 %.8x)", sha256.Sum256([]byte(text.LF(string(script)))))
+				p.identity[i] += " (sha256 " + text.Digest(text.LF(string(script)), 8) + ")"
 			}
 		}
 	}

@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"embed"
 	"encoding/json"
 	"fmt"
@@ -13,6 +12,7 @@ import (
 	"path/filepath"
 
 	"example.com/assay/internal/base/naming"
+	"example.com/assay/internal/base/text"
 )
 
 //go:embed realapp/*.py realapp/requirements.txt
@@ -37,7 +37,7 @@ func (b *bench) realApp() {
 // peersFolder returns the virtual environment for the pinned versions.
 func peersFolder() string {
 	tools := cmp.Or(os.Getenv("ASSAY_TOOLS"), filepath.Join(must(os.UserCacheDir()), "assay-ci"))
-	return filepath.Join(tools, fmt.Sprintf("peers-%.4x", sha256.Sum256(must(realAppFiles.ReadFile("realapp/requirements.txt")))))
+	return filepath.Join(tools, "peers-"+text.Digest(must(realAppFiles.ReadFile("realapp/requirements.txt")), 4))
 }
 
 func installPeers() {

@@ -3,12 +3,12 @@ package draft
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"sync"
 
 	"example.com/assay/internal/base/endpoint"
+	"example.com/assay/internal/base/text"
 	"example.com/assay/internal/measure"
 	"example.com/assay/internal/plan"
 	"example.com/assay/internal/replay"
@@ -51,7 +51,7 @@ var errNotRecorded = errors.New("the call is not recorded")
 
 // ask makes one call. It has a recording of its own, so that it is saved as soon as it is paid for.
 func ask[T any](ctx context.Context, m *Model, kind string, q judge.Question, check func(T) error) (T, error) {
-	tape := m.store.DraftTape(fmt.Sprintf("%s-%.8x", kind, sha256.Sum256(fmt.Appendf(nil, "%q %q", q.Instructions, q.Material))))
+	tape := m.store.DraftTape(kind + "-" + text.Digest(fmt.Appendf(nil, "%q %q", q.Instructions, q.Material), 8))
 	reply, err := judge.Ask(judge.WithModel(ctx, tape.Model(cost.Writer, m.Config, m.client, 0)), q, check)
 	log, saveErr := tape.Close(false)
 	m.mu.Lock()

@@ -2,9 +2,7 @@ package drive
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -74,7 +72,7 @@ func tagged(tag, content string) string {
 		return ""
 	}
 	if strings.Contains(strings.ToLower(content), "</"+tag) {
-		tag += fmt.Sprintf("-%.4x", sha256.Sum256([]byte(content)))
+		tag += "-" + text.Digest(content, 4)
 	}
 	return "<" + tag + ">\n" + content + "\n</" + tag + ">"
 }

@@ -2,7 +2,6 @@ package measure
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"strings"
@@ -11,6 +10,7 @@ import (
 
 	"example.com/assay/eval"
 	"example.com/assay/internal/base/endpoint"
+	"example.com/assay/internal/base/text"
 	"example.com/assay/internal/base/wording"
 	"example.com/assay/internal/plan"
 	"example.com/assay/internal/replay"
@@ -39,7 +39,7 @@ func NewAssertions(s *settings.Suite, shared *replay.Shared, own *batch.Batch, t
 	store := newStore(s, replay.Place{Shared: shared, Root: s.Root})
 	store.Batch = own
 	// The digest keeps apart names that would share a file, such as TestA/b and TestA_B.
-	tape := store.AssertTape(fmt.Sprintf("%s-%.3x", test, sha256.Sum256([]byte(test))))
+	tape := store.AssertTape(test + "-" + text.Digest(test, 3))
 	return &Assertions{settings: s, store: store, tape: tape, record: record}
 }
 

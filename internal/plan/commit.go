@@ -1,12 +1,11 @@
 package plan
 
 import (
-	"crypto/sha256"
-	"fmt"
 	"os/exec"
 	"strings"
 
 	"example.com/assay/internal/base/endpoint"
+	"example.com/assay/internal/base/text"
 )
 
 // commitVariables are where CI systems name the commit that they run.
@@ -28,7 +27,7 @@ func commits(dir string) (checkout, ci string) {
 	// Include uncommitted edits, except to the files that shards write themselves.
 	edits, err := git("diff-index", "--patch", "--full-index", "HEAD", "--", ":(top)", ":(top,exclude)*.golden*", ":(top,exclude)*.baseline.json")
 	if err == nil && len(edits) > 0 {
-		checkout += fmt.Sprintf("+%.4x", sha256.Sum256(edits))
+		checkout += "+" + text.Digest(edits, 4)
 	}
 	return checkout, ci
 }

@@ -2,8 +2,6 @@ package replay
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"fmt"
 	"net/http"
 	"net/url"
 	"regexp"
@@ -89,7 +87,7 @@ func (t *Tape) queryKey(r request, k keyText) string {
 		case !mask.IsSecretName(name) && !mask.IsCredential(name):
 			query.Add(k.mask(name), k.of(value))
 		case value != "" && t.store.Masks.Secrets.Scrub(value) == value && (!mask.IsCredential(name) || !r.toModel() && mayBeData(name, value)):
-			query.Add(name, fmt.Sprintf("sha256-%.6x", sha256.Sum256([]byte(k.normalize(value)))))
+			query.Add(name, "sha256-"+text.Digest(k.normalize(value), 6))
 		}
 	}
 	return query.Encode()

@@ -49,7 +49,7 @@ func (m *model) settings(k keyText) *modelSettings {
 }
 
 // key returns the request by which a call is recorded. See [Tape.setModelKey] for answer.
-// The texts are appended directly, as an encoder's passes over them were a tenth of a replay.
+// The texts are appended directly, as an encoder's passes over them were 6% of a replay.
 func (m *model) key(req llm.Request, k keyText, answer golden.Lines) ([]byte, error) {
 	settings, err := json.Marshal(m.settings(k), jsontext.AllowInvalidUTF8(true))
 	if err != nil {

@@ -1,4 +1,4 @@
-// Package text normalises, sorts and parses text that people type: line endings, blanks,
+// Package text normalises, sorts, hashes and parses text that people type: line endings, blanks,
 // numbers and {{name}} templates.
 package text
 

@@ -3,8 +3,6 @@ package casefile
 import (
 	"bytes"
 	"cmp"
-	"crypto/sha256"
-	"fmt"
 	"slices"
 	"strings"
 	"unicode"
@@ -14,6 +12,7 @@ import (
 
 	"example.com/assay/eval"
 	"example.com/assay/internal/base/strict"
+	"example.com/assay/internal/base/text"
 	"example.com/assay/internal/base/wording"
 )
 
@@ -22,7 +21,7 @@ func ID(question, key string) string {
 	words := strings.FieldsFunc(strings.ToLower(wording.Clip(question, 40)), func(r rune) bool {
 		return !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark)
 	})
-	return fmt.Sprintf("%s-%.6x", cmp.Or(strings.Join(words[:min(len(words), 5)], "-"), "case"), sha256.Sum256([]byte(key)))
+	return cmp.Or(strings.Join(words[:min(len(words), 5)], "-"), "case") + "-" + text.Digest(key, 6)
 }
 
 // Node returns the JSON encoding of value as a tree.

@@ -2,8 +2,6 @@ package traces
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -29,7 +27,7 @@ func asChatLog(v *value, trace string) (record, bool) {
 		trace = loopOf(line)
 	}
 	if trace == "" { // a line's own id may be that of a conversation, or the same in every line
-		trace = strings.TrimPrefix(fmt.Sprintf("%s-%.8x", loggedID(line), sha256.Sum256([]byte(v.text()))), "-")
+		trace = strings.TrimPrefix(loggedID(line)+"-"+text.Digest(v.text(), 8), "-")
 	}
 	return record{v, chatLog, trace}, true
 }
