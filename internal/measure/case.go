@@ -87,6 +87,9 @@ func (s *Suite) Case(ctx context.Context, c *dataset.Case, name string) *report.
 	return result
 }
 
+// Expect says which cases are about to run, so that their recordings can be read together.
+func (s *Suite) Expect(ids []string) { s.store.ReadAhead(ids) }
+
 // save writes a tape's file. If everything was measured, it drops the recorded
 // calls that were replaced.
 func (s *Suite) save(tape *replay.Tape, allMeasured bool) (_ replay.Log, ok bool) {

@@ -115,6 +115,7 @@ type Store struct {
 	once           sync.Once
 	cases          *golden.Folder
 	setup, between *Tape
+	ahead          ahead
 
 	mu      sync.Mutex
 	summary Summary
@@ -130,10 +131,12 @@ func (s *Store) init() {
 }
 
 // Tape returns the tape of the first trial of the case with the given id. Its
-// file is read on the first call.
+// file is read on the first call, unless [Store.ReadAhead] has read it.
 func (s *Store) Tape(id string) *Tape {
 	s.init()
-	return s.newTape(s.cases, id, forCase)
+	t := s.newTape(s.cases, id, forCase)
+	t.early = s.ahead.take(id)
+	return t
 }
 
 // SetupTape returns a tape for calls outside any case, such as embedding a corpus.

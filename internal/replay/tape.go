@@ -64,6 +64,8 @@ type caseFile struct {
 	Masks *mask.Masker
 	// original is set in a file of mutants. It is the tape of the undamaged output.
 	original *Tape
+	// early is the file, if it was read before the case began.
+	early *golden.File
 
 	mu    sync.Mutex
 	tapes []*Tape
@@ -149,19 +151,27 @@ func (cf *caseFile) load() {
 	if cf.file != nil {
 		return
 	}
-	cf.file = cf.folder.New(cf.id)
 	if cf.mode == Live || cf.use == forNoCase || cf.err != nil {
+		cf.file = cf.folder.New(cf.id)
 		return
 	}
-	f, err := cf.folder.Read(cf.id, cf.mode.Records())
-	if err == nil && f.Calls == nil && cf.formerID != "" {
-		f, err = cf.folder.Read(cf.formerID, cf.mode.Records())
-	}
+	f, err := cf.read()
 	if err != nil {
-		cf.err, cf.log.WantsUpdate = err, errors.Is(err, golden.ErrConflict)
+		cf.file, cf.err, cf.log.WantsUpdate = cf.folder.New(cf.id), err, errors.Is(err, golden.ErrConflict)
 		return
 	}
 	cf.file, cf.changed, cf.index = f, f.Mended, newIndex(f.Calls)
+}
+
+func (cf *caseFile) read() (*golden.File, error) {
+	if cf.early != nil {
+		return cf.early, nil
+	}
+	f, err := cf.folder.Read(cf.id, cf.mode.Records())
+	if err == nil && f.Calls == nil && cf.formerID != "" {
+		return cf.folder.Read(cf.formerID, cf.mode.Records())
+	}
+	return f, err
 }
 
 func (cf *caseFile) locked(f func()) {

@@ -33,6 +33,9 @@ type Options struct {
 	Progress io.Writer
 }
 
+// group is how many cases have their recordings read together. The first of each group reads those of the next.
+const group = 64
+
 // Run runs the suite once, and returns its result. When ctx ends, the cases that remain are invalid.
 // Those that failfast keeps from starting are left out, as by a filter.
 func Run(ctx context.Context, p *plan.Suite, options Options) *report.Suite {
@@ -50,6 +53,10 @@ func Run(ctx context.Context, p *plan.Suite, options Options) *report.Suite {
 	bar := startBar(options.Progress, p.Name, len(selected))
 	defer bar.stop()
 	results, ok := make([]*report.Case, len(selected)), make([]bool, len(selected))
+	ids := make([]string, len(selected))
+	for i, c := range selected {
+		ids[i] = c.ID
+	}
 	var (
 		next atomic.Int64
 		wg   sync.WaitGroup
@@ -58,6 +65,9 @@ func Run(ctx context.Context, p *plan.Suite, options Options) *report.Suite {
 		wg.Go(func() {
 			for i := int(next.Add(1) - 1); i < len(selected) && !brake.holds(); i = int(next.Add(1) - 1) {
 				ok[i] = host(selected[i].ID, func(name string) *report.Case {
+					if i%group == 0 { // here, so that a filter that selects few cases has few files read
+						suite.Expect(ids[min(i+group, len(ids)):min(i+2*group, len(ids))])
+					}
 					results[i] = suite.Case(ctx, selected[i], name)
 					brake.add(&selected[i].Case, results[i]) // before the host shows it, and go test starts to skip
 					return results[i]

@@ -31,6 +31,8 @@ type File struct {
 	Calls              []*Call
 	// Mended reports that the file on disk has conflict markers. Calls has both sides' calls.
 	Mended bool
+	// Size is about how many bytes it took in memory when it was read.
+	Size int
 
 	folder *Folder
 	read   []*Call // the calls whose requests are not yet expanded, in the file's order

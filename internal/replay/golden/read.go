@@ -104,7 +104,7 @@ func (d *Folder) open(stored *storedFile) *File {
 			c.Key, c.Former, c.request.stored = Key(s.Request), true, s.Request
 			f.JudgedWithoutTools = f.JudgedWithoutTools || c.By == "judge"
 		}
-		f.Calls[i] = c
+		f.Calls[i], f.Size = c, f.Size+len(s.Request)+len(c.Reply.Body)
 	}
 	f.read = slices.Clone(f.Calls)
 	return f
