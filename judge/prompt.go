@@ -21,8 +21,9 @@ import (
 // becomes a reference to a delimited block, so its text is never read as an instruction.
 func Prompt(criterion string) eval.Evaluator {
 	t := parseScored(criterion)
+	instructions := promptInstructions + t.text + scoreInstructions
 	return byCriteria("llm_judge", t.validate, func(ctx context.Context, c eval.Case, out eval.Output) (eval.Score, error) {
-		s, err := askScore(ctx, promptInstructions+t.text+scoreInstructions, append(prompt.Exchange(c, out), t.material(c)...))
+		s, err := askScore(ctx, instructions, append(prompt.Exchange(c, out), t.material(c)...))
 		if s.Verdict == eval.Fail && strings.HasSuffix(t.text, "?") {
 			s.Reasoning = strings.Replace(s.Reasoning, ":", ", where yes is 1:", 1) // a question about a fault is easily asked the wrong way round
 		}
