@@ -129,12 +129,7 @@ func (n *neighbours) masks(more []string) (mask.Rules, error) {
 		patterns = append(patterns, re)
 	}
 	if patterns != nil {
-		rules.Redact = func(s string) string {
-			for _, re := range patterns {
-				s = re.ReplaceAllLiteralString(s, mask.Marker)
-			}
-			return s
-		}
+		rules.Redact = mask.Replacer(patterns, mask.Marker)
 	}
 	return rules, nil
 }

@@ -213,13 +213,9 @@ func rewriter(patterns []string, replacement string, own func(string) string) fu
 	for i, pattern := range patterns {
 		compiled[i] = regexp.MustCompile(pattern) // the loader has checked it
 	}
-	return func(s string) string {
-		for _, re := range compiled {
-			s = re.ReplaceAllLiteralString(s, replacement)
-		}
-		if own != nil {
-			s = own(s)
-		}
-		return s
+	replace := mask.Replacer(compiled, replacement)
+	if own == nil {
+		return replace
 	}
+	return func(s string) string { return own(replace(s)) }
 }
