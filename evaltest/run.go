@@ -112,6 +112,7 @@ func subtests(t *testing.T, v *report.Variant, interrupt *interrupt) runner.Host
 		}
 		blocks := false
 		passed := t.Run(naming.Portable(id), func(t *testing.T) {
+			growStack()
 			c := measure(t.Name()) // the name ends in #01 if another suite in this test has the same id
 			blocks = v.Blocks(c.Outcome())
 			show(t, c, blocks, &changes)

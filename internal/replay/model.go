@@ -38,6 +38,7 @@ func (m *model) CompleteUsable(ctx context.Context, req llm.Request, accept func
 	if err := m.tape.setModelKey(c, func(k keyText, answer golden.Lines) ([]byte, error) { return m.key(req, k, answer) }); err != nil {
 		return llm.Reply{}, err
 	}
+	defer spareKeys.Put(c.request) //nolint:staticcheck // a slice's header is small beside its bytes
 	q := &question{model: m, call: c, first: req, next: req, accept: accept}
 	x := exchange{retry: true, batch: q.batchable(), attempt: func(ctx context.Context) error {
 		return q.receive(m.live.Complete(ctx, q.next))

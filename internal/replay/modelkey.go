@@ -1,7 +1,10 @@
 package replay
 
 import (
+	"reflect"
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -13,10 +16,9 @@ import (
 	"example.com/assay/llm"
 )
 
-// modelSettings start the recording key of a model call. They leave out the base URL,
-// the API key, and a cloud's region and account.
+// modelSettings follow the model's name in the recording key of a call. They leave
+// out the base URL and the API key.
 type modelSettings struct {
-	Model           string         `json:"model"`
 	Command         []string       `json:"command,omitzero"`
 	Temperature     *float64       `json:"temperature,omitzero"`
 	MaxTokens       int            `json:"max_tokens,omitzero"`
@@ -28,38 +30,50 @@ type modelSettings struct {
 // bedrockPlace matches what a model's name on Bedrock says of its region and account.
 var bedrockPlace = text.LazyRegexp(`^(bedrock:)(arn:[\w-]+:bedrock:[\w-]*:\d*:((inference-profile|foundation-model)/)?)?((us|us-gov|eu|apac|au|ca|jp|global)\.)?`)
 
-func (m *model) settings(k keyText) *modelSettings {
-	s := &modelSettings{
-		Model:           m.cfg.Name(),
+// appendSettings appends the members that say which model is asked, and how.
+func (m *model) appendSettings(b []byte, k keyText) ([]byte, error) {
+	name := m.cfg.Name()
+	if m.cfg.Client == nil && strings.HasPrefix(name, "bedrock:") { // the name of the user's own client is theirs to choose
+		name = bedrockPlace().ReplaceAllString(name, "$1")
+	}
+	b = strict.AppendQuote(append(b, `"model":`...), name)
+	s := modelSettings{
 		SchemaIn:        m.cfg.SchemaIn,
 		Temperature:     m.cfg.Temperature,
 		MaxTokens:       m.cfg.MaxTokens,
 		ReasoningEffort: m.cfg.ReasoningEffort,
 		Extra:           jsontext.Value(m.cfg.Extra),
 	}
-	if m.cfg.Client == nil && strings.HasPrefix(s.Model, "bedrock:") { // the name of the user's own client is theirs to choose
-		s.Model = bedrockPlace().ReplaceAllString(s.Model, "$1")
-	}
 	if program, ok := m.live.(interface{ Identity() []string }); ok {
 		for _, word := range program.Identity() {
 			s.Command = append(s.Command, k.mask(word))
 		}
 	}
-	return s
+	if reflect.ValueOf(s).IsZero() {
+		return b, nil
+	}
+	object, err := json.Marshal(s, jsontext.AllowInvalidUTF8(true))
+	if err != nil {
+		return nil, err
+	}
+	return append(append(b, ','), object[1:len(object)-1]...), nil
 }
+
+// spareKeys holds the keys of calls that have been served. New ones would be a tenth of all that a replay allocates.
+var spareKeys sync.Pool
 
 // key returns the request by which a call is recorded. See [Tape.setModelKey] for answer.
 // The texts are appended directly, as an encoder's passes over them were 6% of a replay.
 func (m *model) key(req llm.Request, k keyText, answer golden.Lines) ([]byte, error) {
-	settings, err := json.Marshal(m.settings(k), jsontext.AllowInvalidUTF8(true))
-	if err != nil {
-		return nil, err
-	}
-	size := len(settings) + len(req.System) + len(req.Schema) + len(answer)
+	size := len(req.System) + len(req.Schema) + len(answer)
 	for _, msg := range req.Messages {
 		size += len(msg.Content)
 	}
-	b := append(make([]byte, 0, size+size/8+64), settings[:len(settings)-len("}")]...)
+	b, _ := spareKeys.Get().([]byte)
+	b, err := m.appendSettings(append(slices.Grow(b[:0], size+size/8+256), '{'), k)
+	if err != nil {
+		return nil, err
+	}
 	if system := golden.Lines(k.of(req.System)); system != "" {
 		b = system.AppendJSON(append(b, `,"system":`...))
 	}

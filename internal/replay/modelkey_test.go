@@ -36,12 +36,12 @@ func TestModelKeyIsWhatAnEncoderWrites(t *testing.T) {
 		req, answer := llm.Request{System: text.Draw(t, "system"), Schema: []byte(text.Draw(t, "schema"))}, text.Draw(t, "answer")
 		want := struct {
 			Model     string    `json:"model"`
-			MaxTokens int       `json:"max_tokens"`
+			MaxTokens int       `json:"max_tokens,omitzero"`
 			System    any       `json:"system,omitempty"`
 			Messages  []message `json:"messages"`
 			Schema    string    `json:"schema,omitempty"`
 			Answer    any       `json:"answer,omitempty"`
-		}{"openai:m", 7, lines(req.System), nil, string(req.Schema), lines(answer)}
+		}{"openai:" + text.Draw(t, "model"), rapid.IntRange(0, 1).Draw(t, "max tokens"), lines(req.System), nil, string(req.Schema), lines(answer)}
 		for i, content := range rapid.SliceOfN(text, 0, 3).Draw(t, "messages") {
 			req.Messages = append(req.Messages, llm.Message{Role: "user", Content: content})
 			want.Messages = append(want.Messages, message{Role: "user", Content: lines(content)})
@@ -50,7 +50,7 @@ func TestModelKeyIsWhatAnEncoderWrites(t *testing.T) {
 				want.Messages[i].Attachments = append(want.Messages[i].Attachments, attachment{"image/png", attach.Digest([]byte{n})})
 			}
 		}
-		m := model{cfg: llm.Config{Model: "openai:m", MaxTokens: 7}}
+		m := model{cfg: llm.Config{Model: want.Model, MaxTokens: want.MaxTokens}}
 		got, err := m.key(req, keyText{same, same}, golden.Lines(answer))
 		if encoded, _ := json.Marshal(want, jsontext.AllowInvalidUTF8(true)); err != nil || string(got) != string(encoded) {
 			t.Fatalf("got %s, %v; want %s", got, err, encoded)

@@ -88,7 +88,7 @@ type call struct {
 	model   string       // for its price
 	toModel bool         // false for other HTTP traffic that the suite records
 
-	// These are set only while the call is being served, as requests can be large.
+	// These are set only while the call is being served, as requests can be large. The bytes of request are then reused.
 	request []byte
 	former  func() []formerKey
 	hidden  []string // what redact masks in the request, sorted

@@ -59,7 +59,6 @@ var (
 	measureEnding = regexp.MustCompile(`(?i:created|updated|time|timestamp|duration|latency|seed|tokens|count|bytes|size|length|index|ticks)$|_(at|ms|ns)$|[a-z](At|Ms)$`)
 
 	binaryKeys = text.Set("embedding b64_json partial_image_b64 data")
-	base64Text = regexp.MustCompile(`^[A-Za-z0-9+/]+=*$`)
 )
 
 // isSaid reports whether t can be masked without harm to the reply's structure.
@@ -73,7 +72,13 @@ func (t *token) isSaid() bool {
 		return len(t.text) >= 7 && longInteger.MatchString(t.text) && !measureEnding.MatchString(t.key)
 	}
 	// A pattern matches a vector or an image only by chance. Short data may be text.
-	return !binaryKeys[t.key] || t.key == "data" && len(t.text) < 256 || !base64Text.MatchString(t.text)
+	return !binaryKeys[t.key] || t.key == "data" && len(t.text) < 256 || !isBase64(t.text)
+}
+
+// isBase64 is no regular expression, as those are slow over an image or a vector.
+func isBase64(s string) bool {
+	s = strings.TrimRight(s, "=")
+	return s != "" && strings.TrimLeft(s, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/") == ""
 }
 
 var providerID = regexp.MustCompile(`^(chatcmpl|cmpl|gen|msg|resp|req|fc|rs|call|toolu)[-_]`)
