@@ -5,24 +5,26 @@ import (
 	"time"
 )
 
-// replay times a recorded suite through each interface, beside the peer.
+// replay times a recorded suite through each interface, beside the first release and the peer.
 func (b *bench) replay() {
 	row("", "Assay", "vitest-evals", "")
 	for _, n := range []int{20, 1000, 10000} {
 		judge := mockJudge(0)
-		assay, peer := b.assay(n, judge.URL), b.peer(n, judge.URL).with("WRAP_REPLAY=1")
+		assay, first, peer := b.assay(n, judge.URL), b.firstAssay(n, judge.URL), b.peer(n, judge.URL).with("WRAP_REPLAY=1")
 		assay.with("ASSAY_MODE=update").run()
+		first.with("ASSAY_MODE=update").run()
 		if peer.args != nil {
 			peer.run()
 		}
 		judge.Close() // so that a call would fail
 
-		labels := []string{"test binary", "go test", "gotestsum", "assay run"}
+		labels := []string{"test binary", "go test", "gotestsum", "assay run", "first release's binary"}
 		jobs := []job{
 			assay,
 			assay.through("go", "test"),
 			assay.through(b.program("gotestsum", "build", "gotest.tools/gotestsum"), "--junitfile=junit.xml"),
 			assay.through(b.command(), "run", "cases.jsonl", "--name=TestBench"),
+			first,
 		}
 		for _, j := range jobs {
 			j.run() // warms the build cache

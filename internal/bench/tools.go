@@ -70,12 +70,22 @@ func (b *bench) command() string { return b.program("assay", "build", "example.c
 
 // assay returns the job that runs the test binary on n cases.
 func (b *bench) assay(n int, judgeURL string) job {
-	dir := b.module(fmt.Sprint("assay-", n), testFile)
+	return b.suiteIn(b.module(fmt.Sprint("assay-", n), testFile), b.program("bench.test", "test", "-c"), n, judgeURL)
+}
+
+// firstAssay is assay, for the first release.
+func (b *bench) firstAssay(n int, judgeURL string) job {
+	dir, binary := b.moduleOn(b.firstRelease(), fmt.Sprint("first-", n), testFile), filepath.Join(b.dir, "bin", "first.test")
+	b.once(binary, func() { job{dir: dir, args: []string{"go", "test", "-c", "-o", binary}}.run() })
+	return b.suiteIn(dir, binary, n, judgeURL)
+}
+
+func (b *bench) suiteIn(dir, binary string, n int, judgeURL string) job {
 	b.writeLines(filepath.Join(dir, "cases.jsonl"), n, func(s sample) any { return s.asCase() })
 	return job{
 		dir:  dir,
 		env:  []string{"ASSAY_JUDGE=openai:mock-judge", "OPENAI_BASE_URL=" + judgeURL, "OPENAI_API_KEY=bench-key-0000", "ASSAY_MODE=replay"},
-		args: []string{b.program("bench.test", "test", "-c")},
+		args: []string{binary},
 	}
 }
 
