@@ -87,8 +87,8 @@ func (s *Suite) Case(ctx context.Context, c *dataset.Case, name string) *report.
 	return result
 }
 
-// Expect says which cases are about to run, so that their recordings can be read together.
-func (s *Suite) Expect(ids []string) { s.store.ReadAhead(ids) }
+// ReadAhead reads the recordings of cases that are about to run, if that saves time.
+func (s *Suite) ReadAhead(ids []string) { s.store.ReadAhead(ids) }
 
 // save writes a tape's file. If everything was measured, it drops the recorded
 // calls that were replaced.

@@ -8,7 +8,7 @@ import (
 )
 
 // aheadBytes ends one call of [Store.ReadAhead], as large files gain nothing from it.
-const aheadBytes = 512 << 10
+const aheadBytes = 1 << 20
 
 // ahead holds the files that were read before their cases began. It keeps only those of the
 // last two calls of [Store.ReadAhead], as a filter may keep a case from ever taking its own.
@@ -26,7 +26,7 @@ func (s *Store) ReadAhead(ids []string) {
 	}
 	files, size := make(map[string]*golden.File, len(ids)), 0
 	for _, id := range ids {
-		f, err := s.cases.Read(id, false)
+		f, err := s.cases.Skim(id)
 		if err != nil || f.Calls == nil {
 			break // the case reports its own error, and a suite that calls no model has no files
 		}

@@ -55,5 +55,6 @@ func TestRecordingsThatAreReadAheadGoToTheirOwnCases(t *testing.T) {
 		}
 		testkit.Contains(t, result.Cases[broken].Reason, fmt.Sprint("c", broken, ".golden.json"), "not valid JSON")
 		testkit.Contains(t, result.Cases[conflicted].Reason, "conflict")
+		testkit.Contains(t, result.Cases[swapped].Reason, "-recorded +now", fmt.Sprint("c", swapped+1))
 	}
 }

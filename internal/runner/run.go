@@ -33,9 +33,6 @@ type Options struct {
 	Progress io.Writer
 }
 
-// group is how many cases have their recordings read together. The first of each group reads those of the next.
-const group = 64
-
 // Run runs the suite once, and returns its result. When ctx ends, the cases that remain are invalid.
 // Those that failfast keeps from starting are left out, as by a filter.
 func Run(ctx context.Context, p *plan.Suite, options Options) *report.Suite {
@@ -53,21 +50,18 @@ func Run(ctx context.Context, p *plan.Suite, options Options) *report.Suite {
 	bar := startBar(options.Progress, p.Name, len(selected))
 	defer bar.stop()
 	results, ok := make([]*report.Case, len(selected)), make([]bool, len(selected))
-	ids := make([]string, len(selected))
-	for i, c := range selected {
-		ids[i] = c.ID
-	}
+	readAhead := readerAhead(suite, selected)
 	var (
 		next atomic.Int64
 		wg   sync.WaitGroup
 	)
 	for range min(workers(p), len(selected)) {
 		wg.Go(func() {
+			ctx, cancel := context.WithCancel(ctx) // its own, or every trial would lock the same one
+			defer cancel()
 			for i := int(next.Add(1) - 1); i < len(selected) && !brake.holds(); i = int(next.Add(1) - 1) {
 				ok[i] = host(selected[i].ID, func(name string) *report.Case {
-					if i%group == 0 { // here, so that a filter that selects few cases has few files read
-						suite.Expect(ids[min(i+group, len(ids)):min(i+2*group, len(ids))])
-					}
+					readAhead(i) // here, so that a filter that selects few cases has few files read
 					results[i] = suite.Case(ctx, selected[i], name)
 					brake.add(&selected[i].Case, results[i]) // before the host shows it, and go test starts to skip
 					return results[i]
@@ -104,6 +98,22 @@ func takeCases(p *plan.Suite, selects func(*eval.Case) bool) (selected []*datase
 	}
 	p.Cases = nil
 	return selected, owned
+}
+
+// group is how many cases have their recordings read together.
+const group = 128
+
+// readerAhead returns the function to call as the ith case starts. The first of each group reads the next group's recordings.
+func readerAhead(suite *measure.Suite, cases []*dataset.Case) func(i int) {
+	ids := make([]string, len(cases))
+	for i, c := range cases {
+		ids[i] = c.ID
+	}
+	return func(i int) {
+		if next := i + group; i%group == 0 && next < len(ids) {
+			suite.ReadAhead(ids[next:min(next+group, len(ids))])
+		}
+	}
 }
 
 // workers is how many cases run at once. Replay calls no provider, so it can use

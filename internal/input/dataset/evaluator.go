@@ -94,10 +94,14 @@ func (d *evaluators) decode(n *strict.Node) eval.Evaluator {
 	pos, mistakes := d.Pos(n), len(d.Errors())
 	d.key = n.AppendIdentity(append(d.key[:0], pos.File...))
 	e, ok := d.built[string(d.key)]
-	if !ok {
+	switch {
+	case ok:
+	case len(d.built) >= maxBuilt:
+		e = d.build(n)
+	default:
 		key := string(d.key) // any evaluator inside this one is about to change d.key
 		// A composite is not cached, as its children carry their own line numbers.
-		if e = d.build(n); len(d.Errors()) == mistakes && len(d.built) < maxBuilt && e.Children == nil {
+		if e = d.build(n); len(d.Errors()) == mistakes && e.Children == nil {
 			d.built[key] = e
 		}
 	}

@@ -31,12 +31,13 @@ type File struct {
 	Calls              []*Call
 	// Mended reports that the file on disk has conflict markers. Calls has both sides' calls.
 	Mended bool
-	// Size is about how many bytes it took in memory when it was read.
+	// Size is how many bytes of requests and replies it had when it was read.
 	Size int
 
-	folder *Folder
-	read   []*Call // the calls whose requests are not yet expanded, in the file's order
-	recent recent  // the last few requests that were set
+	folder    *Folder
+	skimmedID string  // the id under which [Folder.Skim] read it, until its requests are read too
+	read      []*Call // the calls whose requests are not yet expanded, in the file's order
+	recent    recent  // the last few requests that were set
 }
 
 // A Call is one request and its reply.

@@ -1,7 +1,10 @@
 package golden
 
 import (
+	"fmt"
 	"testing"
+
+	"github.com/google/go-cmp/cmp"
 
 	"example.com/assay/internal/testkit"
 )
@@ -10,6 +13,7 @@ import (
 func FuzzRecording(f *testing.F) {
 	testkit.Fuzz(f, func(t *testing.T, input string) {
 		folder := Open(testkit.Files{"golden/s/a.golden.json": input}.Dir(t), "s")
+		wantSkimAsRead(t, folder)
 		first, err := folder.Read("a", true)
 		if err != nil {
 			testkit.Contains(t, err.Error(), "a.golden.json")
@@ -18,6 +22,7 @@ func FuzzRecording(f *testing.F) {
 		first.Case = "a"
 		testkit.Must(t, first.Write())
 		testkit.Must(t, folder.Share(true))
+		wantSkimAsRead(t, folder)
 		second, err := folder.Read("a", false)
 		testkit.Must(t, err)
 		replies := map[string]int{}
@@ -43,4 +48,21 @@ func FuzzRecording(f *testing.F) {
 {"by": "app", "key": "03", "extends": "01", "request": {"m": {"$earlier": true}}, "reply": {"text": "y"}}
 >>>>>>> theirs
 ]}`)
+}
+
+func wantSkimAsRead(t *testing.T, folder *Folder) {
+	t.Helper()
+	describe := func(f *File, err error) string {
+		if err != nil {
+			return err.Error()
+		}
+		s := fmt.Sprintln(f.Case, f.Datasets, f.JudgedWithoutTools)
+		for _, c := range f.Calls {
+			s += fmt.Sprintln(string(compactJSON(c)), c.Key, c.Reply, string(compactJSON(c.Outcome)), string(f.Request(c).JSON()))
+		}
+		return s
+	}
+	if diff := cmp.Diff(describe(folder.Read("a", false)), describe(folder.Skim("a"))); diff != "" {
+		t.Fatalf("(-Read +Skim)\n%s", diff)
+	}
 }

@@ -75,18 +75,27 @@ func (d *Folder) readFile(name string, mend bool) (f *File, err error) {
 func parse(pos strict.Pos, data []byte) (*storedFile, error) {
 	f := new(storedFile)
 	err := json.Unmarshal(data, f)
-	incomplete := func(c *storedCall) bool { return c == nil || c.Request == nil || c.Seal == "" && f.Version > 1 }
-	switch {
+	switch flaw := f.flaw(); {
 	case f.Version > version:
 		return nil, pos.TooNew(f.Version, version)
 	case err != nil:
 		return nil, fmt.Errorf("%w; %s", strict.JSONError(pos, data, 0, err), remedy)
-	case f.Version < 1 || f.Case == "" || f.Calls == nil:
-		return nil, pos.Errorf("it is not a recording; %s", remedy)
-	case slices.ContainsFunc(f.Calls, incomplete):
-		return nil, pos.Errorf("a call has no request or no key; %s", remedy)
+	case flaw != "":
+		return nil, pos.Errorf("%s; %s", flaw, remedy)
 	}
 	return f, nil
+}
+
+// flaw says what f lacks, if anything.
+func (f *storedFile) flaw() string {
+	incomplete := func(c *storedCall) bool { return c == nil || c.Request == nil || c.Seal == "" && f.Version > 1 }
+	switch {
+	case f.Version < 1 || f.Case == "" || f.Calls == nil:
+		return "it is not a recording"
+	case slices.ContainsFunc(f.Calls, incomplete):
+		return "a call has no request or no key"
+	}
+	return ""
 }
 
 func (d *Folder) open(stored *storedFile) *File {

@@ -37,6 +37,9 @@ func (f *File) Request(c *Call) *strict.Node {
 
 // expand builds the trees of the requests that were read.
 func (f *File) expand() {
+	if f.skimmedID != "" {
+		f.readRequests()
+	}
 	byKey := map[string]*strict.Node{}
 	for _, c := range f.read {
 		if c.request.tree == nil {
