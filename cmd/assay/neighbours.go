@@ -15,7 +15,6 @@ import (
 	"example.com/assay/evaltest/xlsx"
 	"example.com/assay/internal/base/disk"
 	"example.com/assay/internal/base/text"
-	"example.com/assay/internal/base/wording"
 	"example.com/assay/internal/input/dataset"
 	"example.com/assay/internal/replay/mask"
 )
@@ -120,11 +119,9 @@ func (n *neighbours) masks(more []string) (mask.Rules, error) {
 	rules := mask.Rules{Secrets: mask.FromEnv(os.Environ())}
 	var patterns []*regexp.Regexp
 	for _, pattern := range slices.Concat(n.redact, more) {
-		re, err := regexp.Compile(pattern)
+		re, err := mask.Compile(pattern)
 		if err != nil {
 			return rules, fmt.Errorf("redact: %w", err)
-		} else if re.MatchString("") {
-			return rules, fmt.Errorf("redact: %s matches empty text; make it need some", wording.Quote(pattern))
 		}
 		patterns = append(patterns, re)
 	}

@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"iter"
 	"path/filepath"
-	"regexp"
 	"slices"
 
 	"example.com/assay/eval"
 	"example.com/assay/internal/base/strict"
 	"example.com/assay/internal/base/text"
+	"example.com/assay/internal/replay/mask"
 	"example.com/assay/llm"
 	"example.com/assay/policy"
 )
@@ -167,10 +167,8 @@ func (k *FileKeys) apply(c *Case) {
 
 func checkPatterns(d *strict.Decoder, n *strict.Node, patterns []string) {
 	for _, pattern := range patterns {
-		if re, err := regexp.Compile(pattern); err != nil {
+		if _, err := mask.Compile(pattern); err != nil {
 			d.Errorf(n, "%s: %w", n.Key, err)
-		} else if re.MatchString("") {
-			d.Errorf(n, "%s: %q matches empty text; make it need some", n.Key, pattern)
 		}
 	}
 }

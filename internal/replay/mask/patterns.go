@@ -1,6 +1,7 @@
 package mask
 
 import (
+	"fmt"
 	"iter"
 	"math"
 	"regexp"
@@ -10,6 +11,15 @@ import (
 	"unicode"
 	"unicode/utf8"
 )
+
+// Compile compiles a user's pattern for [Replacer]. One that matches empty text is an error.
+func Compile(pattern string) (*regexp.Regexp, error) {
+	re, err := regexp.Compile(pattern)
+	if err == nil && re.MatchString("") {
+		return nil, fmt.Errorf("%q matches empty text; make it need some", pattern)
+	}
+	return re, err
+}
 
 // Replacer returns a function that replaces the matches of each pattern in turn with
 // replacement. It is safe for concurrent use.
