@@ -114,6 +114,7 @@ func TestReplySaysWhetherTheModelsWordsChanged(t *testing.T) {
 		{`{"signature": "Agent 007"}`, `{"signature": "Agent [redacted]"}`, true},
 		{`{"created": 1736000000, "score": 0.8333333, "phone": 5550100123}`, `{"created": 1736000000, "score": 0.8333333, "phone": "[redacted]"}`, true},
 		{`{"b64_json": "A123", "embedding": "AB123w==", "sha256": 1}`, `{"b64_json": "A123", "embedding": "AB123w==", "sha256": 1}`, false},
+		{`{"b64_json": "call 123", "embedding": "AB=123"}`, `{"b64_json": "call [redacted]", "embedding": "AB=[redacted]"}`, true},
 		{`{"4111": 1}`, `{"[redacted]": 1}`, true},
 		{`{"input": {"a123": [456]}, "index": 456}`, `{"input": {"a[redacted]": ["[redacted]"]}, "index": 456}`, true},
 		{`{"arguments": "{\"n\": 456}"}`, `{"arguments": "{\"n\": \"[redacted]\"}"}`, true},
